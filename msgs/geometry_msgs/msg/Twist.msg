@@ -1,0 +1,2 @@
+geometry_msgs/Vector3 linear
+geometry_msgs/Vector3 angular

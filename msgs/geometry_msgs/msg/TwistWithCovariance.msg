@@ -1,0 +1,2 @@
+geometry_msgs/Twist twist
+float64[36] covariance

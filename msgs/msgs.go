@@ -1,0 +1,18 @@
+// Package msgs holds the ROS 2 interface definitions that Wend uses, one
+// folder a ROS package, and the Go types generated from them. The standard
+// ones have the fields of ROS 2 Jazzy.
+package msgs
+
+//go:generate go run ../internal/msggen .
+
+// Message is a pointer to a generated message type.
+type Message interface {
+	// ROSType returns a name such as "std_msgs/msg/Bool". It works on nil.
+	ROSType() string
+}
+
+// Service names a service type and ties its request to its response.
+type Service[Request, Response Message] struct{ Name string }
+
+// Action names an action type and ties its three messages together.
+type Action[Goal, Result, Feedback Message] struct{ Name string }

@@ -1,0 +1,3 @@
+std_msgs/Header header
+string format
+uint8[] data

@@ -1,0 +1,2 @@
+string filename
+uint8[] data

@@ -1,0 +1,15 @@
+# What the robot is doing.
+string IDLE="idle"
+string UNDOCKING="undocking"
+string EXPLORING="exploring"
+string CLEANING="cleaning"
+string RETURNING="returning"
+string CHARGING="charging"
+
+std_msgs/Header header
+string state
+float32 mapped_m2     # free floor on the map
+float32 cleaned_m2
+float32 remaining_m2  # floor still to clean
+uint16 recharges
+string outcome        # of the last mission, as in RunMission; empty while one runs

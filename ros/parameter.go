@@ -1,0 +1,118 @@
+package ros
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/wend-robotics/wend/internal/input"
+)
+
+// Parameter is a declared setting of a node.
+type Parameter struct {
+	Name     string
+	Doc      string
+	Min, Max float64 // the range of a number, inclusive
+	Live     bool    // whether it can be set while the node runs
+	field    reflect.Value
+}
+
+// Value returns the current value: a bool, int, float64 or string.
+func (p *Parameter) Value() any { return p.field.Interface() }
+
+// Declare makes parameters of the tagged fields of the struct that settings
+// points to. The fields' values are the defaults; the node's overrides replace
+// them.
+//
+//	Speed float64 `param:"speed,live" range:"0.01 2" doc:"m/s"`
+//
+// Fields are bool, int, float64 or string. A tagged struct puts its name and a
+// dot before those of its fields; an embedded one adds nothing.
+func (n *Node) Declare(settings any) error {
+	return n.declare("", reflect.ValueOf(settings).Elem())
+}
+
+func (n *Node) declare(prefix string, v reflect.Value) error {
+	for field, value := range v.Fields() {
+		name, option, _ := strings.Cut(field.Tag.Get("param"), ",")
+		var err error
+		switch {
+		case field.Anonymous && name == "":
+			err = n.declare(prefix, value)
+		case name == "":
+		case value.Kind() == reflect.Struct:
+			err = n.declare(prefix+name+".", value)
+		default:
+			err = n.declareOne(&Parameter{Name: prefix + name, Live: option == "live", field: value}, field.Tag)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n *Node) declareOne(p *Parameter, tag reflect.StructTag) error {
+	p.Doc, p.Min, p.Max = tag.Get("doc"), -math.MaxFloat64, math.MaxFloat64
+	if limits, ok := tag.Lookup("range"); ok {
+		if _, err := fmt.Sscan(limits, &p.Min, &p.Max); err != nil {
+			return fmt.Errorf("the range of %s: %w", p.Name, err)
+		}
+	}
+	n.parameters = append(n.parameters, p)
+	return n.overrides.apply(n.FullName(), p)
+}
+
+// Parameters lists the node's parameters in the order of their declaration.
+func (n *Node) Parameters() []*Parameter { return n.parameters }
+
+// SetParameter changes a live parameter, if the value suits it.
+func (n *Node) SetParameter(name string, value any) error {
+	var names []string
+	for _, p := range n.parameters {
+		if p.Name != name {
+			names = append(names, p.Name)
+			continue
+		}
+		if !p.Live {
+			return fmt.Errorf("%s: fixed while the node runs; set it at the start", name)
+		}
+		return p.set(value)
+	}
+	return fmt.Errorf("%s: unknown parameter; %s", name, input.Suggest(name, names))
+}
+
+func (p *Parameter) set(value any) error {
+	v := reflect.ValueOf(value)
+	if v.CanInt() && p.field.CanFloat() {
+		v = v.Convert(p.field.Type())
+	}
+	suits := v.Kind() == p.field.Kind()
+	if suits && (v.CanInt() || v.CanFloat()) {
+		number := v.Convert(reflect.TypeFor[float64]()).Float()
+		suits = number >= p.Min && number <= p.Max
+	}
+	if !suits {
+		return fmt.Errorf("%s: cannot use %.40s; give %s", p.Name, strconv.Quote(fmt.Sprint(value)), p.wanted())
+	}
+	p.field.Set(v.Convert(p.field.Type()))
+	return nil
+}
+
+func (p *Parameter) wanted() string {
+	kind := "a number"
+	switch p.field.Kind() {
+	case reflect.Bool:
+		return "true or false"
+	case reflect.String:
+		return "text, in quotes"
+	case reflect.Int:
+		kind = "a whole number"
+	}
+	if p.Max == math.MaxFloat64 {
+		return kind
+	}
+	return fmt.Sprintf("%s from %g to %g", kind, p.Min, p.Max)
+}

@@ -1,0 +1,148 @@
+package ros
+
+import (
+	"errors"
+	"iter"
+	"slices"
+	"time"
+)
+
+// Errors that end a wait early.
+var (
+	ErrCanceled = errors.New("canceled")
+	ErrTimeout  = errors.New("timed out")
+)
+
+// Task is a sequence written as straight-line code. It runs as one of its
+// node's callbacks, and lets the others run only while it waits. Once it is
+// canceled, every wait returns [ErrCanceled] at once.
+type Task struct {
+	node     *Node
+	resume   func() (struct{}, bool)
+	yield    func(struct{}) bool
+	stop     func()
+	wake     func() // has the task look again at what it waits for
+	canceled bool
+	ended    Future[struct{}]
+}
+
+// Spawn starts a task once the current callback has returned.
+func (n *Node) Spawn(run func(*Task)) *Task {
+	t := &Task{node: n}
+	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
+		t.yield = yield
+		run(t)
+	})
+	step := func() {
+		if _, waiting := t.resume(); !waiting {
+			t.end()
+		}
+	}
+	t.wake = func() { n.exec.soon(step) }
+	n.tasks = append(n.tasks, t)
+	t.wake()
+	return t
+}
+
+// Cancel asks the task to end.
+func (t *Task) Cancel() {
+	t.canceled = true
+	t.wake()
+}
+
+// Err returns [ErrCanceled] once the task is canceled, and nil before.
+func (t *Task) Err() error {
+	if t.canceled {
+		return ErrCanceled
+	}
+	return nil
+}
+
+// Sleep waits for d.
+func (t *Task) Sleep(d time.Duration) error {
+	due := false
+	timer := t.node.After(d, func() {
+		due = true
+		t.wake()
+	})
+	defer timer.Stop()
+	t.block(func() bool { return due || t.canceled })
+	return t.Err()
+}
+
+// Until waits for a condition, which it checks twenty times a second.
+func (t *Task) Until(timeout time.Duration, condition func() bool) error {
+	for deadline := t.node.Now() + timeout; !condition(); {
+		if t.node.Now() >= deadline {
+			return ErrTimeout
+		}
+		if err := t.Sleep(50 * time.Millisecond); err != nil {
+			return err
+		}
+	}
+	return t.Err()
+}
+
+// Await waits for a future's outcome.
+func Await[T any](t *Task, f *Future[T]) (T, error) {
+	f.Then(func(T, error) { t.wake() })
+	t.block(func() bool { return f.done || t.canceled })
+	if t.canceled {
+		var none T
+		return none, ErrCanceled
+	}
+	return f.value, f.err
+}
+
+// Compute is [Node.Go] for a task. It returns only when work has ended, even
+// if the task is canceled, so that work never outlives the task's state.
+func (t *Task) Compute(work func()) error {
+	if t.canceled {
+		return ErrCanceled
+	}
+	var finished Future[struct{}]
+	t.node.Go(work, func() { finished.Resolve(struct{}{}, nil) })
+	outlast(t, &finished)
+	return t.Err()
+}
+
+// outlast waits for f even if the task is canceled.
+func outlast[T any](t *Task, f *Future[T]) {
+	f.Then(func(T, error) { t.wake() })
+	t.block(f.Done)
+}
+
+// block suspends the task until ready holds or its node closes.
+func (t *Task) block(ready func() bool) {
+	for !ready() {
+		if !t.yield(struct{}{}) {
+			return
+		}
+	}
+}
+
+func (t *Task) abandon() {
+	t.canceled = true
+	t.stop()
+	t.end()
+}
+
+func (t *Task) end() {
+	t.node.tasks = slices.DeleteFunc(t.node.tasks, func(other *Task) bool { return other == t })
+	t.ended.Resolve(struct{}{}, nil)
+}
+
+// Slot holds one task at a time, for work such as driving that cannot be done
+// twice at once. The zero value is empty.
+type Slot struct{ holder *Task }
+
+// Take cancels the task that holds the slot, and waits until it has ended.
+func (s *Slot) Take(t *Task) error {
+	last := s.holder
+	s.holder = t
+	if last != nil && last != t {
+		last.Cancel()
+		outlast(t, &last.ended)
+	}
+	return t.Err()
+}

@@ -1,0 +1,66 @@
+package tf
+
+import (
+	"slices"
+
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/tf2_msgs"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const (
+	movingTopic = "/tf"
+	staticTopic = "/tf_static"
+	depth       = 100
+)
+
+// Listen returns a buffer that fills from /tf and /tf_static. It calls
+// changed, if not nil, after each message.
+func Listen(n *ros.Node, changed func()) *Buffer {
+	b := &Buffer{}
+	listen := func(topic string, static bool) {
+		ros.Subscribe(n, topic, ros.QoS{TransientLocal: static, Depth: depth}, func(m *tf2_msgs.TFMessage) {
+			for _, t := range m.Transforms {
+				b.Add(t, static)
+			}
+			if changed != nil {
+				changed()
+			}
+		})
+	}
+	listen(movingTopic, false)
+	listen(staticTopic, true)
+	return b
+}
+
+// Broadcaster publishes transforms.
+type Broadcaster struct {
+	publisher *ros.Publisher[*tf2_msgs.TFMessage]
+	static    bool
+	sent      []geometry_msgs.TransformStamped
+}
+
+// NewBroadcaster returns a broadcaster for frames that move.
+func NewBroadcaster(n *ros.Node) *Broadcaster {
+	return &Broadcaster{publisher: ros.Advertise[*tf2_msgs.TFMessage](n, movingTopic, ros.QoS{Depth: depth})}
+}
+
+// NewStaticBroadcaster returns a broadcaster for frames that never move.
+func NewStaticBroadcaster(n *ros.Node) *Broadcaster {
+	return &Broadcaster{publisher: ros.Advertise[*tf2_msgs.TFMessage](n, staticTopic, ros.LatchedQoS()), static: true}
+}
+
+// Send publishes transforms. A static broadcaster repeats all its earlier
+// ones, since a late listener gets only the last message.
+func (b *Broadcaster) Send(transforms ...geometry_msgs.TransformStamped) {
+	if b.static {
+		for _, t := range transforms {
+			b.sent = slices.DeleteFunc(b.sent, func(old geometry_msgs.TransformStamped) bool {
+				return old.ChildFrameID == t.ChildFrameID
+			})
+			b.sent = append(b.sent, t)
+		}
+		transforms = slices.Clone(b.sent)
+	}
+	b.publisher.Publish(&tf2_msgs.TFMessage{Transforms: transforms})
+}

@@ -1,0 +1,56 @@
+package ros
+
+import (
+	"time"
+
+	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
+)
+
+// Timer is a pending or repeating call.
+type Timer struct{ stopped bool }
+
+// Stop prevents all further calls.
+func (t *Timer) Stop() { t.stopped = true }
+
+// After calls f once, d from now.
+func (n *Node) After(d time.Duration, f func()) *Timer {
+	t := &Timer{}
+	n.exec.at(n.Now()+max(d, 0), func() {
+		if !t.stopped && !n.closed {
+			f()
+		}
+	})
+	return t
+}
+
+// Every calls f once each period, starting one period from now. A period
+// under a microsecond counts as one, so that time always moves on.
+func (n *Node) Every(period time.Duration, f func()) *Timer {
+	period = max(period, time.Microsecond)
+	t := &Timer{}
+	next := n.Now() + period
+	var tick func()
+	tick = func() {
+		if t.stopped || n.closed {
+			return
+		}
+		next += period
+		n.exec.at(next, tick)
+		f()
+	}
+	n.exec.at(next, tick)
+	return t
+}
+
+// Seconds converts seconds, as parameters give them, to a duration.
+func Seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
+
+// Stamp converts a time on a node's clock to a message's stamp.
+func Stamp(t time.Duration) builtin_interfaces.Time {
+	return builtin_interfaces.Time{Sec: int32(t / time.Second), Nanosec: uint32(t % time.Second)}
+}
+
+// StampTime is the inverse of [Stamp].
+func StampTime(s builtin_interfaces.Time) time.Duration {
+	return time.Duration(s.Sec)*time.Second + time.Duration(s.Nanosec)
+}
