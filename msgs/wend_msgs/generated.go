@@ -41,6 +41,7 @@ var Cover = msgs.Action[*CoverGoal, *CoverResult, *CoverFeedback]{Name: "wend_ms
 
 // ExploreGoal is wend_msgs/action/Explore_Goal.
 type ExploreGoal struct {
+	Resume bool // leave out the frontiers that earlier goals gave up on
 }
 
 // ROSType implements msgs.Message.

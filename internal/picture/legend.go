@@ -1,0 +1,103 @@
+package picture
+
+import (
+	"fmt"
+	"image/color"
+	"slices"
+
+	"golang.org/x/image/font/gofont/goregular"
+	"golang.org/x/image/font/opentype"
+)
+
+// key is an entry of the legend. It draws its sample around a pixel.
+type key struct {
+	label string
+	shown bool
+	draw  func(x, y float64)
+}
+
+// label writes the title, the scale and the legend.
+func (r Run) label(c canvas) error {
+	font, err := opentype.Parse(goregular.TTF)
+	if err != nil {
+		return err
+	}
+	c.SetColor(ink)
+	for _, line := range []struct {
+		text    string
+		size, y float64
+	}{{r.Title, 24, 40}, {r.Caption, 16, 66}} {
+		face, err := opentype.NewFace(font, &opentype.FaceOptions{Size: line.size, DPI: 72})
+		if err != nil {
+			return err
+		}
+		c.SetFontFace(face)
+		c.DrawString(line.text, margin, line.y)
+	}
+	c.scaleBar(margin, float64(c.Height()-footer+28))
+	x, y := float64(margin), float64(c.Height()-footer+58)
+	for _, k := range r.keys(c) {
+		if !k.shown {
+			continue
+		}
+		width, _ := c.MeasureString(k.label)
+		if x+28+width > float64(c.Width()-margin) {
+			x, y = margin, y+26
+		}
+		k.draw(x+10, y)
+		c.SetColor(ink)
+		c.DrawString(k.label, x+28, y+6)
+		x += width + 50
+	}
+	return nil
+}
+
+func (r Run) keys(c canvas) []key {
+	patch := func(colour color.Color) func(x, y float64) {
+		return func(x, y float64) {
+			c.DrawRectangle(x-10, y-8, 20, 16)
+			c.SetColor(colour)
+			c.Fill()
+		}
+	}
+	stroke := func(colour color.Color, dashes ...float64) func(x, y float64) {
+		return func(x, y float64) {
+			c.SetDash(dashes...)
+			c.DrawLine(x-10, y, x+10, y)
+			c.SetColor(colour)
+			c.SetLineWidth(2)
+			c.Stroke()
+			c.SetDash()
+		}
+	}
+	return []key{
+		{r.DoneLabel, true, patch(doneColour)},
+		{"missed", true, patch(missColour)},
+		{"out of reach", true, patch(bareColour)},
+		{"solid", true, patch(solidColour)},
+		{"put down during the run", !slices.Equal(r.Plan.Cells, r.Solid.Cells), patch(addedColour)},
+		{"rug", len(r.Rugs) > 0, stroke(rugColour, 5, 4)},
+		{"cleaning", slices.ContainsFunc(r.Track, func(s Stretch) bool { return s.Cleaning }), stroke(cleanTrack)},
+		{"travelling", true, stroke(travelTrack)},
+		{"dock", true, func(x, y float64) { c.dock(x, y, 9, 0) }},
+		{"robot", true, func(x, y float64) { c.robot(x, y, 8, 0) }},
+	}
+}
+
+func (c canvas) scaleBar(x, y float64) {
+	const leastPixels = 100
+	metres := 0.5
+	for _, round := range []float64{1, 2, 5, 10, 20} {
+		if metres/c.view.Resolution < leastPixels {
+			metres = round
+		}
+	}
+	end := x + metres/c.view.Resolution
+	c.MoveTo(x, y-8)
+	c.LineTo(x, y)
+	c.LineTo(end, y)
+	c.LineTo(end, y-8)
+	c.SetLineWidth(2)
+	c.Stroke()
+	c.DrawString(fmt.Sprintf("%g m", metres), end+8, y+2)
+}

@@ -1,0 +1,93 @@
+package run
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/sim/score"
+)
+
+const (
+	reportVersion = 1
+	// leastDone is the true share of the floor below which a job is never called done.
+	leastDone = 0.95
+)
+
+// Report is report.json, as docs/scores.md describes it.
+type Report struct {
+	Version int    `json:"version"`
+	Job     string `json:"job"`
+	World   string `json:"world"`
+	Seed    uint64 `json:"seed"`
+	Outcome string `json:"outcome"`
+	Message string `json:"message,omitempty"`
+
+	SimTime        float64 `json:"sim_time_s"`
+	WallTime       float64 `json:"wall_time_s"`
+	DockedTime     float64 `json:"docked_time_s"`
+	Distance       float64 `json:"distance_m"`
+	Energy         float64 `json:"energy_wh"`
+	LowestBattery  float64 `json:"lowest_battery"`
+	Contacts       int     `json:"contacts"`
+	DeepestContact float64 `json:"deepest_contact_m"`
+	Falls          int     `json:"falls"` // no world has a drop
+	Recharges      int     `json:"recharges"`
+	Docked         bool    `json:"docked"`
+	Coverable      float64 `json:"coverable_m2"`
+	Mapped         float64 `json:"mapped"`
+	*Cleaning
+}
+
+// Cleaning is the part of a report that only a cleaning job has.
+type Cleaning struct {
+	Coverage      float64 `json:"coverage"`
+	CoverageTight float64 `json:"coverage_tight"`
+	Uncleaned     float64 `json:"uncleaned_m2"`
+	PathRatio     float64 `json:"path_ratio"`
+	Repeated      float64 `json:"repeated_m2"`
+	DustRemoved   float64 `json:"dust_removed"`
+	Mopped        float64 `json:"mopped"`
+}
+
+// Result is a run that has ended.
+type Result struct {
+	Report
+	Score score.Score
+	run   *Run
+}
+
+// Done reports whether the job was done in full.
+func (r Report) Done() bool { return r.Outcome == wend_msgs.RunMissionResultDone }
+
+// Speed returns how many times faster than real time the run was. Time on the dock does not count.
+func (r Report) Speed() float64 { return (r.SimTime - r.DockedTime) / r.WallTime }
+
+func (r *Run) judge(job string, end *wend_msgs.RunMissionResult, wall time.Duration) *Result {
+	s, totals, state := score.Judge(r.World, r.Truth), r.Truth.Totals(), r.Truth.State()
+	report := Report{
+		Version: reportVersion, Job: job, World: r.World.Name, Seed: r.seed, Outcome: end.Outcome, Message: end.Message,
+		SimTime: round(state.Time), WallTime: round(wall.Seconds()), DockedTime: round(totals.DockedTime),
+		Distance: round(s.Distance), Energy: round(totals.Energy), LowestBattery: round(totals.LowestBattery),
+		Contacts: totals.Contacts, DeepestContact: round(totals.DeepestContact),
+		Recharges: int(end.Recharges), Docked: state.Docked,
+		Coverable: round(s.CoverableArea), Mapped: round(s.Mapped(r.floor)),
+	}
+	achieved := report.Mapped
+	if job == wend_msgs.RunMissionGoalClean {
+		achieved = s.Coverage
+		report.Cleaning = &Cleaning{
+			Coverage: round(s.Coverage), CoverageTight: round(s.CoverageTight), Uncleaned: round((1 - s.Coverage) * s.CoverableArea),
+			PathRatio: round(s.PathRatio), Repeated: round(s.RepeatedArea), DustRemoved: round(s.DustRemoved), Mopped: round(s.Mopped),
+		}
+	}
+	// The robot cannot miss floor that it never saw, such as a room behind a box.
+	if report.Done() && achieved < leastDone {
+		report.Outcome = wend_msgs.RunMissionResultIncomplete
+		report.Message = fmt.Sprintf("the robot found no way to %.2f m² of the floor; run.png shows where", (1-achieved)*s.CoverableArea)
+	}
+	return &Result{report, s, r}
+}
+
+func round(v float64) float64 { return math.Round(v*1e5) / 1e5 }

@@ -1,0 +1,50 @@
+package run
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+)
+
+// Headline sums up a run in one line.
+func (r Report) Headline() string {
+	share, verb := r.Mapped, "mapped"
+	if r.Cleaning != nil {
+		share, verb = r.Coverage, "cleaned"
+	}
+	return fmt.Sprintf("%s of %.1f m² %s, %.0f m driven in %s", percent(share), r.Coverable, verb, r.Distance, clock(r.SimTime))
+}
+
+// Summary sums up a run for the terminal.
+func (r Report) Summary() string {
+	var b strings.Builder
+	row := func(name, format string, args ...any) {
+		fmt.Fprintf(&b, "  %-9s %s\n", name, fmt.Sprintf(format, args...))
+	}
+	fmt.Fprintf(&b, "%s: %s\n", r.Outcome, r.Headline())
+	if r.Message != "" {
+		row("cause", "%s", r.Message)
+	}
+	if r.Cleaning != nil {
+		row("floor", "%.2f m² missed, %s of the dust removed, path ratio %.2f", r.Uncleaned, percent(r.DustRemoved), r.PathRatio)
+	}
+	row("robot", "%s; energy %.1f Wh, recharges %d, contacts %d",
+		map[bool]string{true: "docked", false: "not docked"}[r.Docked], r.Energy, r.Recharges, r.Contacts)
+	row("computed", "in %.1f s, %.0f times real time", r.WallTime, r.Speed())
+	return b.String()
+}
+
+// percent rounds down, so that only all is 100 %.
+func percent(share float64) string { return fmt.Sprintf("%.1f %%", math.Floor(1000*share)/10) }
+
+func clock(seconds float64) string {
+	switch d := time.Duration(seconds) * time.Second; {
+	case d < 2*time.Minute:
+		return fmt.Sprintf("%.0f s", seconds)
+	case d < time.Hour:
+		return fmt.Sprintf("%d min", d/time.Minute)
+	default:
+		return fmt.Sprintf("%d h %02d min", d/time.Hour, d%time.Hour/time.Minute)
+	}
+}

@@ -1,0 +1,120 @@
+package cover
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+)
+
+// turnCost is what the turn into a lane is taken to cost, in metres.
+const turnCost = 0.8
+
+// laneOffsets returns the distances of the lanes from one wall of a room:
+// ⌈(W − 2r)/spacing⌉ + 1 of them, spread evenly, with the outer ones a radius
+// from the walls.
+func laneOffsets(roomWidth, radius, spacing float64) []float64 {
+	span := max(roomWidth-2*radius, 0)
+	gaps := math.Ceil(span/spacing - 1e-9)
+	offsets := []float64{radius}
+	for k := 1.0; k <= gaps; k++ {
+		offsets = append(offsets, radius+span*k/gaps)
+	}
+	return offsets
+}
+
+// lanes draws parallel lanes over the dirt, along or across the main walls,
+// whichever is less to drive.
+func (d *draft) lanes(outlines []geom.Path) []stroke {
+	if len(outlines) == 0 {
+		return nil
+	}
+	angle := wallDirection(outlines)
+	along, across := d.lanesAt(angle, outlines), d.lanesAt(angle+math.Pi/2, outlines)
+	if laneCost(across) < laneCost(along) {
+		return d.draw(across)
+	}
+	return d.draw(along)
+}
+
+func laneCost(strokes []stroke) (cost float64) {
+	for _, s := range strokes {
+		cost += s.path.Length() + turnCost
+	}
+	return cost
+}
+
+func (d *draft) lanesAt(angle float64, outlines []geom.Path) (strokes []stroke) {
+	frame, side := geom.Pose{Yaw: angle}, geom.Polar(1, angle+math.Pi/2)
+	extent := slices.Concat(outlines...)
+	for i, p := range extent {
+		extent[i] = frame.Local(p)
+	}
+	low, high := extent.Bounds()
+	spacing := d.Spacing * d.Width
+	drivable := func(p geom.Point) bool { return d.space.Clearance(p) >= d.space.Least() && d.nearReachable(p) }
+	overDirt := func(p geom.Point) bool {
+		for offset := -spacing / 2; offset <= spacing/2; offset += spacing / 16 {
+			if d.dirty.At(p.Add(side.Scale(offset)), false) {
+				return true
+			}
+		}
+		return false
+	}
+	// The outlines are where the centre can go: a radius inside the walls.
+	for _, offset := range laneOffsets(high.Y-low.Y+2*d.Radius, d.Radius, spacing) {
+		y := low.Y - d.Radius + offset
+		line := geom.Path{frame.Global(geom.Point{X: low.X, Y: y}), frame.Global(geom.Point{X: high.X, Y: y})}
+		for _, s := range cut(line.Densify(sampleStep), drivable, overDirt) {
+			strokes = append(strokes, stroke{path: slices.Compact(geom.Path{s.path[0], s.path.End()})})
+		}
+	}
+	return strokes
+}
+
+// nearReachable reports whether one of the four nodes around p can be reached.
+func (d *draft) nearReachable(p geom.Point) bool {
+	c := d.space.Map().CellAt(p)
+	for corner := range 4 {
+		if d.reachable.Get(grid.Cell{X: c.X + corner%2, Y: c.Y + corner/2}, false) {
+			return true
+		}
+	}
+	return false
+}
+
+// wallDirection returns the direction that most of the long walls run in or across.
+func wallDirection(outlines []geom.Path) float64 {
+	const (
+		roughness = 0.06 // m; a slanted wall is a staircase of cells
+		parallel  = 0.03 // rad
+		longest   = 100
+	)
+	var walls []geom.Point
+	for _, outline := range outlines {
+		corners := outline.Simplify(roughness)
+		for i := 1; i < len(corners); i++ {
+			// The middle of a wall is free of the curves at its ends.
+			stretch := outline[slices.Index(outline, corners[i-1]):]
+			stretch = stretch[:slices.Index(stretch[1:], corners[i])+2]
+			walls = append(walls, stretch[len(stretch)*7/8].Sub(stretch[len(stretch)/8]))
+		}
+	}
+	slices.SortStableFunc(walls, func(a, b geom.Point) int { return cmp.Compare(b.Len(), a.Len()) })
+	walls = walls[:min(len(walls), longest)]
+	var direction, most float64
+	for _, candidate := range walls {
+		var support, offset float64
+		for _, wall := range walls {
+			if off := math.Remainder(wall.Angle()-candidate.Angle(), math.Pi/2); math.Abs(off) < parallel {
+				support, offset = support+wall.Len(), offset+off*wall.Len()
+			}
+		}
+		if support > most {
+			direction, most = candidate.Angle()+offset/support, support
+		}
+	}
+	return math.Remainder(direction, math.Pi/2)
+}

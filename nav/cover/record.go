@@ -1,0 +1,82 @@
+package cover
+
+import (
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+)
+
+// fineCell is the side, in metres, of the cells in which cleaning is recorded.
+const fineCell = 0.025
+
+// Record is what the robot knows of its own cleaning. The zero value is empty.
+type Record struct {
+	swept grid.Mask
+	owed  grid.Mask // floor that has been within easy reach at some time
+	// Counts of cells.
+	cleaned, remaining int
+}
+
+// Fit lays the record over a map, and keeps what it holds.
+func (r *Record) Fit(m grid.Layout) {
+	if fine := m.Refine(fineCell); fine != r.swept.Layout {
+		r.swept, r.owed = r.swept.Resample(fine, false), r.owed.Resample(fine, false)
+	}
+}
+
+// Sweep records that a head of a width went from a to b.
+func (r *Record) Sweep(a, b geom.Point, width float64) {
+	for _, p := range (geom.Path{a, b}).Densify(fineCell / 2) {
+		for i := range r.swept.Disc(p, width/2) {
+			if !r.swept.Cells[i] {
+				r.swept.Cells[i] = true
+				r.cleaned++
+				if r.owed.Cells[i] {
+					r.remaining--
+				}
+			}
+		}
+	}
+}
+
+// Cleaned returns the swept area.
+func (r *Record) Cleaned() float64 { return r.swept.Area(r.cleaned) }
+
+// Remaining returns the area that is, or was, within easy reach and is not swept.
+func (r *Record) Remaining() float64 { return r.swept.Area(r.remaining) }
+
+// Swept returns the swept cells. It is the record's own; do not change it.
+func (r *Record) Swept() grid.Mask { return r.swept }
+
+// Owe adds floor that must be cleaned before the job is complete.
+func (r *Record) Owe(floor grid.Mask) {
+	if floor.Layout != r.owed.Layout {
+		floor = floor.Resample(r.owed.Layout, false)
+	}
+	for i, in := range floor.Cells {
+		if in && !r.owed.Cells[i] {
+			r.owed.Cells[i] = true
+			if !r.swept.Cells[i] {
+				r.remaining++
+			}
+		}
+	}
+}
+
+// Gaps returns the middles of the cells of each remaining patch of at least an area.
+func (r *Record) Gaps(area float64) (gaps [][]geom.Point) {
+	left := r.owed.Clone()
+	for i, swept := range r.swept.Cells {
+		left.Cells[i] = left.Cells[i] && !swept
+	}
+	for patch := range grid.Patches(left, grid.BySides) {
+		if left.Area(len(patch)) < area {
+			continue
+		}
+		points := make([]geom.Point, len(patch))
+		for k, i := range patch {
+			points[k] = left.Point(i)
+		}
+		gaps = append(gaps, points)
+	}
+	return gaps
+}

@@ -1,0 +1,86 @@
+// Package drive is the kinematics of a round robot on two driven wheels.
+package drive
+
+import (
+	"math"
+
+	"github.com/wend-robotics/wend/nav/geom"
+)
+
+// Twist is a speed ahead in m/s and a rate of turn in rad/s.
+type Twist struct{ Linear, Angular float64 }
+
+// Body is a robot's size and what its wheels can do.
+type Body struct {
+	Radius       float64 `param:"radius" range:"0.05 0.6" doc:"m"`
+	WheelBase    float64 `param:"wheel_base" range:"0.05 1.2" doc:"m between the wheels"`
+	MaxSpeed     float64 `param:"max_speed" range:"0.05 1.5" doc:"m/s, for each wheel"`
+	Acceleration float64 `param:"acceleration" range:"0.1 5" doc:"m/s², for each wheel"`
+	Braking      float64 `param:"emergency_braking" range:"0.1 20" doc:"m/s², for reflexes only"`
+}
+
+// Vacuum returns the body of the reference lidar vacuum.
+func Vacuum() Body {
+	return Body{Radius: 0.165, WheelBase: 0.23, MaxSpeed: 0.5, Acceleration: 0.5, Braking: 2.5}
+}
+
+// Wheels returns the wheels' speeds for a twist.
+func (b Body) Wheels(t Twist) (left, right float64) {
+	return t.Linear - t.Angular*b.WheelBase/2, t.Linear + t.Angular*b.WheelBase/2
+}
+
+// Twist is the inverse of [Body.Wheels].
+func (b Body) Twist(left, right float64) Twist {
+	return Twist{(right + left) / 2, (right - left) / b.WheelBase}
+}
+
+// fastestWheel returns the greater of the wheels' speeds.
+func (b Body) fastestWheel(t Twist) float64 {
+	return math.Abs(t.Linear) + math.Abs(t.Angular)*b.WheelBase/2
+}
+
+// Scale returns the twist along the same arc at k times the speed.
+func (t Twist) Scale(k float64) Twist { return Twist{k * t.Linear, k * t.Angular} }
+
+// Limit slows t along its arc until no wheel exceeds its top speed.
+func (b Body) Limit(t Twist) Twist {
+	if fastest := b.fastestWheel(t); fastest > b.MaxSpeed {
+		return t.Scale(b.MaxSpeed / fastest)
+	}
+	return t
+}
+
+// Approach goes from one twist toward another, changing no wheel's speed by
+// more than step. Both wheels arrive together, so that a stop keeps its arc.
+func (b Body) Approach(from, to Twist, step float64) Twist {
+	change := Twist{to.Linear - from.Linear, to.Angular - from.Angular}
+	needed := b.fastestWheel(change)
+	if needed <= step+1e-9 {
+		return to
+	}
+	change = change.Scale(step / needed)
+	return Twist{from.Linear + change.Linear, from.Angular + change.Angular}
+}
+
+// Advance moves a pose by semi-implicit Euler: first the heading, then the
+// position along the new heading.
+func Advance(p geom.Pose, t Twist, dt float64) geom.Pose {
+	p.Yaw = geom.Wrap(p.Yaw + t.Angular*dt)
+	p.Point = p.Ahead(t.Linear * dt)
+	return p
+}
+
+// StoppingSpeed returns the highest speed from which a robot stops within
+// distance, if it starts to brake after delay.
+func StoppingSpeed(distance, deceleration, delay float64) float64 {
+	lag := deceleration * delay
+	return math.Sqrt(lag*lag+2*deceleration*max(distance, 0)) - lag
+}
+
+// TurnRate returns the rate of turn on the spot that closes an angle quickly,
+// and without overshoot for commands that come every period.
+func (b Body) TurnRate(angle, limit, period float64) float64 {
+	const headroom = 0.8 // of the wheels' acceleration
+	rate := StoppingSpeed(math.Abs(angle), headroom*2*b.Acceleration/b.WheelBase, 2*period)
+	return math.Copysign(min(rate, limit), angle)
+}

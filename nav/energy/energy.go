@@ -1,0 +1,44 @@
+// Package energy is the power model of a floor robot.
+package energy
+
+const gravity = 9.81 // m/s²
+
+// Model gives the power that a robot draws.
+type Model struct {
+	Idle       float64 `param:"idle_power" range:"0 500" doc:"W for the electronics"`
+	Mass       float64 `param:"mass" range:"0.1 500" doc:"kg"`
+	Efficiency float64 `param:"drive_efficiency" range:"0.05 1" doc:"share of the motors' power that moves the robot"`
+	Suction    float64 `param:"suction_power" range:"0 500" doc:"W at nominal suction"`
+	Mop        float64 `param:"mop_power" range:"0 500" doc:"W with the mop's pump on"`
+	HardFloor  float64 `param:"rolling_hard_floor" range:"0 1" doc:"rolling resistance"`
+	Rug        float64 `param:"rolling_rug" range:"0 1" doc:"rolling resistance"`
+}
+
+// Vacuum returns the model of the reference lidar vacuum.
+func Vacuum() Model {
+	return Model{Idle: 5, Mass: 3.5, Efficiency: 0.6, Suction: 25, Mop: 4, HardFloor: 0.02, Rug: 0.05}
+}
+
+// Load is what the robot is doing.
+type Load struct {
+	Speed   float64 // m/s, not negative
+	OnRug   bool
+	Suction float64 // share of the nominal power
+	Mop     bool
+}
+
+// Power returns the watts drawn under a load.
+func (m Model) Power(l Load) float64 {
+	rolling := m.HardFloor
+	if l.OnRug {
+		rolling = m.Rug
+	}
+	watts := m.Idle + m.Mass*gravity*rolling*l.Speed/m.Efficiency + l.Suction*m.Suction
+	if l.Mop {
+		watts += m.Mop
+	}
+	return watts
+}
+
+// WattHours returns the energy for a number of seconds under a load.
+func (m Model) WattHours(l Load, seconds float64) float64 { return m.Power(l) * seconds / 3600 }

@@ -1,0 +1,104 @@
+package follow
+
+import (
+	"math"
+	"sort"
+
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
+)
+
+const (
+	spacing     = 0.02 // m between a track's points
+	cornerSpan  = 0.04 // m to each side over which a corner is measured
+	sharpCorner = 0.8  // rad; the robot stops at such a corner and turns on the spot
+	// brakingShare of the wheels' acceleration is planned; the rest is left for steering.
+	brakingShare = 0.7
+)
+
+// track is a stretch of path that can be driven without stopping.
+type track struct {
+	points geom.Path
+	along  []float64 // m from the start
+	speed  []float64 // the highest safe speed at each point
+}
+
+func newTrack(points geom.Path) track {
+	t := track{points: points, along: make([]float64, len(points))}
+	for i := 1; i < len(points); i++ {
+		t.along[i] = t.along[i-1] + points[i].Dist(points[i-1])
+	}
+	return t
+}
+
+// split cuts a path at its sharp corners.
+func split(path geom.Path) []track {
+	whole := newTrack(path.Densify(spacing))
+	var tracks []track
+	start, corner, sharpest := 0, 0, sharpCorner
+	for i := 1; i < len(whole.points); i++ {
+		last := i == len(whole.points)-1
+		if corner > start && (last || whole.along[i]-whole.along[corner] > cornerSpan) {
+			tracks = append(tracks, newTrack(whole.points[start:corner+1]))
+			start, sharpest = corner, sharpCorner
+		}
+		if last {
+			tracks = append(tracks, newTrack(whole.points[start:]))
+		} else if bend := whole.bend(i, cornerSpan); bend > sharpest {
+			corner, sharpest = i, bend
+		}
+	}
+	return tracks
+}
+
+func (t track) length() float64 { return t.along[len(t.along)-1] }
+
+// segment returns the point that starts the segment at s.
+func (t track) segment(s float64) int {
+	return min(max(sort.SearchFloat64s(t.along, s)-1, 0), len(t.along)-2)
+}
+
+// at returns the point at s. Past the end, the track goes straight on.
+func (t track) at(s float64) geom.Point {
+	if over := s - t.length(); over > 0 {
+		heading := t.points.End().Sub(t.at(t.length() - cornerSpan)).Angle()
+		return t.points.End().Add(geom.Polar(over, heading))
+	}
+	i := t.segment(s)
+	return t.points[i].Lerp(t.points[i+1], max(0, s-t.along[i])/(t.along[i+1]-t.along[i]))
+}
+
+// bend returns the angle between the chords before and after a point.
+func (t track) bend(i int, span float64) float64 {
+	if i == 0 || i == len(t.points)-1 {
+		return 0
+	}
+	before, after := t.at(t.along[i]-span), t.at(min(t.along[i]+span, t.length()))
+	return math.Abs(geom.Wrap(after.Sub(t.points[i]).Angle() - t.points[i].Sub(before).Angle()))
+}
+
+// plan slows down for bends, early enough for the wheels to steer through them.
+func (t *track) plan(body drive.Body, top float64) {
+	steering := brakingShare * body.Acceleration / (body.WheelBase / 2) // rad/s²
+	t.speed = make([]float64, len(t.points))
+	for i := range t.speed {
+		t.speed[i] = min(top, minLookahead*math.Sqrt(steering/t.bend(i, minLookahead)))
+	}
+	for i := len(t.speed) - 2; i >= 0; i-- {
+		gap := t.along[i+1] - t.along[i]
+		t.speed[i] = min(t.speed[i], math.Sqrt(t.speed[i+1]*t.speed[i+1]+2*brakingShare*body.Acceleration*gap))
+	}
+}
+
+// project returns where p is along the track. It looks only a little way on
+// from s, so that a track that crosses itself is never cut short.
+func (t track) project(p geom.Point, s, window float64) float64 {
+	best, nearest := s, math.Inf(1)
+	for i := t.segment(s); i < len(t.points)-1 && t.along[i] <= s+window; i++ {
+		share := p.Project(t.points[i], t.points[i+1])
+		if d := p.Dist(t.points[i].Lerp(t.points[i+1], share)); d < nearest {
+			best, nearest = t.along[i]+share*(t.along[i+1]-t.along[i]), d
+		}
+	}
+	return max(best, s)
+}

@@ -1,0 +1,93 @@
+package grid
+
+import (
+	"slices"
+
+	"github.com/wend-robotics/wend/nav/geom"
+)
+
+// Grid holds a value for each cell.
+type Grid[T comparable] struct {
+	Layout
+	Cells []T
+}
+
+// New returns a grid of zero values.
+func New[T comparable](l Layout) Grid[T] { return Grid[T]{l, make([]T, l.Size())} }
+
+// Get returns a cell's value, or outside if the grid has no such cell.
+func (g Grid[T]) Get(c Cell, outside T) T {
+	if !g.Contains(c) {
+		return outside
+	}
+	return g.Cells[g.Index(c)]
+}
+
+// At is [Grid.Get] for the cell around a point.
+func (g Grid[T]) At(p geom.Point, outside T) T { return g.Get(g.CellAt(p), outside) }
+
+// Clone returns a copy that shares nothing with g.
+func (g Grid[T]) Clone() Grid[T] { return Grid[T]{g.Layout, slices.Clone(g.Cells)} }
+
+// Count returns the number of cells with a value.
+func (g Grid[T]) Count(value T) (n int) {
+	for _, v := range g.Cells {
+		if v == value {
+			n++
+		}
+	}
+	return n
+}
+
+// FillDisc sets the cells whose middles lie within radius of centre.
+func (g Grid[T]) FillDisc(centre geom.Point, radius float64, value T) {
+	for from, to := range g.DiscRows(centre, radius) {
+		for i := from; i < to; i++ {
+			g.Cells[i] = value
+		}
+	}
+}
+
+// Resample returns a grid on another layout, where each cell has the value
+// that g has at its middle.
+func (g Grid[T]) Resample(l Layout, outside T) Grid[T] {
+	out := New[T](l)
+	if g.Size() == 0 {
+		g = Grid[T]{Layout: Layout{Resolution: 1}}
+	}
+	columns := make([]int, l.Width)
+	for x := range columns {
+		columns[x] = g.CellAt(l.Centre(Cell{X: x})).X
+	}
+	for y := range l.Height {
+		row := g.CellAt(l.Centre(Cell{Y: y})).Y
+		for x, column := range columns {
+			out.Cells[y*l.Width+x] = g.Get(Cell{column, row}, outside)
+		}
+	}
+	return out
+}
+
+// Convert returns the grid of f's value for each cell of g.
+func Convert[T, U comparable](g Grid[T], f func(T) U) Grid[U] {
+	out := New[U](g.Layout)
+	for i, v := range g.Cells {
+		out.Cells[i] = f(v)
+	}
+	return out
+}
+
+// Occupancy is a map as ROS has it: the chance, in percent, that a cell is
+// occupied, or [Unknown].
+type Occupancy = Grid[int8]
+
+// The values of a map without shades.
+const (
+	Unknown  int8 = -1
+	Free     int8 = 0
+	Occupied int8 = 100
+)
+
+// IsFree reports whether a map's value is safe to drive on. Mappers that
+// publish shades count as free below map_server's usual threshold.
+func IsFree(value int8) bool { return value >= 0 && value < 25 }

@@ -1,0 +1,136 @@
+// Package base is the node that is the only way to the wheels. It picks the
+// most urgent command, keeps it within the wheels' limits, and stops the robot
+// when in doubt.
+package base
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/ros"
+)
+
+type params struct {
+	drive.Body
+	CommandTimeout float64 `param:"command_timeout,live" range:"0.05 5" doc:"s after which a command lapses"`
+	ScanTimeout    float64 `param:"scan_timeout,live" range:"0.1 5" doc:"s without a scan after which the robot stops"`
+	ScanTolerance  float64 `param:"scan_tolerance,live" range:"0 0.1" doc:"m by which noise may put a wall inside the robot's path"`
+	CreepSpeed     float64 `param:"creep_speed,live" range:"0 0.2" doc:"m/s at which the robot may close in on what it sees"`
+}
+
+// inputs are in order of rising priority.
+var inputs = [...]string{"cmd_vel_nav", "cmd_vel_behavior", "cmd_vel_dock", "cmd_vel_teleop"}
+
+const (
+	period = 50 * time.Millisecond
+	// reaction is the time, in seconds, from an obstacle being seen to the brakes biting.
+	reaction = 0.15
+)
+
+type command struct {
+	twist drive.Twist
+	until time.Duration
+}
+
+type base struct {
+	params
+	node   *ros.Node
+	wheels *ros.Publisher[*geometry_msgs.Twist]
+
+	commands        [len(inputs)]command
+	near            []geom.Point
+	seeingUntil     time.Duration
+	bumped, stopped bool
+
+	output            drive.Twist
+	sentAt, changedAt time.Duration
+}
+
+// Start runs the node.
+func Start(n *ros.Node) error {
+	b := &base{node: n, params: params{Body: drive.Vacuum(), CommandTimeout: 0.25, ScanTimeout: 0.35, ScanTolerance: 0.02, CreepSpeed: 0.05}}
+	if err := n.Declare(&b.params); err != nil {
+		return err
+	}
+	b.wheels = ros.Advertise[*geometry_msgs.Twist](n, "cmd_vel", ros.DefaultQoS())
+	for i, topic := range inputs {
+		ros.Subscribe(n, topic, ros.DefaultQoS(), func(m *geometry_msgs.Twist) {
+			b.commands[i] = command{convert.Twist(*m), n.Now() + ros.Seconds(b.CommandTimeout)}
+			b.update()
+		})
+	}
+	ros.Subscribe(n, "bumper", ros.SensorQoS(), func(m *wend_msgs.Bumper) { b.reflex(&b.bumped, m.Left || m.Right) })
+	ros.Subscribe(n, "emergency_stop", ros.DefaultQoS(), func(m *std_msgs.Bool) { b.reflex(&b.stopped, m.Data) })
+	sense.NewLocator(n).OnScan(convert.BaseFrame, b.see)
+	// Commands pass at once. The timer takes over when they pause.
+	n.Every(period, func() {
+		if n.Now()-b.sentAt > period || b.wanted() == (drive.Twist{}) {
+			b.update()
+		}
+	})
+	return nil
+}
+
+func (b *base) reflex(alarm *bool, raised bool) {
+	if *alarm = raised; raised {
+		b.update()
+	}
+}
+
+func (b *base) see(scan sense.Scan) {
+	horizon := b.Radius + b.MaxSpeed*(reaction+b.MaxSpeed/(2*b.Acceleration))
+	b.near, b.seeingUntil = b.near[:0], b.node.Now()+ros.Seconds(b.ScanTimeout)
+	for _, beam := range scan.Beams {
+		if p := scan.Origin.Add(beam.Direction.Scale(beam.Range)); beam.Hit && p.Dot(p) < horizon*horizon {
+			b.near = append(b.near, p)
+		}
+	}
+}
+
+// wanted returns the most urgent command that has not lapsed.
+func (b *base) wanted() drive.Twist {
+	for _, c := range slices.Backward(b.commands[:]) {
+		if b.node.Now() < c.until {
+			return b.Limit(c.twist)
+		}
+	}
+	return drive.Twist{}
+}
+
+func (b *base) update() {
+	now, wanted := b.node.Now(), b.wanted()
+	if b.bumped && wanted.Linear > 0 {
+		wanted = drive.Twist{}
+	}
+	elapsed := min(now-b.changedAt, 2*period).Seconds()
+	if b.output == (drive.Twist{}) {
+		elapsed = min(elapsed, period.Seconds())
+	}
+	next := b.Approach(b.output, b.within(wanted, b.Acceleration), b.Acceleration*elapsed)
+	tooFast := b.within(b.output, b.Braking) != b.output
+	if b.stopped || now >= b.seeingUntil || b.bumped && b.output.Linear > 0 || tooFast {
+		next = drive.Twist{} // a sudden zero makes the hardware brake
+	}
+	if next != (drive.Twist{}) || b.output != (drive.Twist{}) {
+		b.changedAt = now
+	}
+	b.output, b.sentAt = next, now
+	b.wheels.Publish(convert.TwistMsg(next))
+}
+
+// within slows t until it can stop, at a deceleration, short of what the lidar sees.
+func (b *base) within(t drive.Twist, deceleration float64) drive.Twist {
+	room := drive.Room(t, b.Radius-b.ScanTolerance, b.near)
+	if limit := max(drive.StoppingSpeed(room, deceleration, reaction), b.CreepSpeed); math.Abs(t.Linear) > limit+1e-9 {
+		return t.Scale(limit / math.Abs(t.Linear))
+	}
+	return t
+}

@@ -1,0 +1,155 @@
+// Package explorer is the node that drives to the edges of the map until it is complete.
+package explorer
+
+import (
+	"errors"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/msgs/visualization_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/frontier"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/ros"
+)
+
+type params struct {
+	Radius float64 `param:"radius" range:"0.05 0.6" doc:"m"`
+	space.Margins
+}
+
+const (
+	poll = 500 * time.Millisecond
+	// mapLag is how long the map takes to show what the robot sees.
+	mapLag = 1500 * time.Millisecond
+)
+
+type trip = ros.Goal[*nav2_msgs.NavigateToPoseResult]
+
+type explorer struct {
+	node     *ros.Node
+	locator  *sense.Locator
+	floor    *sense.Map
+	navigate *ros.ActionClient[*nav2_msgs.NavigateToPoseGoal, *nav2_msgs.NavigateToPoseResult, *nav2_msgs.NavigateToPoseFeedback]
+	markers  *ros.Publisher[*visualization_msgs.MarkerArray]
+
+	// Only the task in the slot touches the rest.
+	slot   ros.Slot
+	space  *space.Space
+	finder frontier.Finder
+	trip   *trip
+}
+
+// Start runs the node.
+func Start(n *ros.Node) error {
+	p := params{drive.Vacuum().Radius, space.DefaultMargins()}
+	if err := n.Declare(&p); err != nil {
+		return err
+	}
+	e := &explorer{
+		node: n, locator: sense.NewLocator(n), floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins),
+		navigate: ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose),
+		markers:  ros.Advertise[*visualization_msgs.MarkerArray](n, "frontiers", ros.DefaultQoS()),
+	}
+	ros.ServeAction(n, "explore", wend_msgs.Explore,
+		func(t *ros.Task, goal *wend_msgs.ExploreGoal, feedback func(*wend_msgs.ExploreFeedback)) (*wend_msgs.ExploreResult, error) {
+			visits, err := e.explore(t, goal.Resume, func() {
+				feedback(&wend_msgs.ExploreFeedback{MappedM2: float32(e.floor.FreeArea())})
+			})
+			result := &wend_msgs.ExploreResult{Visits: visits}
+			if err != nil {
+				result.ErrorMsg = err.Error()
+			}
+			return result, err
+		})
+	return nil
+}
+
+func (e *explorer) explore(t *ros.Task, resume bool, report func()) (visits uint32, err error) {
+	if err := e.slot.Take(t); err != nil {
+		return 0, err
+	}
+	defer e.halt(t)
+	if !resume {
+		e.finder = frontier.Finder{}
+	}
+	for rested := false; ; {
+		target, err := e.next(t)
+		report()
+		noTarget := errors.Is(err, space.ErrNoRoute) || errors.Is(err, space.ErrStartBlocked)
+		switch {
+		case noTarget && !rested:
+			e.halt(t)
+			rested, err = true, t.Sleep(mapLag)
+		case errors.Is(err, space.ErrNoRoute):
+			return visits, nil
+		case err == nil:
+			visits++
+			rested, err = false, e.visit(t, target)
+		}
+		if err != nil {
+			return visits, err
+		}
+	}
+}
+
+func (e *explorer) next(t *ros.Task) (target frontier.Target, err error) {
+	m, err := e.floor.Await(t)
+	if err != nil {
+		return target, err
+	}
+	pose, err := e.locator.Await(t)
+	if err != nil {
+		return target, err
+	}
+	var open []geom.Point
+	if canceled := t.Compute(func() {
+		e.space.Update(m, nil)
+		target, open, err = e.finder.Next(e.space, pose)
+	}); canceled != nil {
+		return target, canceled
+	}
+	e.show(open, m.Resolution)
+	return target, err
+}
+
+// visit returns as soon as there is nothing left to see at the target, with
+// the robot still under way: the next goal takes over without a stop.
+func (e *explorer) visit(t *ros.Task, target frontier.Target) error {
+	facing := geom.Pose{Point: target.Goal, Yaw: target.Unknown.Sub(target.Goal).Angle()}
+	e.trip = e.navigate.Send(&nav2_msgs.NavigateToPoseGoal{Pose: convert.MapPoseMsg(e.node, facing)}, nil)
+	for !e.trip.Done() {
+		if err := t.Sleep(poll); err != nil || !e.trip.Done() && !target.Open(e.floor.Occupancy) {
+			return err
+		}
+	}
+	if _, err := e.trip.Wait(t); err != nil && !errors.Is(err, ros.ErrAborted) {
+		return err
+	}
+	e.finder.Settle(target)
+	return t.Sleep(poll)
+}
+
+func (e *explorer) halt(t *ros.Task) {
+	if e.trip != nil {
+		e.trip.Cancel()
+		_, _ = e.trip.Wait(t) // only its end matters
+	}
+}
+
+func (e *explorer) show(cells []geom.Point, side float64) {
+	m := visualization_msgs.NewMarker()
+	m.Header, m.Ns, m.Type = convert.Header(e.node, convert.MapFrame), "frontiers", visualization_msgs.MarkerPoints
+	m.Scale, m.Color = geometry_msgs.Vector3{X: side, Y: side}, std_msgs.ColorRGBA{R: 1, G: 0.5, A: 1}
+	m.Points = make([]geometry_msgs.Point, len(cells))
+	for i, p := range cells {
+		m.Points[i] = geometry_msgs.Point{X: p.X, Y: p.Y}
+	}
+	e.markers.Publish(&visualization_msgs.MarkerArray{Markers: []visualization_msgs.Marker{*m}})
+}

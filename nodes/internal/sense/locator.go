@@ -1,0 +1,109 @@
+// Package sense gives nodes the inputs that most of them share: the robot's
+// pose, the map and the scans.
+package sense
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/ros/tf"
+)
+
+// Patience is how long a task waits for an input that is missing.
+const Patience = 5 * time.Second
+
+const staleAfter = time.Second
+
+// What a task cannot work without.
+var (
+	ErrNoPose = errors.New("the robot's pose is unknown")
+	ErrNoMap  = errors.New("there is no map")
+)
+
+// Locator knows where the robot is.
+type Locator struct {
+	node   *ros.Node
+	frames *tf.Buffer
+	onTF   func()
+}
+
+// NewLocator listens to tf.
+func NewLocator(n *ros.Node) *Locator {
+	l := &Locator{node: n, onTF: func() {}}
+	l.frames = tf.Listen(n, func() { l.onTF() })
+	return l
+}
+
+// Pose returns the robot's latest pose on the map, unless that is stale.
+func (l *Locator) Pose() (geom.Pose, error) {
+	t, stamp, err := l.frames.Latest(convert.MapFrame, convert.BaseFrame)
+	if err != nil {
+		return geom.Pose{}, fmt.Errorf("%w: %w", ErrNoPose, err)
+	}
+	if age := l.node.Now() - stamp; age > staleAfter {
+		return geom.Pose{}, fmt.Errorf("%w: the last transform is %v old", ErrNoPose, age.Round(time.Millisecond))
+	}
+	return flatten(t), nil
+}
+
+// Await is [Locator.Pose] with [Patience].
+func (l *Locator) Await(t *ros.Task) (pose geom.Pose, err error) {
+	waitErr := t.Until(Patience, func() bool {
+		pose, err = l.Pose()
+		return err == nil
+	})
+	if errors.Is(waitErr, ros.ErrCanceled) {
+		return pose, waitErr
+	}
+	return pose, err
+}
+
+// OnMap returns a pose in the map frame. One without a frame is taken to be there.
+func (l *Locator) OnMap(frame string, p geometry_msgs.Pose) (geom.Pose, error) {
+	pose := convert.Pose(p)
+	if frame == "" {
+		return pose, nil
+	}
+	t, _, err := l.frames.Latest(convert.MapFrame, frame)
+	origin := flatten(t)
+	return geom.Pose{Point: origin.Global(pose.Point), Yaw: geom.Wrap(origin.Yaw + pose.Yaw)}, err
+}
+
+func flatten(t tf.Transform) geom.Pose {
+	return geom.NewPose(t.Translation.X, t.Translation.Y, convert.Yaw(t.Rotation))
+}
+
+// Map holds the latest map. Its cells never change: a new map has new ones.
+type Map struct{ grid.Occupancy }
+
+// NewMap listens to the map topic.
+func NewMap(n *ros.Node) *Map {
+	m := &Map{}
+	ros.Subscribe(n, "map", ros.LatchedQoS(), func(msg *nav_msgs.OccupancyGrid) {
+		if g, ok := convert.Grid(msg); ok {
+			m.Occupancy = g
+		} else {
+			n.Log().Warn("ignoring a map that is malformed or turned")
+		}
+	})
+	return m
+}
+
+// Await returns the map, waiting with [Patience] for the first.
+func (m *Map) Await(t *ros.Task) (grid.Occupancy, error) {
+	err := t.Until(Patience, func() bool { return m.Size() > 0 })
+	if errors.Is(err, ros.ErrTimeout) {
+		err = ErrNoMap
+	}
+	return m.Occupancy, err
+}
+
+// FreeArea returns the map's free floor in m².
+func (m *Map) FreeArea() float64 { return m.Area(m.Count(grid.Free)) }

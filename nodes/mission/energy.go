@@ -1,0 +1,94 @@
+package mission
+
+import (
+	"time"
+
+	"github.com/wend-robotics/wend/msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const (
+	poll = 200 * time.Millisecond
+	full = 0.999
+	// someWork is the least that a full charge must add to the map or the cleaned floor, in m².
+	someWork = 0.01
+	// stallAfter is how long the level may stand still while charging.
+	stallAfter = 30 * time.Minute
+)
+
+// work runs a job in sorties, and recharges between them. A sortie reports
+// whether the job is finished.
+func (m *mission) work(t *ros.Task, state string, sortie func() (finished bool, err error)) error {
+	target, margin := full, m.ChargeMargin
+	for recalled := m.energy.GoHome; ; recalled = true {
+		if recalled {
+			if err := m.recharge(t, target); err != nil {
+				return err
+			}
+		}
+		before, level := m.status, m.energy.Level
+		if err := m.undock(t); err != nil {
+			return err
+		}
+		m.enter(state)
+		if finished, err := sortie(); finished || err != nil {
+			return err
+		}
+		cleaned := float64(m.status.CleanedM2 - before.CleanedM2)
+		if level >= full && cleaned+float64(m.status.MappedM2-before.MappedM2) < someWork {
+			return fault{wend_msgs.RunMissionResultBatteryTooWeak,
+				"a full charge does not last to the work that is left and back; replace the battery or move the dock nearer"}
+		}
+		if target < full {
+			margin *= 2 // the last estimate fell short
+		}
+		target = full
+		if cleaned > 0 {
+			// The way back out costs about as much as the reserve for the way home.
+			perArea := float64(level-m.energy.Level) / cleaned
+			target = min(full, 2*float64(m.energy.Reserve)+margin*perArea*float64(m.status.RemainingM2))
+		}
+	}
+}
+
+// whileCharged lets a goal run until it ends, or until the robot must go home.
+func whileCharged[R msgs.Message](t *ros.Task, m *mission, goal *ros.Goal[R]) (result R, finished bool, err error) {
+	for !goal.Done() && t.Sleep(poll) == nil {
+		if m.energy.GoHome && !goal.Done() {
+			goal.Cancel()
+			result, err = goal.Wait(t)
+			return result, err == nil, t.Err()
+		}
+	}
+	result, err = goal.Wait(t)
+	return result, err == nil, err
+}
+
+// recharge docks and waits for a level. If the charge stops, it docks anew.
+func (m *mission) recharge(t *ros.Task, target float64) error {
+	best, bestAt := m.energy.Level, m.node.Now()
+	for first := true; first || float64(m.energy.Level) < target; first = false {
+		if first || !m.energy.Charging {
+			if err := m.dock(t); err != nil {
+				return err
+			}
+			if first {
+				m.status.Recharges++
+			}
+			m.enter(wend_msgs.MissionStatusCharging)
+			best = min(best, m.energy.Level)
+		}
+		if err := t.Sleep(time.Second); err != nil {
+			return err
+		}
+		if m.energy.Level > best {
+			best, bestAt = m.energy.Level, m.node.Now()
+		} else if stalled := m.node.Now()-bestAt > stallAfter; stalled && m.energy.GoHome {
+			return errNoCharge
+		} else if stalled {
+			return nil // the battery takes no more
+		}
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+package navigator
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/follow"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const (
+	checkEvery   = 2    // steps between looks at the path ahead
+	reportEvery  = 10   // steps between feedback messages
+	checkAhead   = 0.8  // m, beyond the stopping distance
+	someProgress = 0.03 // m
+	newPlace     = 0.3  // m from the last failure, at which failures are forgiven
+	backUpSpeed  = 0.1  // m/s
+	backUpTime   = 700 * time.Millisecond
+)
+
+// drive follows a path from where the robot is. If it fails, it returns the
+// points still to drive. The caller stops the wheels or drives on.
+func (v *navigator) drive(t *ros.Task, path geom.Path, speed float64, report func(geom.Pose, float64)) (geom.Path, error) {
+	pose, err := v.locator.Await(t)
+	if err != nil {
+		return path, err
+	}
+	path = append(geom.Path{pose.Point}, path...)
+	v.plan.Publish(convert.PathMsg(v.node, path))
+	f := follow.New(path, follow.Limits{Body: v.Body, Speed: speed, TurnRate: v.TurnRate, Period: period.Seconds()}, v.velocity)
+	best, bestAt := f.Remaining(), v.node.Now()
+	for step := 0; !f.Done(); step++ {
+		if f.Remaining() < best-someProgress {
+			best, bestAt = f.Remaining(), v.node.Now()
+		}
+		if step%reportEvery == 0 {
+			report(pose, f.Remaining())
+		}
+		switch {
+		case v.obstacles.bumped, step%checkEvery == 0 && v.blockedAhead(pose.Point, f):
+			err = errBlocked
+		case v.node.Now()-bestAt > ros.Seconds(v.StuckAfter):
+			err = errStuck
+		default:
+			pose, err = v.step(t, pose, f)
+		}
+		if err != nil {
+			return slices.Collect(f.Ahead()), err
+		}
+	}
+	return nil, nil
+}
+
+func (v *navigator) step(t *ros.Task, pose geom.Pose, f *follow.Follower) (geom.Pose, error) {
+	command, err := f.Step(pose)
+	if err != nil {
+		return pose, err
+	}
+	return v.command(t, command)
+}
+
+// command drives for one period, and returns where the robot is then.
+func (v *navigator) command(t *ros.Task, twist drive.Twist) (geom.Pose, error) {
+	v.wheels.Publish(convert.TwistMsg(twist))
+	if err := t.Sleep(period); err != nil {
+		return geom.Pose{}, err
+	}
+	return v.locator.Pose()
+}
+
+func (v *navigator) stop() { v.wheels.Publish(convert.TwistMsg(drive.Twist{})) }
+
+func (v *navigator) stoppingDistance() float64 {
+	return v.velocity.Linear * math.Abs(v.velocity.Linear) / v.Acceleration
+}
+
+func (v *navigator) blockedAhead(robot geom.Point, f *follow.Follower) bool {
+	fits := v.obstacles.current().FitsLeaving(robot)
+	last, budget := robot, checkAhead+v.stoppingDistance()
+	for p := range f.Ahead() {
+		if last, budget = p, budget-p.Dist(last); budget < 0 {
+			return false
+		}
+		if !fits(p) {
+			return true
+		}
+	}
+	return false
+}
+
+// face turns on the spot.
+func (v *navigator) face(t *ros.Task, yaw float64) error {
+	pose, err := v.locator.Pose()
+	tolerance := v.YawTolerance
+	for deadline := v.node.Now() + ros.Seconds(v.StuckAfter); err == nil; {
+		off := geom.Wrap(yaw - pose.Yaw)
+		if math.Abs(off) <= tolerance {
+			return nil
+		}
+		if v.node.Now() > deadline {
+			return errStuck
+		}
+		tolerance = v.YawTolerance / 4 // once turning, end well inside
+		pose, err = v.command(t, drive.Twist{Angular: v.Body.TurnRate(off, v.TurnRate, period.Seconds())})
+	}
+	return err
+}
+
+// setbacks counts a goal's failures in one place.
+type setbacks struct {
+	where       geom.Point
+	here, total int
+}
+
+// recover gets the robot ready for another try, or returns the cause if there is to be none.
+func (v *navigator) recover(t *ros.Task, cause error, s *setbacks) error {
+	if errors.Is(cause, ros.ErrCanceled) {
+		return cause
+	}
+	if pose, err := v.locator.Pose(); err == nil && pose.Dist(s.where) > newPlace {
+		s.where, s.here = pose.Point, 0
+	}
+	s.here++
+	s.total++
+	v.node.Log().Debug("recovering", "cause", cause, "x", s.where.X, "y", s.where.Y, "times", s.here)
+	if v.obstacles.bumped || errors.Is(cause, errStuck) {
+		v.stop()
+		if err := v.backUp(t); err != nil {
+			return err
+		}
+	}
+	switch {
+	case s.here > v.Recoveries:
+		return cause
+	case errors.Is(cause, errBlocked) && s.here <= v.Recoveries/2+1:
+		return nil // a new route will do
+	}
+	v.stop()
+	return t.Sleep(time.Second)
+}
+
+func (v *navigator) backUp(t *ros.Task) error {
+	defer v.recovery.Publish(convert.TwistMsg(drive.Twist{}))
+	for range backUpTime / period {
+		v.recovery.Publish(convert.TwistMsg(drive.Twist{Linear: -backUpSpeed}))
+		if err := t.Sleep(period); err != nil {
+			return err
+		}
+	}
+	v.recovery.Publish(convert.TwistMsg(drive.Twist{}))
+	return t.Sleep(backUpTime / 2)
+}

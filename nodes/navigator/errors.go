@@ -1,0 +1,58 @@
+package navigator
+
+import (
+	"errors"
+
+	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/nav/follow"
+	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/ros/tf"
+)
+
+var (
+	errBlocked = errors.New("the path is blocked")
+	errStuck   = errors.New("the robot is making no progress")
+	errBadPath = errors.New("the path is empty or leaves the map")
+)
+
+var errorCodes = []struct {
+	err  error
+	code uint16
+}{
+	{ros.ErrCanceled, nav2_msgs.FollowPathResultNone},
+	{errStartOutside, nav2_msgs.ComputePathToPoseResultStartOutsideMap},
+	{errGoalOutside, nav2_msgs.ComputePathToPoseResultGoalOutsideMap},
+	{space.ErrStartBlocked, nav2_msgs.ComputePathToPoseResultStartOccupied},
+	{space.ErrGoalBlocked, nav2_msgs.ComputePathToPoseResultGoalOccupied},
+	{space.ErrNoRoute, nav2_msgs.ComputePathToPoseResultNoValidPath},
+	{sense.ErrNoPose, nav2_msgs.ComputePathToPoseResultTFError},
+	{tf.ErrNotConnected, nav2_msgs.ComputePathToPoseResultTFError},
+	{errBadPath, nav2_msgs.FollowPathResultInvalidPath},
+	{errStuck, nav2_msgs.FollowPathResultFailedToMakeProgress},
+	{errBlocked, nav2_msgs.FollowPathResultNoValidControl},
+	{follow.ErrLost, nav2_msgs.FollowPathResultNoValidControl},
+}
+
+// errorCode returns Nav2's code for a failure to plan or to drive.
+func errorCode(err error) uint16 {
+	for _, known := range errorCodes {
+		if errors.Is(err, known.err) {
+			return known.code
+		}
+	}
+	return nav2_msgs.ComputePathToPoseResultUnknown
+}
+
+// followErrorCode is errorCode within the codes that follow_path may give.
+func followErrorCode(err error) uint16 {
+	switch code := errorCode(err); {
+	case code == nav2_msgs.ComputePathToPoseResultTFError:
+		return nav2_msgs.FollowPathResultTFError
+	case code >= nav2_msgs.ComputePathToPoseResultUnknown:
+		return nav2_msgs.FollowPathResultUnknown
+	default:
+		return code
+	}
+}

@@ -1,0 +1,80 @@
+// Package navigator is the node that plans and drives routes. It serves Nav2's
+// actions navigate_to_pose, compute_path_to_pose and follow_path.
+package navigator
+
+import (
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/ros"
+)
+
+type params struct {
+	drive.Body
+	space.Margins
+	TravelSpeed  float64 `param:"travel_speed,live" range:"0.02 1.5" doc:"m/s on the way to a goal"`
+	FollowSpeed  float64 `param:"follow_speed,live" range:"0.02 1.5" doc:"m/s along a given path, as when cleaning"`
+	TurnRate     float64 `param:"turn_rate,live" range:"0.2 6" doc:"rad/s"`
+	YawTolerance float64 `param:"yaw_tolerance,live" range:"0.02 3.15" doc:"rad by which the final heading may be off"`
+	StuckAfter   float64 `param:"stuck_after,live" range:"2 600" doc:"s without progress"`
+	Recoveries   int     `param:"recoveries,live" range:"0 100" doc:"failures in one place before a goal is given up"`
+}
+
+const (
+	period        = 50 * time.Millisecond
+	costmapPeriod = 5 * time.Second
+)
+
+type navigator struct {
+	params
+	node      *ros.Node
+	locator   *sense.Locator
+	obstacles *obstacles
+	planner   *planner
+	velocity  drive.Twist
+	driver    ros.Slot
+
+	wheels, recovery *ros.Publisher[*geometry_msgs.Twist]
+	plan             *ros.Publisher[*nav_msgs.Path]
+}
+
+// Start runs the node.
+func Start(n *ros.Node) error {
+	v := &navigator{node: n, params: params{
+		Body: drive.Vacuum(), Margins: space.DefaultMargins(),
+		TravelSpeed: 0.5, FollowSpeed: 0.3, TurnRate: 2, YawTolerance: 0.25, StuckAfter: 10, Recoveries: 4,
+	}}
+	if err := n.Declare(&v.params); err != nil {
+		return err
+	}
+	v.locator = sense.NewLocator(n)
+	v.obstacles = newObstacles(n, v.locator, v.params)
+	v.planner = &planner{obstacles: v.obstacles, space: space.New(v.Radius, v.Margins)}
+	v.wheels = ros.Advertise[*geometry_msgs.Twist](n, "cmd_vel_nav", ros.DefaultQoS())
+	v.recovery = ros.Advertise[*geometry_msgs.Twist](n, "cmd_vel_behavior", ros.DefaultQoS())
+	v.plan = ros.Advertise[*nav_msgs.Path](n, "plan", ros.DefaultQoS())
+	ros.Subscribe(n, "odom", ros.SensorQoS(), func(m *nav_msgs.Odometry) { v.velocity = convert.Twist(m.Twist.Twist) })
+
+	ros.ServeAction(n, "navigate_to_pose", nav2_msgs.NavigateToPose, v.navigateToPose)
+	ros.ServeAction(n, "compute_path_to_pose", nav2_msgs.ComputePathToPose, v.computePathToPose)
+	ros.ServeAction(n, "follow_path", nav2_msgs.FollowPath, v.followPath)
+	self := ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
+	ros.Subscribe(n, "goal_pose", ros.DefaultQoS(), func(m *geometry_msgs.PoseStamped) {
+		self.Send(&nav2_msgs.NavigateToPoseGoal{Pose: *m}, nil)
+	})
+
+	costmap, published := ros.Advertise[*nav_msgs.OccupancyGrid](n, "costmap", ros.LatchedQoS()), 0
+	n.Every(costmapPeriod, func() {
+		if s := v.obstacles.current(); s.Version() != published {
+			published = s.Version()
+			costmap.Publish(convert.GridMsg(n, s.Costmap()))
+		}
+	})
+	return nil
+}

@@ -1,0 +1,107 @@
+package navigator
+
+import (
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const (
+	markRange = 1.5  // m within which scans are checked against the map
+	markDepth = 0.02 // m behind a surface at which it is marked
+	// explained is how near, in metres, the map must have something for a hit to be no news.
+	explained   = 0.05
+	seenFor     = 5 * time.Second
+	feltFor     = time.Minute
+	sideContact = 0.95 // rad; the middle of what closes one bumper switch only
+)
+
+// obstacles is the map, plus marks for what the lidar or the bumper has found
+// and the map does not show: something new, thin or low.
+type obstacles struct {
+	node   *ros.Node
+	floor  *sense.Map
+	space  *space.Space
+	marks  []mark
+	bumped bool
+}
+
+type mark struct {
+	at    geom.Point
+	until time.Duration
+}
+
+func newObstacles(n *ros.Node, locator *sense.Locator, p params) *obstacles {
+	o := &obstacles{node: n, floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins)}
+	locator.OnScan(convert.MapFrame, o.see)
+	ros.Subscribe(n, "bumper", ros.SensorQoS(), func(m *wend_msgs.Bumper) {
+		if o.bumped = m.Left || m.Right; !o.bumped {
+			return
+		}
+		if pose, err := locator.Pose(); err == nil {
+			if !m.Right {
+				pose.Yaw += sideContact
+			} else if !m.Left {
+				pose.Yaw -= sideContact
+			}
+			o.mark(pose.Ahead(p.Radius+markDepth), feltFor)
+		}
+	})
+	return o
+}
+
+func (o *obstacles) see(scan sense.Scan) {
+	o.marks = slices.DeleteFunc(o.marks, func(m mark) bool { return m.until <= o.node.Now() })
+	for _, b := range scan.Beams {
+		if !b.Hit || b.Range > markRange {
+			continue
+		}
+		if p := scan.Origin.Add(b.Direction.Scale(b.Range + markDepth)); o.isNews(p) {
+			o.mark(p, seenFor)
+		}
+	}
+}
+
+func (o *obstacles) isNews(p geom.Point) bool {
+	if o.floor.Size() == 0 || !grid.IsFree(o.floor.At(p, grid.Unknown)) {
+		return false
+	}
+	for i := range o.floor.Disc(p, explained+o.floor.Resolution/2) {
+		if !grid.IsFree(o.floor.Cells[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (o *obstacles) mark(p geom.Point, lifetime time.Duration) {
+	until := o.node.Now() + lifetime
+	for i, m := range o.marks {
+		if o.floor.CellAt(m.at) == o.floor.CellAt(p) {
+			o.marks[i].until = max(m.until, until)
+			return
+		}
+	}
+	o.marks = append(o.marks, mark{p, until})
+}
+
+func (o *obstacles) points() []geom.Point {
+	points := make([]geom.Point, len(o.marks))
+	for i, m := range o.marks {
+		points[i] = m.at
+	}
+	return points
+}
+
+// current returns the space as it is now, for use until the caller next waits.
+func (o *obstacles) current() *space.Space {
+	o.space.Update(o.floor.Occupancy, o.points())
+	return o.space
+}

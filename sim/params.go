@@ -1,0 +1,61 @@
+package sim
+
+import (
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/energy"
+)
+
+// Params are the constants of the simulated robot and its surroundings.
+type Params struct {
+	drive.Body
+	energy.Model
+	BumperTravel  float64       `param:"bumper_travel" range:"0.002 0.04" doc:"m; the body stalls at its end"`
+	CleaningWidth float64       `param:"cleaning_width" range:"0.1 1.2" doc:"m, side brushes included"`
+	Lidar         LidarParams   `param:"lidar"`
+	Battery       BatteryParams `param:"battery"`
+	Dock          DockParams    `param:"dock"`
+	Dust          DustParams    `param:"dust"`
+}
+
+// LidarParams describe a lidar at the robot's centre.
+type LidarParams struct {
+	Rays  int     `param:"rays" range:"8 3600" doc:"spread evenly over a full turn"`
+	Range float64 `param:"range" range:"1 30" doc:"m"`
+	Noise float64 `param:"noise" range:"0 0.2" doc:"m, standard deviation"`
+	Rate  float64 `param:"rate" range:"4 20" doc:"scans a second, rounded to 20 divided by a whole number"`
+}
+
+// BatteryParams describe the battery.
+type BatteryParams struct {
+	Capacity float64 `param:"capacity" range:"0.1 5000" doc:"Wh when new"`
+	Health   float64 `param:"health" range:"0.001 1" doc:"share of the capacity that wear has left"`
+	Level    float64 `param:"level" range:"0 1" doc:"at the start"`
+	Voltage  float64 `param:"voltage" range:"1 100" doc:"V"`
+}
+
+// DockParams describe the dock and its beacon.
+type DockParams struct {
+	Power       float64 `param:"power" range:"0 2000" doc:"W into the battery"`
+	Tolerance   float64 `param:"tolerance" range:"0.005 0.2" doc:"m by which a robot may miss the contacts"`
+	BeaconRange float64 `param:"beacon_range" range:"0 10" doc:"m"`
+	BeaconNoise float64 `param:"beacon_noise" range:"0 0.2" doc:"standard deviation, in m and in rad"`
+}
+
+// DustParams describe the dirt and how it comes off.
+type DustParams struct {
+	Density float64 `param:"density" range:"0 100" doc:"g/m² everywhere"`
+	Stain   float64 `param:"stain" range:"0 100" doc:"g/m² more in a stain"`
+	Rate    float64 `param:"rate" range:"0 100" doc:"1/s at 25 W of suction on hard floor"`
+	OnRug   float64 `param:"rug_efficiency" range:"0 1" doc:"share of that rate on a rug"`
+}
+
+// Defaults returns the reference lidar vacuum.
+func Defaults() Params {
+	return Params{
+		Body: drive.Vacuum(), Model: energy.Vacuum(), BumperTravel: 0.015, CleaningWidth: 0.30,
+		Lidar:   LidarParams{Rays: 90, Range: 6, Noise: 0.01, Rate: 10},
+		Battery: BatteryParams{Capacity: 75, Health: 1, Level: 1, Voltage: 14.4},
+		Dock:    DockParams{Power: 40, Tolerance: 0.025, BeaconRange: 1.5, BeaconNoise: 0.01},
+		Dust:    DustParams{Density: 0.5, Stain: 3, Rate: 4, OnRug: 0.6},
+	}
+}

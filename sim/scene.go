@@ -1,0 +1,60 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/sim/world"
+)
+
+// scene is a world as its events have left it.
+type scene struct {
+	fixed, solid grid.Mask
+	placed       []world.Shape
+	dock         geom.Pose
+	dockPowered  bool
+	events       []world.Event
+}
+
+func newScene(w *world.World) scene {
+	return scene{fixed: w.Solid, solid: w.Solid, dock: w.Dock, dockPowered: true, events: w.Events}
+}
+
+// update applies the events that are due, and reports whether there were any.
+// Nothing is put down on the robot: that event, and those after it, wait.
+func (s *scene) update(now float64, robot geom.Point, radius float64) (changed bool) {
+	for ; len(s.events) > 0 && s.events[0].Time <= now; s.events, changed = s.events[1:], true {
+		switch e := s.events[0]; {
+		case e.Place != nil && s.covers(*e.Place, robot, radius):
+			return changed
+		case e.Place != nil:
+			s.furnish(append(s.placed, *e.Place))
+		case e.MoveDock != nil:
+			s.dock.Point = s.dock.Add(geom.Point{X: e.MoveDock[0], Y: e.MoveDock[1]})
+		case e.DockPower != nil:
+			s.dockPowered = *e.DockPower
+		default:
+			s.furnish(slices.DeleteFunc(s.placed, func(shape world.Shape) bool { return shape.Name == e.Remove }))
+		}
+	}
+	return changed
+}
+
+func (s *scene) covers(shape world.Shape, robot geom.Point, radius float64) bool {
+	for i := range shape.Cells(s.solid.Layout) {
+		if s.solid.Point(i).Dist(robot) < radius+s.solid.Resolution {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *scene) furnish(placed []world.Shape) {
+	s.placed, s.solid = placed, s.fixed.Clone()
+	for _, shape := range placed {
+		for i := range shape.Cells(s.solid.Layout) {
+			s.solid.Cells[i] = true
+		}
+	}
+}

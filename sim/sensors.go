@@ -1,0 +1,66 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/wend-robotics/wend/nav/geom"
+)
+
+const (
+	bumperOverlap = 0.35 // rad to each side of ahead, in which both switches close
+	beaconSpread  = 1.2  // rad to each side of the dock's axis
+)
+
+// Scan returns the lidar's ranges anticlockwise, starting straight behind the
+// robot. A ray that meets nothing within range gives +Inf.
+func (s *Simulation) Scan() []float32 {
+	lidar, pose := s.params.Lidar, s.state.Pose
+	ranges := make([]float32, lidar.Rays)
+	direction, turn := geom.Polar(1, pose.Yaw-math.Pi), geom.Polar(1, 2*math.Pi/float64(lidar.Rays))
+	for i := range ranges {
+		ranges[i] = float32(s.cast(pose.Point, direction, lidar.Range) + lidar.Noise*s.random.NormFloat64())
+		direction = geom.Point{X: direction.X*turn.X - direction.Y*turn.Y, Y: direction.X*turn.Y + direction.Y*turn.X}
+	}
+	return ranges
+}
+
+// cast needs no bounds check, since the world's border is solid.
+func (s *Simulation) cast(from, direction geom.Point, limit float64) float64 {
+	solid := s.scene.solid.Cells
+	ray := s.scene.solid.Ray(from, direction)
+	for distance := 0.0; distance <= limit; distance = ray.Step() {
+		if solid[ray.Index] {
+			return distance
+		}
+	}
+	return math.Inf(1)
+}
+
+// Bumper returns the two switches of the bumper, which covers the front half.
+func (s *Simulation) Bumper() (left, right bool) {
+	if s.touch.depth <= 0 {
+		return false, false
+	}
+	bearing := geom.Wrap(s.touch.toward.Angle() - s.state.Pose.Yaw)
+	front := math.Abs(bearing) <= math.Pi/2
+	return front && bearing > -bumperOverlap, front && bearing < bumperOverlap
+}
+
+// Beacon returns the docked pose as the robot measures it, in its own frame.
+// The beacon needs no mains power, but a line of sight from the dock's front.
+func (s *Simulation) Beacon() (dock geom.Pose, seen bool) {
+	p, robot, dock := s.params.Dock, s.state.Pose, s.scene.dock
+	if robot.Dist(dock.Point) >= p.BeaconRange {
+		return geom.Pose{}, false
+	}
+	toLamp := dock.Ahead(s.params.Radius / 2).Sub(robot.Point)
+	if math.Abs(geom.Wrap(toLamp.Angle()-dock.Yaw)) > beaconSpread ||
+		s.cast(robot.Point, geom.Polar(1, toLamp.Angle()), toLamp.Len()) < toLamp.Len() {
+		return geom.Pose{}, false
+	}
+	noise := func() float64 { return p.BeaconNoise * s.random.NormFloat64() }
+	return geom.Pose{
+		Point: robot.Local(dock.Point).Add(geom.Point{X: noise(), Y: noise()}),
+		Yaw:   geom.Wrap(dock.Yaw - robot.Yaw + noise()),
+	}, true
+}

@@ -1,0 +1,166 @@
+// Package sim is the physics of a robot vacuum on one floor. It holds the
+// truth, which navigation never sees.
+package sim
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/energy"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/sim/world"
+)
+
+// StepRate is the number of steps in a second.
+const StepRate = 60
+
+const (
+	dt             = 1.0 / StepRate
+	stepsPerSample = 6
+	dockYawSlack   = 0.2 // rad by which a robot may be askew on the contacts
+)
+
+// Command is what the robot's controller tells its hardware. A twist of
+// exactly zero applies the brakes, which are stronger than the motors.
+type Command struct {
+	Twist   drive.Twist
+	Suction float64 // share of the nominal power
+	Mop     bool
+}
+
+// State is the truth at one moment.
+type State struct {
+	Time     float64 // s
+	Pose     geom.Pose
+	Velocity drive.Twist
+	Vacuum   bool
+	Mop      bool
+	Battery  float64 // 0 to 1
+	Power    float64 // W into the battery; negative while it is drained
+	Docked   bool    // on the contacts of a dock that has power
+}
+
+// Totals sum up a run.
+type Totals struct {
+	Energy         float64 // Wh drawn from the battery
+	DockedTime     float64 // s
+	Contacts       int
+	DeepestContact float64 // m
+	LowestBattery  float64
+}
+
+// Simulation is a robot in a world. It starts on the dock.
+type Simulation struct {
+	Command Command
+
+	params Params
+	random *rand.Rand
+	scene  scene
+	floor  floor
+	steps  int
+	state  State
+	touch  contact
+	totals Totals
+	trace  []State
+}
+
+// New returns a simulation at time zero.
+func New(w *world.World, p Params, random *rand.Rand) *Simulation {
+	s := &Simulation{params: p, random: random, scene: newScene(w), floor: newFloor(w, p.Dust)}
+	s.state = State{Pose: w.Dock, Battery: p.Battery.Level}
+	s.totals.LowestBattery = p.Battery.Level
+	s.scene.update(0, w.Dock.Point, p.Radius)
+	s.state.Docked = s.onLiveDock()
+	s.trace = append(s.trace, s.state)
+	return s
+}
+
+// Params returns the simulation's constants.
+func (s *Simulation) Params() Params { return s.params }
+
+// State returns the truth now.
+func (s *Simulation) State() State { return s.state }
+
+// Totals returns the sums so far.
+func (s *Simulation) Totals() Totals { return s.totals }
+
+// Trace returns the truth ten times a second since the start.
+func (s *Simulation) Trace() []State { return s.trace }
+
+// Dock returns where the dock is now.
+func (s *Simulation) Dock() geom.Pose { return s.scene.dock }
+
+// Solid returns what is solid now. Do not change it.
+func (s *Simulation) Solid() grid.Mask { return s.scene.solid }
+
+// Step advances by 1/[StepRate] of a second.
+func (s *Simulation) Step() {
+	s.steps++
+	s.state.Time = float64(s.steps) / StepRate
+	if s.scene.update(s.state.Time, s.state.Pose.Point, s.params.Radius) {
+		s.touch.clearFor = 0
+	}
+	command := s.Command
+	if s.state.Battery <= 0 {
+		command = Command{}
+	}
+	s.state.Vacuum, s.state.Mop = command.Suction > 0, command.Mop
+	s.move(command.Twist)
+	s.floor.vacuum(s.state.Pose.Point, s.params.CleaningWidth/2, command.Suction*s.params.Suction, dt)
+	s.usePower(command)
+	if s.steps%stepsPerSample == 0 {
+		s.trace = append(s.trace, s.state)
+	}
+}
+
+func (s *Simulation) move(wanted drive.Twist) {
+	body, step := s.params.Body, s.params.Acceleration*dt
+	if wanted == (drive.Twist{}) {
+		step = max(step, body.Braking*dt)
+	}
+	left, right := body.Wheels(s.state.Velocity)
+	toLeft, toRight := body.Wheels(body.Limit(wanted))
+	velocity := body.Twist(left+geom.Clamp(toLeft-left, step), right+geom.Clamp(toRight-right, step))
+
+	next := drive.Advance(s.state.Pose, velocity, dt)
+	touch := s.touch.after(s.scene.solid, next.Point, s.params.Radius, math.Abs(velocity.Linear)*dt)
+	// The margin covers the chord between two samples of the trace.
+	if touch.depth > 0.9*s.params.BumperTravel && touch.depth > s.touch.depth {
+		next.Point, velocity.Linear = s.state.Pose.Point, 0
+		touch = s.touch
+	}
+	if touch.depth > 0 && s.touch.depth <= 0 {
+		s.totals.Contacts++
+	}
+	s.totals.DeepestContact = max(s.totals.DeepestContact, touch.depth)
+	s.state.Pose, s.state.Velocity, s.touch = next, velocity, touch
+}
+
+func (s *Simulation) onLiveDock() bool {
+	dock, pose := s.scene.dock, s.state.Pose
+	return s.scene.dockPowered && s.params.Dock.Power > 0 &&
+		pose.Dist(dock.Point) <= s.params.Dock.Tolerance && math.Abs(geom.Wrap(pose.Yaw-dock.Yaw)) <= dockYawSlack
+}
+
+// usePower drains or charges the battery. The dock also feeds the robot's own load.
+func (s *Simulation) usePower(c Command) {
+	if s.state.Docked = s.onLiveDock(); s.state.Docked {
+		s.state.Power = s.params.Dock.Power
+		s.totals.DockedTime += dt
+	} else {
+		s.state.Power = -s.params.Power(energy.Load{
+			Speed: math.Abs(s.state.Velocity.Linear), OnRug: s.floor.rugs.At(s.state.Pose.Point, false),
+			Suction: c.Suction, Mop: c.Mop,
+		})
+	}
+	capacity := s.params.Battery.Capacity * s.params.Battery.Health
+	level := min(max(s.state.Battery+s.state.Power*dt/3600/capacity, 0), 1)
+	if level == s.state.Battery {
+		s.state.Power = 0
+	}
+	s.totals.Energy += max(0, s.state.Battery-level) * capacity
+	s.totals.LowestBattery = min(s.totals.LowestBattery, level)
+	s.state.Battery = level
+}

@@ -1,0 +1,165 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/wend-robotics/wend/internal/input"
+	"github.com/wend-robotics/wend/internal/mapfile"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+)
+
+const (
+	formatVersion = 1
+	wallThickness = 0.1 // m
+	maxEntries    = 5000
+)
+
+// file is a world file, as docs/worlds.md describes it.
+type file struct {
+	Version    int         `yaml:"version" need:""`
+	Size       *[2]float64 `yaml:"size"`
+	Plan       string      `yaml:"plan"`
+	Resolution float64     `yaml:"resolution"`
+	Dock       *[3]float64 `yaml:"dock"`
+	Walls      []wall      `yaml:"walls"`
+	Doors      []Shape     `yaml:"doors"`
+	Furniture  []Shape     `yaml:"furniture"`
+	Rugs       []Shape     `yaml:"rugs"`
+	Stains     []Shape     `yaml:"stains"`
+	Events     []Event     `yaml:"events"`
+}
+
+type wall struct {
+	From      [2]float64 `yaml:"from" need:""`
+	To        [2]float64 `yaml:"to" need:""`
+	Thickness float64    `yaml:"thickness"`
+}
+
+// Event is one change to the world during a run.
+type Event struct {
+	Time      float64     `yaml:"time" need:""` // s
+	Place     *Shape      `yaml:"place"`
+	Remove    string      `yaml:"remove"` // the name of something placed earlier
+	MoveDock  *[2]float64 `yaml:"move_dock"`
+	DockPower *bool       `yaml:"dock_power"`
+}
+
+func (w wall) shape() Shape {
+	from, to := geom.Point{X: w.From[0], Y: w.From[1]}, geom.Point{X: w.To[0], Y: w.To[1]}
+	middle, thickness := from.Lerp(to, 0.5), cmp.Or(w.Thickness, wallThickness)
+	// Half a thickness more at each end closes the corner where two walls meet.
+	return Shape{At: [2]float64{middle.X, middle.Y}, Size: [2]float64{from.Dist(to) + thickness, thickness}, Yaw: to.Sub(from).Angle()}
+}
+
+func (w *World) readFile(root *yaml.Node) (*geom.Pose, error) {
+	// The version comes first, since a later one may have fields unknown here.
+	var head struct {
+		Version int `yaml:"version"`
+	}
+	if err := (input.Decoder{Path: w.Name, IgnoreUnknown: true}).Decode(root, &head); err != nil {
+		return nil, err
+	}
+	if head.Version != formatVersion {
+		return nil, fmt.Errorf("%s: version: this Wend reads only world files that say \"version: %d\"; write that, or upgrade for a later one",
+			w.Name, formatVersion)
+	}
+	f := file{Resolution: defaultResolution}
+	if err := (input.Decoder{Path: w.Name}).Decode(root, &f); err != nil {
+		return nil, err
+	}
+	if err := w.build(f); err != nil {
+		return nil, fmt.Errorf("%s: %w", w.Name, err)
+	}
+	if f.Dock == nil {
+		return nil, nil
+	}
+	return new(geom.NewPose(f.Dock[0], f.Dock[1], f.Dock[2])), nil
+}
+
+func (w *World) build(f file) error {
+	if err := w.lay(f); err != nil {
+		return err
+	}
+	var walls []Shape
+	for _, wall := range f.Walls {
+		walls = append(walls, wall.shape())
+	}
+	for _, list := range []struct {
+		name   string
+		shapes []Shape
+	}{{"walls", walls}, {"doors", f.Doors}, {"furniture", f.Furniture}, {"rugs", f.Rugs}, {"stains", f.Stains}} {
+		if len(list.shapes) > maxEntries {
+			return fmt.Errorf("%s: over the limit of %d entries; draw them in a picture and name it as plan", list.name, maxEntries)
+		}
+		for i, s := range list.shapes {
+			if err := s.check(w.Solid.Layout); err != nil {
+				return fmt.Errorf("%s[%d]: %w", list.name, i, err)
+			}
+		}
+	}
+	set(w.Solid, walls, true)
+	set(w.Solid, f.Doors, false)
+	set(w.Solid, f.Furniture, true)
+	w.Rugs, w.Stains = f.Rugs, f.Stains
+	for i, e := range f.Events {
+		if err := e.check(w.Solid.Layout, f.Events); err != nil {
+			return fmt.Errorf("events[%d]: %w", i, err)
+		}
+	}
+	w.Events = slices.SortedStableFunc(slices.Values(f.Events), func(a, b Event) int { return cmp.Compare(a.Time, b.Time) })
+	return nil
+}
+
+// lay makes the bare floor, from a plan or as a walled rectangle.
+func (w *World) lay(f file) error {
+	if (f.Size == nil) == (f.Plan == "") {
+		return errors.New("size, plan: give exactly one: \"size: [width, depth]\" or \"plan: FILE\"")
+	}
+	if f.Plan != "" {
+		if err := w.readPlan(mapfile.Beside(w.Name, f.Plan), f.Resolution); err != nil {
+			return fmt.Errorf("plan: %w", err)
+		}
+		return nil
+	}
+	if err := mapfile.CheckResolution(f.Resolution); err != nil {
+		return err
+	}
+	size := geom.Point{X: f.Size[0], Y: f.Size[1]}
+	if min(size.X, size.Y) <= 2*wallThickness || max(size.X, size.Y) > maxSide {
+		return fmt.Errorf("size: %v is out of range; give metres, above %g and up to %d", *f.Size, 2*wallThickness, maxSide)
+	}
+	layout := grid.Covering(geom.Point{}, size, f.Resolution)
+	if layout.Size() > mapfile.MaxPixels {
+		return fmt.Errorf("resolution: makes over %d cells; use a coarser one", mapfile.MaxPixels)
+	}
+	w.Solid = grid.Mask{Layout: layout, Cells: slices.Repeat([]bool{true}, layout.Size())}
+	inside := Shape{At: [2]float64{size.X / 2, size.Y / 2}, Size: [2]float64{size.X - 2*wallThickness, size.Y - 2*wallThickness}}
+	set(w.Solid, []Shape{inside}, false)
+	return nil
+}
+
+func (e Event) check(l grid.Layout, all []Event) error {
+	changes := []bool{e.Place != nil, e.Remove != "", e.MoveDock != nil, e.DockPower != nil}
+	placedEarlier := func(other Event) bool {
+		return other.Place != nil && other.Place.Name == e.Remove && other.Time < e.Time
+	}
+	switch {
+	case len(slices.DeleteFunc(changes, func(given bool) bool { return !given })) != 1:
+		return errors.New("give exactly one of place, remove, move_dock and dock_power")
+	case e.Time < 0:
+		return errors.New("time: is negative; give seconds from the start")
+	case e.Remove != "" && !slices.ContainsFunc(all, placedEarlier):
+		return fmt.Errorf("remove: no earlier event places %q; give the name of one that does", e.Remove)
+	case e.Place != nil:
+		if err := e.Place.check(l); err != nil {
+			return fmt.Errorf("place: %w", err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package world
+
+import (
+	"errors"
+	"iter"
+	"math"
+
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+)
+
+// Shape is a rectangle or a disc on the floor.
+type Shape struct {
+	Name   string     `yaml:"name"`
+	At     [2]float64 `yaml:"at" need:""` // the centre
+	Size   [2]float64 `yaml:"size"`
+	Radius float64    `yaml:"radius"`
+	Yaw    float64    `yaml:"yaw"`
+	Legs   float64    `yaml:"legs"` // if set, only four legs this thick touch the floor
+}
+
+func (s Shape) pose() geom.Pose { return geom.NewPose(s.At[0], s.At[1], s.Yaw) }
+
+func (s Shape) check(l grid.Layout) error {
+	switch rectangle := s.Size != [2]float64{}; {
+	case rectangle == (s.Radius != 0):
+		return errors.New("give either size: [width, depth] or radius")
+	case rectangle && min(s.Size[0], s.Size[1]) <= 0 || s.Radius < 0:
+		return errors.New("size, radius: not above 0; give them in metres")
+	case s.Legs < 0 || 2*s.Legs > min(s.Size[0], s.Size[1]):
+		return errors.New("legs: do not fit; give their thickness in metres, for a shape with a size")
+	case !l.Contains(l.CellAt(s.pose().Point)):
+		return errors.New("at: lies outside the world; give the centre in metres from the lower left corner")
+	}
+	return nil
+}
+
+// Cells yields the indices of the cells whose middles the shape covers. What is
+// thinner than a cell still takes one, so that no leg or wall vanishes.
+func (s Shape) Cells(l grid.Layout) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, part := range s.parts() {
+			if !part.fill(l, yield) {
+				return
+			}
+		}
+	}
+}
+
+func (s Shape) parts() []Shape {
+	if s.Legs == 0 {
+		return []Shape{s}
+	}
+	var legs []Shape
+	between := s
+	between.Size = [2]float64{s.Size[0] - s.Legs, s.Size[1] - s.Legs}
+	for _, p := range between.Outline() {
+		legs = append(legs, Shape{At: [2]float64{p.X, p.Y}, Size: [2]float64{s.Legs, s.Legs}})
+	}
+	return legs
+}
+
+func (s Shape) fill(l grid.Layout, yield func(int) bool) bool {
+	// The nudge settles middles that lie exactly on an edge.
+	pose := s.pose()
+	pose.Point = pose.Add(geom.Point{X: 1e-6, Y: 1e-6})
+	half := geom.Point{X: max(s.Size[0], l.Resolution) / 2, Y: max(s.Size[1], l.Resolution) / 2}
+	sin, cos := math.Sincos(s.Yaw)
+	reach := geom.Point{
+		X: max(s.Radius, math.Abs(cos)*half.X+math.Abs(sin)*half.Y),
+		Y: max(s.Radius, math.Abs(sin)*half.X+math.Abs(cos)*half.Y),
+	}
+	low, high := l.CellAt(pose.Sub(reach)), l.CellAt(pose.Add(reach))
+	for y := max(low.Y, 0); y <= min(high.Y, l.Height-1); y++ {
+		for x := max(low.X, 0); x <= min(high.X, l.Width-1); x++ {
+			c := grid.Cell{X: x, Y: y}
+			p := pose.Local(l.Centre(c))
+			if (p.Len() <= s.Radius || math.Abs(p.X) <= half.X && math.Abs(p.Y) <= half.Y) && !yield(l.Index(c)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Paint returns the cells that any of the shapes covers.
+func Paint(l grid.Layout, shapes []Shape) grid.Mask {
+	m := grid.New[bool](l)
+	set(m, shapes, true)
+	return m
+}
+
+func set(m grid.Mask, shapes []Shape, value bool) {
+	for _, s := range shapes {
+		for i := range s.Cells(m.Layout) {
+			m.Cells[i] = value
+		}
+	}
+}
+
+// Outline returns the corners of a polygon around the shape.
+func (s Shape) Outline() (corners geom.Path) {
+	if s.Radius == 0 {
+		for _, corner := range unitSquare {
+			corners = append(corners, s.pose().Global(geom.Point{X: corner.X * s.Size[0], Y: corner.Y * s.Size[1]}))
+		}
+		return corners
+	}
+	const sides = 48
+	for k := range sides {
+		corners = append(corners, s.pose().Add(geom.Polar(s.Radius, 2*math.Pi*float64(k)/sides)))
+	}
+	return corners
+}
+
+var unitSquare = []geom.Point{{X: 0.5, Y: 0.5}, {X: -0.5, Y: 0.5}, {X: -0.5, Y: -0.5}, {X: 0.5, Y: -0.5}}

@@ -1,0 +1,147 @@
+// Package world reads the places that the simulator runs in: built-in worlds,
+// world files, map_server maps and bare pictures.
+package world
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/wend-robotics/wend/internal/input"
+	"github.com/wend-robotics/wend/internal/mapfile"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/worlds"
+)
+
+const (
+	defaultResolution = 0.05 // m
+	maxSide           = 300  // m
+)
+
+// World is one floor, as it is when a run starts.
+type World struct {
+	Name    string    // as it was asked for
+	Sources []string  // the files that it was read from
+	Solid   grid.Mask // the outermost cells always are
+	Rugs    []Shape
+	Stains  []Shape
+	Dock    geom.Pose // of a docked robot
+	Events  []Event   // in order of time
+}
+
+// Options override or complete what a world's files say.
+type Options struct {
+	Radius     float64    // m, of the robot that must fit on the dock
+	Resolution float64    // m a pixel, for a bare picture; 0.05 if zero
+	Dock       *geom.Pose // nil leaves it to the world
+}
+
+// BuiltIn lists the names of the built-in worlds.
+func BuiltIn() (names []string) {
+	files, _ := fs.Glob(worlds.Files, "*.yaml") // only a malformed pattern fails
+	for _, file := range files {
+		names = append(names, strings.TrimSuffix(file, ".yaml"))
+	}
+	return names
+}
+
+// Load reads a built-in world, a world file, a map_server YAML or a picture.
+// Its errors are one line that names the file, the field and the fix.
+func Load(name string, opts Options) (*World, error) {
+	w := &World{Name: name}
+	dock, err := w.read(opts.Resolution)
+	if err != nil {
+		return nil, err
+	}
+	for i := range w.Solid.Cells {
+		if c := w.Solid.Cell(i); c.X == 0 || c.Y == 0 || c.X == w.Solid.Width-1 || c.Y == w.Solid.Height-1 {
+			w.Solid.Cells[i] = true
+		}
+	}
+	if err := w.placeDock(cmp.Or(opts.Dock, dock), opts.Radius); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return w, nil
+}
+
+// read fills the world, and returns the dock if its file names one.
+func (w *World) read(resolution float64) (*geom.Pose, error) {
+	builtIn := slices.Contains(BuiltIn(), strings.ToLower(w.Name))
+	if !builtIn && !mapfile.IsYAML(w.Name) {
+		if _, err := os.Stat(w.Name); errors.Is(err, fs.ErrNotExist) && filepath.Ext(w.Name) == "" {
+			return nil, fmt.Errorf("%s: no such file or built-in world; %s", w.Name, input.Suggest(w.Name, BuiltIn()))
+		}
+		return nil, w.readPlan(w.Name, cmp.Or(resolution, defaultResolution))
+	}
+	if resolution != 0 {
+		return nil, fmt.Errorf("%s: resolution: only a bare picture takes one; leave it out", w.Name)
+	}
+	var data []byte
+	var err error
+	if builtIn {
+		data, err = worlds.Files.ReadFile(strings.ToLower(w.Name) + ".yaml")
+	} else {
+		data, err = input.Read(w.Name, input.YAMLLimitMB)
+		w.Sources = append(w.Sources, w.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	root, err := input.ParseYAML(w.Name, data)
+	if err != nil {
+		return nil, err
+	}
+	if input.Has(root, "image") || input.Has(root, "free_thresh") {
+		m, picture, err := mapfile.Decode(w.Name, root)
+		if err != nil {
+			return nil, err
+		}
+		return nil, w.usePlan(w.Name, m, picture)
+	}
+	return w.readFile(root)
+}
+
+// readPlan reads a map_server map or a bare picture.
+func (w *World) readPlan(path string, resolution float64) error {
+	if mapfile.IsYAML(path) {
+		m, picture, err := mapfile.Read(path)
+		if err != nil {
+			return err
+		}
+		return w.usePlan(path, m, picture)
+	}
+	if err := mapfile.CheckResolution(resolution); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	m, err := mapfile.ReadPicture(path, resolution)
+	if err != nil {
+		return err
+	}
+	return w.usePlan(path, m, path)
+}
+
+func (w *World) usePlan(path string, m grid.Occupancy, picture string) error {
+	if size := m.Corner().Sub(m.Origin); max(size.X, size.Y) > maxSide {
+		return fmt.Errorf("%s: size: %.0f × %.0f m is over the limit of %d m a side; crop the plan or check its resolution",
+			path, size.X, size.Y, maxSide)
+	}
+	w.Sources = append(w.Sources, path, picture)
+	w.Solid = grid.Convert(m, func(value int8) bool { return value != grid.Free })
+	return nil
+}
+
+// Plan returns the solid cells as a map.
+func (w *World) Plan() grid.Occupancy {
+	return grid.Convert(w.Solid, func(solid bool) int8 {
+		if solid {
+			return grid.Occupied
+		}
+		return grid.Free
+	})
+}

@@ -1,0 +1,9 @@
+// Package worlds holds the built-in world files.
+package worlds
+
+import "embed"
+
+// Files has NAME.yaml for each built-in world.
+//
+//go:embed *.yaml
+var Files embed.FS
