@@ -81,8 +81,8 @@ func (n *Node) FullName() string { return path.Join(n.namespace, n.name) }
 // Now reads the node's clock.
 func (n *Node) Now() time.Duration { return n.exec.now() }
 
-// Log returns the node's logger.
-func (n *Node) Log() *slog.Logger { return n.log }
+// Log returns a logger that names the node and the time on its clock.
+func (n *Node) Log() *slog.Logger { return n.log.With("t", n.Now().Round(time.Millisecond).Seconds()) }
 
 // Rand returns the node's random numbers, which follow from the runtime's seed.
 func (n *Node) Rand() *rand.Rand { return n.random }

@@ -94,7 +94,7 @@ func (f missionFlags) execute(ctx context.Context, job string) (err error) {
 		}
 	}
 	if f.verbose {
-		f.Logger = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug}))
+		f.Logger = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug, ReplaceAttr: tidyLog}))
 	}
 	r, err := run.New(f.Config)
 	if err != nil {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"log/slog"
+	"math"
 	"os"
 	"time"
 
@@ -47,11 +49,22 @@ func (p *progress) show(s wend_msgs.MissionStatus) {
 	}
 	p.bar.Describe(text)
 	// A full bar would stop redrawing. One that cannot be drawn is no reason to stop.
-	_ = p.bar.Set(min(int(barSteps*s.CleanedM2/max(s.CleanedM2+s.RemainingM2, 1)), barSteps-1))
+	_ = p.bar.Set(min(int(barSteps*s.Progress), barSteps-1))
 }
 
 func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
+}
+
+// tidyLog drops the wall time, since nodes log their own, and rounds numbers.
+func tidyLog(_ []string, a slog.Attr) slog.Attr {
+	switch {
+	case a.Key == slog.TimeKey:
+		return slog.Attr{}
+	case a.Value.Kind() == slog.KindFloat64:
+		return slog.Float64(a.Key, math.Round(1000*a.Value.Float64())/1000)
+	}
+	return a
 }

@@ -21,6 +21,7 @@ type CoverResult struct {
 	Complete    bool // false if more than slivers were left
 	CleanedM2   float32
 	RemainingM2 float32 // floor that is, or was, within reach and is not clean
+	Progress    float32
 	ErrorMsg    string
 }
 
@@ -31,6 +32,7 @@ func (*CoverResult) ROSType() string { return "wend_msgs/action/Cover_Result" }
 type CoverFeedback struct {
 	CleanedM2   float32
 	RemainingM2 float32
+	Progress    float32 // share of the planned driving that is done
 }
 
 // ROSType implements msgs.Message.
@@ -168,6 +170,7 @@ type MissionStatus struct {
 	MappedM2    float32 // free floor on the map
 	CleanedM2   float32
 	RemainingM2 float32 // floor still to clean
+	Progress    float32 // of the cleaning, from 0 to 1
 	Recharges   uint16
 	Outcome     string // of the last mission, as in RunMission; empty while one runs
 }

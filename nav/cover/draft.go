@@ -57,9 +57,9 @@ func (d *draft) gain(p geom.Point) (cells int) {
 	return cells
 }
 
-func (d *draft) draw(strokes []stroke) []stroke {
+func (d *draft) draw(strokes []geom.Path) []geom.Path {
 	for _, s := range strokes {
-		for _, p := range s.path.Densify(fineCell) {
+		for _, p := range s.Densify(fineCell) {
 			d.dirty.FillDisc(p, d.Width/2, false)
 		}
 	}
@@ -72,7 +72,7 @@ func (d *draft) outlines() []geom.Path {
 }
 
 // edges draws the parts of the outlines that pass over dirt.
-func (d *draft) edges(outlines []geom.Path) (strokes []stroke) {
+func (d *draft) edges(outlines []geom.Path) (strokes []geom.Path) {
 	if !d.EdgePass {
 		return nil
 	}
@@ -83,7 +83,7 @@ func (d *draft) edges(outlines []geom.Path) (strokes []stroke) {
 }
 
 // spots draws single points on the dirt that is left, the richest first.
-func (d *draft) spots() (strokes []stroke) {
+func (d *draft) spots() (strokes []geom.Path) {
 	type spot struct{ node, gain int }
 	var spots []spot
 	for node, reachable := range d.reachable.Cells {
@@ -97,14 +97,14 @@ func (d *draft) spots() (strokes []stroke) {
 	slices.SortStableFunc(spots, func(a, b spot) int { return cmp.Compare(b.gain, a.gain) })
 	for _, s := range spots {
 		if p := d.reachable.Point(s.node); d.dirty.Area(d.gain(p)) >= d.SmallestSpot {
-			strokes = append(strokes, d.draw([]stroke{{path: geom.Path{p}}})...)
+			strokes = append(strokes, d.draw([]geom.Path{{p}})...)
 		}
 	}
 	return strokes
 }
 
 // lookouts returns, for each gap, the reachable point that is closest to it.
-func (d *draft) lookouts(gaps [][]geom.Point) (strokes []stroke) {
+func (d *draft) lookouts(gaps [][]geom.Point) (strokes []geom.Path) {
 	for _, gap := range gaps {
 		var best geom.Path
 		nearest := 3 * d.space.Least()
@@ -117,18 +117,18 @@ func (d *draft) lookouts(gaps [][]geom.Point) (strokes []stroke) {
 			}
 		}
 		if best != nil {
-			strokes = append(strokes, stroke{path: best})
+			strokes = append(strokes, best)
 		}
 	}
 	return strokes
 }
 
 // cut returns the stretches of a dense line that can be driven and are wanted.
-func cut(line geom.Path, drivable, wanted func(geom.Point) bool) (strokes []stroke) {
+func cut(line geom.Path, drivable, wanted func(geom.Point) bool) (strokes []geom.Path) {
 	first, last, idle := -1, -1, 0.0
 	finish := func() {
 		if first >= 0 {
-			strokes = append(strokes, stroke{path: line[first : last+1]})
+			strokes = append(strokes, line[first:last+1])
 		}
 		first = -1
 	}
@@ -149,8 +149,8 @@ func cut(line geom.Path, drivable, wanted func(geom.Point) bool) (strokes []stro
 	}
 	finish()
 	// On a loop, the last stretch may run on into the first.
-	if n := len(strokes); n > 1 && strokes[n-1].path.End() == strokes[0].path[0] {
-		strokes[0].path = slices.Concat(strokes[n-1].path, strokes[0].path[1:])
+	if n := len(strokes); n > 1 && strokes[n-1].End() == strokes[0][0] {
+		strokes[0] = slices.Concat(strokes[n-1], strokes[0][1:])
 		strokes = strokes[:n-1]
 	}
 	return strokes

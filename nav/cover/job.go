@@ -3,11 +3,11 @@
 // then whatever was missed.
 //
 // Each stage is drawn on the latest map, over the floor that is really still
-// dirty, and its strokes are taken nearest first. That is not the shortest
-// tour, but it takes obstacles that come and go in its stride.
+// dirty, so obstacles may come and go.
 package cover
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -36,15 +36,15 @@ func Defaults() Params {
 	}
 }
 
-type stage int
+type stage string
 
 const (
-	notStarted stage = iota
-	drivingLanes
-	drivingEdges
-	drivingMissed
+	notStarted    stage = ""
+	drivingLanes  stage = "lanes"
+	drivingEdges  stage = "edges"
+	drivingMissed stage = "missed floor"
 	// lookingAgain visits floor that was blocked, in case it is free by now.
-	lookingAgain
+	lookingAgain stage = "blocked floor"
 )
 
 const (
@@ -53,7 +53,7 @@ const (
 	detourPerArea = 300
 )
 
-// stroke is a line to clean along. One that ends where it begins can be entered anywhere.
+// stroke is a line to clean along.
 type stroke struct {
 	path     geom.Path
 	attempts int
@@ -68,21 +68,42 @@ type Leg struct {
 
 // Job is the cleaning of one floor.
 type Job struct {
-	params     Params
-	stage      stage
-	rounds     int
-	looked     bool
-	fruitful   bool // whether the stage has produced a leg
-	pending    pool
-	current    stroke
-	unfinished []stroke
+	params       Params
+	stage        stage
+	rounds       int
+	looked       bool
+	fruitful     bool // whether the stage has produced a leg
+	pending      []stroke
+	taken, later float64 // m of the strokes handed out, and of those not drawn yet
+	current      stroke
 }
 
 // NewJob returns a job that has no stage drawn yet.
 func NewJob(p Params) *Job { return &Job{params: p} }
 
+// Stage names what the job is working on.
+func (j *Job) Stage() string { return string(j.stage) }
+
 // Strokes returns the lines that the stage has left to drive.
-func (j *Job) Strokes() []geom.Path { return j.pending.paths() }
+func (j *Job) Strokes() (paths []geom.Path) {
+	for _, s := range j.pending {
+		paths = append(paths, s.path)
+	}
+	return paths
+}
+
+// Progress returns the length of the strokes that were handed out, and of all
+// that are foreseen.
+func (j *Job) Progress() (taken, total float64) {
+	return j.taken, j.taken + length(j.Strokes()) + j.later
+}
+
+func length(paths []geom.Path) (sum float64) {
+	for _, p := range paths {
+		sum += p.Length()
+	}
+	return sum
+}
 
 // Advance draws the next stage, and returns the floor that is within easy
 // reach. It returns false when the job is over; called again, it takes on the
@@ -91,13 +112,13 @@ func (j *Job) Strokes() []geom.Path { return j.pending.paths() }
 func (j *Job) Advance(s *space.Space, robot geom.Point, swept grid.Mask, gaps [][]geom.Point) (grid.Mask, bool) {
 	d := newDraft(j.params, s, robot, swept)
 	outlines := d.outlines()
-	var strokes []stroke
+	var strokes []geom.Path
 	switch exhausted := j.stage == drivingMissed && !j.fruitful; {
 	case j.stage == notStarted:
-		d.edges(outlines) // lanes need only cover what the edge pass will leave
+		j.later = length(d.edges(outlines)) // lanes need only cover what the edge pass will leave
 		j.stage, strokes = drivingLanes, d.lanes(outlines)
 	case j.stage == drivingLanes:
-		j.stage, strokes = drivingEdges, d.edges(outlines)
+		j.stage, j.later, strokes = drivingEdges, 0, d.edges(outlines)
 	case j.rounds >= j.params.MissedRounds || exhausted && (j.looked || len(gaps) == 0):
 		j.stage, j.rounds = drivingEdges, 0
 		return d.easyFloor(), false
@@ -107,50 +128,50 @@ func (j *Job) Advance(s *space.Space, robot geom.Point, swept grid.Mask, gaps []
 		j.rounds++
 		j.stage, strokes = drivingMissed, slices.Concat(d.edges(outlines), d.lanes(outlines), d.spots())
 	}
-	j.pending, j.fruitful = pool{strokes: strokes}, false
+	j.pending, j.fruitful = d.order(robot, strokes), false
 	return d.easyFloor(), true
 }
 
 // Next returns the stage's next leg, or false if it has none left.
 func (j *Job) Next(s *space.Space, robot geom.Point, record *Record) (Leg, bool) {
-	for len(j.unfinished) > 0 {
-		j.current, j.unfinished = j.unfinished[0], j.unfinished[1:]
-		if approach, err := s.Route(robot, j.current.path[0], math.Inf(1)); err == nil {
-			return j.leg(approach), true
+	for len(j.pending) > 0 {
+		j.current, j.pending = j.pending[0], j.pending[1:]
+		if len(j.pending) > 0 {
+			j.current = j.current.enterBetween(robot, j.pending[0].path[0])
+		}
+		j.taken += j.current.path.Length()
+		worth := j.worth(s, record)
+		if worth < robot.Dist(j.current.path[0]) {
+			continue
+		}
+		approach, err := s.Route(robot, j.current.path[0], 2*worth)
+		if errors.Is(err, space.ErrGoalBlocked) {
+			j.PutBack(s, record, true)
+		} else if err == nil && approach.Length() <= worth {
+			j.fruitful = true
+			return Leg{Approach: approach, Stroke: j.current.path, Retry: j.current.attempts > 0, Look: j.stage == lookingAgain}, true
 		}
 	}
-	for {
-		approach, next, ok := j.pending.takeNearest(s, robot)
-		if !ok {
-			return Leg{}, false
-		}
-		if j.current = next; j.worthwhile(s, record, approach.Length()) {
-			return j.leg(s.Pull(append(approach, next.path[0]))), true
-		}
-	}
+	return Leg{}, false
 }
 
-func (j *Job) leg(approach geom.Path) Leg {
-	j.fruitful = true
-	return Leg{Approach: approach, Stroke: j.current.path, Retry: j.current.attempts > 0, Look: j.stage == lookingAgain}
-}
-
-func (j *Job) worthwhile(s *space.Space, record *Record, distance float64) bool {
-	if j.stage == lookingAgain {
-		return true
+// worth returns how far it is worth driving to the current stroke; less than 0 if it is clean.
+func (j *Job) worth(s *space.Space, record *Record) float64 {
+	enough := j.params.LargestGap
+	if j.stage != drivingMissed {
+		enough = j.params.SmallestSpot
 	}
 	cells := map[int]bool{}
 	for _, p := range j.current.path.Densify(sampleStep) {
 		j.eachDirty(s, record, p, func(i int) { cells[i] = true })
-		if record.swept.Area(len(cells)) >= j.params.LargestGap {
-			return true
+		if j.stage == lookingAgain || record.swept.Area(len(cells)) >= enough {
+			return math.Inf(1)
 		}
 	}
-	area := record.swept.Area(len(cells))
-	if j.stage != drivingMissed {
-		return area > 0
+	if area := record.swept.Area(len(cells)); area >= j.params.SmallestSpot {
+		return detourPerArea*area - j.current.path.Length()
 	}
-	return area >= j.params.SmallestSpot && distance+j.current.path.Length() <= detourPerArea*area
+	return -1
 }
 
 func (j *Job) eachDirty(s *space.Space, record *Record, p geom.Point, visit func(int)) {
@@ -166,7 +187,7 @@ func (j *Job) eachDirty(s *space.Space, record *Record, p geom.Point, visit func
 func (j *Job) PutBack(s *space.Space, record *Record, failed bool) {
 	if j.stage == lookingAgain {
 		if !failed {
-			j.unfinished = append(j.unfinished, j.current)
+			j.pending = slices.Insert(j.pending, 0, j.current)
 		}
 		return
 	}
@@ -176,15 +197,18 @@ func (j *Job) PutBack(s *space.Space, record *Record, failed bool) {
 		j.eachDirty(s, record, p, func(int) { cells++ })
 		return record.swept.Area(cells) > j.params.Width*fineCell
 	}
-	rest := cut(j.current.path.Densify(sampleStep), s.Fits, undriven)
-	for i := range rest {
-		if i == 0 && rest[0].path[0].Dist(j.current.path[0]) < bridge {
-			rest[0].attempts = j.current.attempts
+	var rest []stroke
+	for _, path := range cut(j.current.path.Densify(sampleStep), s.Fits, undriven) {
+		part := stroke{path: path}
+		if path[0].Dist(j.current.path[0]) < bridge {
+			part.attempts = j.current.attempts
 		}
 		if failed {
-			rest[i].attempts++
+			part.attempts++
+		}
+		if part.attempts < maxAttempts {
+			rest, j.taken = append(rest, part), j.taken-path.Length()
 		}
 	}
-	rest = slices.DeleteFunc(rest, func(s stroke) bool { return s.attempts >= maxAttempts })
-	j.unfinished = append(rest, j.unfinished...)
+	j.pending = append(rest, j.pending...)
 }

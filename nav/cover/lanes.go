@@ -27,7 +27,7 @@ func laneOffsets(roomWidth, radius, spacing float64) []float64 {
 
 // lanes draws parallel lanes over the dirt, along or across the main walls,
 // whichever is less to drive.
-func (d *draft) lanes(outlines []geom.Path) []stroke {
+func (d *draft) lanes(outlines []geom.Path) []geom.Path {
 	if len(outlines) == 0 {
 		return nil
 	}
@@ -39,14 +39,9 @@ func (d *draft) lanes(outlines []geom.Path) []stroke {
 	return d.draw(along)
 }
 
-func laneCost(strokes []stroke) (cost float64) {
-	for _, s := range strokes {
-		cost += s.path.Length() + turnCost
-	}
-	return cost
-}
+func laneCost(strokes []geom.Path) float64 { return length(strokes) + turnCost*float64(len(strokes)) }
 
-func (d *draft) lanesAt(angle float64, outlines []geom.Path) (strokes []stroke) {
+func (d *draft) lanesAt(angle float64, outlines []geom.Path) (strokes []geom.Path) {
 	frame, side := geom.Pose{Yaw: angle}, geom.Polar(1, angle+math.Pi/2)
 	extent := slices.Concat(outlines...)
 	for i, p := range extent {
@@ -68,7 +63,7 @@ func (d *draft) lanesAt(angle float64, outlines []geom.Path) (strokes []stroke) 
 		y := low.Y - d.Radius + offset
 		line := geom.Path{frame.Global(geom.Point{X: low.X, Y: y}), frame.Global(geom.Point{X: high.X, Y: y})}
 		for _, s := range cut(line.Densify(sampleStep), drivable, overDirt) {
-			strokes = append(strokes, stroke{path: slices.Compact(geom.Path{s.path[0], s.path.End()})})
+			strokes = append(strokes, slices.Compact(geom.Path{s[0], s.End()}))
 		}
 	}
 	return strokes

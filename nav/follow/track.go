@@ -2,6 +2,7 @@ package follow
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/wend-robotics/wend/nav/drive"
@@ -11,7 +12,7 @@ import (
 const (
 	spacing     = 0.02 // m between a track's points
 	cornerSpan  = 0.04 // m to each side over which a corner is measured
-	sharpCorner = 0.8  // rad; the robot stops at such a corner and turns on the spot
+	sharpCorner = 0.7  // rad; the robot stops at such a corner and turns on the spot
 	// brakingShare of the wheels' acceleration is planned; the rest is left for steering.
 	brakingShare = 0.7
 )
@@ -44,7 +45,7 @@ func split(path geom.Path) []track {
 		}
 		if last {
 			tracks = append(tracks, newTrack(whole.points[start:]))
-		} else if bend := whole.bend(i, cornerSpan); bend > sharpest {
+		} else if bend := math.Abs(whole.bend(i, cornerSpan)); bend > sharpest {
 			corner, sharpest = i, bend
 		}
 	}
@@ -74,15 +75,22 @@ func (t track) bend(i int, span float64) float64 {
 		return 0
 	}
 	before, after := t.at(t.along[i]-span), t.at(min(t.along[i]+span, t.length()))
-	return math.Abs(geom.Wrap(after.Sub(t.points[i]).Angle() - t.points[i].Sub(before).Angle()))
+	return geom.Wrap(after.Sub(t.points[i]).Angle() - t.points[i].Sub(before).Angle())
 }
 
 // plan slows down for bends, early enough for the wheels to steer through them.
 func (t *track) plan(body drive.Body, top float64) {
 	steering := brakingShare * body.Acceleration / (body.WheelBase / 2) // rad/s²
 	t.speed = make([]float64, len(t.points))
-	for i := range t.speed {
-		t.speed[i] = min(top, minLookahead*math.Sqrt(steering/t.bend(i, minLookahead)))
+	bends := make([]float64, len(t.points))
+	for i := range bends {
+		bends[i] = t.bend(i, minLookahead)
+	}
+	for i, bend := range bends {
+		// From one hand to the other, the wheels have twice as much to change.
+		near := bends[t.segment(t.along[i]-minLookahead) : t.segment(t.along[i]+1.5*minLookahead)+2]
+		swing := max(math.Abs(bend), 2*min(slices.Max(near), -slices.Min(near))+math.Abs(bend))
+		t.speed[i] = min(top, minLookahead*math.Sqrt(steering/swing))
 	}
 	for i := len(t.speed) - 2; i >= 0; i-- {
 		gap := t.along[i+1] - t.along[i]

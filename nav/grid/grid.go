@@ -60,9 +60,15 @@ func (g Grid[T]) Resample(l Layout, outside T) Grid[T] {
 		columns[x] = g.CellAt(l.Centre(Cell{X: x})).X
 	}
 	for y := range l.Height {
-		row := g.CellAt(l.Centre(Cell{Y: y})).Y
+		var from []T
+		if row := g.CellAt(l.Centre(Cell{Y: y})).Y; uint(row) < uint(g.Height) {
+			from = g.Cells[row*g.Width : (row+1)*g.Width]
+		}
+		to := out.Cells[y*l.Width:]
 		for x, column := range columns {
-			out.Cells[y*l.Width+x] = g.Get(Cell{column, row}, outside)
+			if to[x] = outside; uint(column) < uint(len(from)) {
+				to[x] = from[column]
+			}
 		}
 	}
 	return out

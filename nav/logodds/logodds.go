@@ -72,7 +72,7 @@ func (m *Map) Insert(origin geom.Point, beams []Beam) error {
 		end, hit := b.Range, -1
 		if b.Hit {
 			end -= m.params.HitDepth
-			hit = m.odds.Index(m.odds.CellAt(origin.Add(b.Direction.Scale(b.Range + m.params.HitDepth))))
+			hit = m.struck(origin, b)
 		}
 		ray := m.odds.Ray(origin, b.Direction)
 		for entered := 0.0; entered < end && ray.Index != hit; entered = ray.Step() {
@@ -85,6 +85,23 @@ func (m *Map) Insert(origin geom.Point, beams []Beam) error {
 		}
 	}
 	return nil
+}
+
+// struck returns the cell that a beam hit. A beam that clips a corner would put
+// its hit in the free cell beyond, so a known obstacle within the noise gets it.
+func (m *Map) struck(origin geom.Point, b Beam) int {
+	depth := m.params.HitDepth
+	cell := m.odds.Index(m.odds.CellAt(origin.Add(b.Direction.Scale(b.Range + depth))))
+	if depth == 0 || m.states.Cells[cell] == grid.Occupied || b.Range < 2*depth {
+		return cell
+	}
+	ray := m.odds.Ray(origin.Add(b.Direction.Scale(b.Range-1.5*depth)), b.Direction)
+	for entered := 0.0; entered < 3*depth; entered = ray.Step() {
+		if m.states.Cells[ray.Index] == grid.Occupied {
+			return ray.Index
+		}
+	}
+	return cell
 }
 
 func (m *Map) add(i int, change float32) {

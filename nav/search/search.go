@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/heap"
 )
 
 // Costs says what it costs to enter each cell: [Blocked], or [Plain] and up.
@@ -30,7 +31,7 @@ type Result struct {
 // search on a large grid is cheap. The zero value is ready to use.
 type Searcher struct {
 	nodes []node
-	open  heap
+	open  heap.Heap
 	epoch uint16
 }
 
@@ -71,20 +72,20 @@ func (s *Searcher) run(costs Costs, start int, limit float64, target *grid.Cell,
 	}
 	s.reset(costs.Size())
 	s.nodes[start] = node{epoch: s.epoch}
-	s.open.push(entry{0, start})
+	s.open.Push(0, start)
 	for len(s.open) > 0 {
-		best := s.open.pop()
-		here := &s.nodes[best.index]
+		best := s.open.Pop()
+		here := &s.nodes[best.Index]
 		switch {
-		case best.priority > limit:
+		case best.Priority > limit:
 			return Result{}, false
 		case here.closed:
 			continue
-		case isGoal(best.index):
-			return Result{s.trace(costs.Width, start, best.index), here.cost}, true
+		case isGoal(best.Index):
+			return Result{s.trace(costs.Width, start, best.Index), here.cost}, true
 		}
 		here.closed = true
-		s.expand(&costs, best.index, target)
+		s.expand(&costs, best.Index, target)
 	}
 	return Result{}, false
 }
@@ -107,7 +108,7 @@ func (s *Searcher) expand(costs *Costs, index int, target *grid.Cell) {
 			if target != nil {
 				cost += octile(target.X-x, target.Y-y)
 			}
-			s.open.push(entry{cost, i})
+			s.open.Push(cost, i)
 		}
 	}
 }

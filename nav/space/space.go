@@ -66,7 +66,7 @@ func (s *Space) Update(m grid.Occupancy, extra []geom.Point) {
 	s.source = m
 	if old.Cells == nil || &old.Cells[0] != &m.Cells[0] {
 		for row := 0; row < len(m.Cells); row += m.Width {
-			if old.Cells == nil || !slices.Equal(old.Cells[row:row+m.Width], m.Cells[row:row+m.Width]) {
+			if old.Cells == nil || !equal(old.Cells[row:row+m.Width], m.Cells[row:row+m.Width]) {
 				for i := row; i < row+m.Width; i++ {
 					s.set(i, !grid.IsFree(m.Cells[i]) || s.solid.Cells[i] && slices.Contains(s.extra, i))
 				}
@@ -81,6 +81,17 @@ func (s *Space) Update(m grid.Occupancy, extra []geom.Point) {
 			s.version++
 		}
 	}
+}
+
+// equal is slices.Equal, but compares whole blocks at a time.
+func equal(a, b []int8) bool {
+	type block = [64]int8
+	for ; len(a) >= len(block{}); a, b = a[len(block{}):], b[len(block{}):] {
+		if *(*block)(a) != *(*block)(b) {
+			return false
+		}
+	}
+	return slices.Equal(a, b)
 }
 
 func (s *Space) setExtra(points []geom.Point) {
@@ -127,23 +138,8 @@ func (s *Space) measure(tile grid.Cell) {
 	left, bottom := tile.X*tileSide, tile.Y*tileSide
 	rows := make([][tileSide]int, tileSide+2*s.reach)
 	for r := range rows {
-		y, gap := bottom-s.reach+r, s.reach
-		for x := -s.reach; x < tileSide; x++ {
-			if x >= 0 {
-				rows[r][x] = gap
-			}
-			if gap = min(gap+1, s.reach); s.solid.Get(grid.Cell{X: left + x, Y: y}, true) {
-				gap = 0
-			}
-		}
-		gap = s.reach
-		for x := tileSide + s.reach; x >= 0; x-- {
-			if gap = min(gap+1, s.reach); s.solid.Get(grid.Cell{X: left + x, Y: y}, true) {
-				gap = 0
-			}
-			if x < tileSide {
-				rows[r][x] = min(rows[r][x], gap)
-			}
+		if y := bottom - s.reach + r; y >= 0 && y < s.solid.Height {
+			rows[r] = rowGaps(s.solid.Cells[y*s.solid.Width:(y+1)*s.solid.Width], left, s.reach)
 		}
 	}
 	for y := range min(tileSide, s.solid.Height-bottom) {
@@ -156,6 +152,29 @@ func (s *Space) measure(tile grid.Cell) {
 			s.store((bottom+y)*s.solid.Width+left+x, math.Sqrt(float64(squared))*s.solid.Resolution)
 		}
 	}
+}
+
+// rowGaps returns the cells between each node of a tile and the nearest solid cell of a row.
+func rowGaps(solid []bool, left, reach int) (gaps [tileSide]int) {
+	gap := reach
+	pass := func(x int) {
+		if gap = min(gap+1, reach); x < 0 || x >= len(solid) || solid[x] {
+			gap = 0
+		}
+	}
+	for x := -reach; x < tileSide; x++ {
+		if x >= 0 {
+			gaps[x] = gap
+		}
+		pass(left + x)
+	}
+	gap = reach
+	for x := tileSide + reach; x >= 0; x-- {
+		if pass(left + x); x < tileSide {
+			gaps[x] = min(gaps[x], gap)
+		}
+	}
+	return gaps
 }
 
 func (s *Space) store(node int, clearance float64) {

@@ -48,6 +48,8 @@ type coverage struct {
 	slot  ros.Slot
 	space *space.Space
 	job   *cover.Job
+	// progress is kept apart from the job, which may be busy beside the node.
+	progress float32
 }
 
 // Start runs the node.
@@ -70,18 +72,18 @@ func (c *coverage) serve(t *ros.Task, goal *wend_msgs.CoverGoal, feedback func(*
 		return nil, err
 	}
 	if !goal.Resume || c.job == nil {
-		c.job, c.head.record = cover.NewJob(c.Params), &cover.Record{}
+		c.job, c.head.record, c.progress = cover.NewJob(c.Params), &cover.Record{}, 0
 	}
 	record := c.head.record
 	reports := c.node.Every(reportPeriod, func() {
-		feedback(&wend_msgs.CoverFeedback{CleanedM2: float32(record.Cleaned()), RemainingM2: float32(record.Remaining())})
+		feedback(&wend_msgs.CoverFeedback{CleanedM2: float32(record.Cleaned()), RemainingM2: float32(record.Remaining()), Progress: c.progress})
 	})
 	defer reports.Stop()
 
 	err := c.clean(t)
 	c.head.turn(false)
 	c.head.show()
-	result := &wend_msgs.CoverResult{CleanedM2: float32(record.Cleaned()), RemainingM2: float32(record.Remaining())}
+	result := &wend_msgs.CoverResult{CleanedM2: float32(record.Cleaned()), RemainingM2: float32(record.Remaining()), Progress: c.progress}
 	if err != nil {
 		result.ErrorMsg = err.Error()
 		return result, err
@@ -126,7 +128,11 @@ func (c *coverage) advance(t *ros.Task, robot geom.Point) (more bool, err error)
 	var owed grid.Mask
 	err = t.Compute(func() { owed, more = c.job.Advance(c.space, robot, swept, gaps) })
 	record.Owe(owed)
-	c.lanes.Publish(convert.PathMsg(c.node, slices.Concat(c.job.Strokes()...)))
+	strokes := c.job.Strokes()
+	c.lanes.Publish(convert.PathMsg(c.node, slices.Concat(strokes...)))
+	if more {
+		c.node.Log().Info(c.job.Stage(), "strokes", len(strokes))
+	}
 	return more, err
 }
 
@@ -156,7 +162,12 @@ func (c *coverage) travelAndClean(t *ros.Task, leg cover.Leg) error {
 		}
 	}
 	c.head.turn(true)
-	if _, err := c.follow.Call(t, &nav2_msgs.FollowPathGoal{Path: *convert.PathMsg(c.node, slices.Compact(path))}, nil); err != nil {
+	taken, total := c.job.Progress()
+	stroke := leg.Stroke.Length()
+	track := func(f *nav2_msgs.FollowPathFeedback) {
+		c.progress = float32((taken - min(float64(f.DistanceToGoal), stroke)) / max(total, 1e-3))
+	}
+	if _, err := c.follow.Call(t, &nav2_msgs.FollowPathGoal{Path: *convert.PathMsg(c.node, slices.Compact(path))}, track); err != nil {
 		return err
 	}
 	if leg.Look {

@@ -35,8 +35,7 @@ func (m *mission) work(t *ros.Task, state string, sortie func() (finished bool, 
 		if finished, err := sortie(); finished || err != nil {
 			return err
 		}
-		cleaned := float64(m.status.CleanedM2 - before.CleanedM2)
-		if level >= full && cleaned+float64(m.status.MappedM2-before.MappedM2) < someWork {
+		if level >= full && m.status.CleanedM2-before.CleanedM2+m.status.MappedM2-before.MappedM2 < someWork {
 			return fault{wend_msgs.RunMissionResultBatteryTooWeak,
 				"a full charge does not last to the work that is left and back; replace the battery or move the dock nearer"}
 		}
@@ -44,10 +43,10 @@ func (m *mission) work(t *ros.Task, state string, sortie func() (finished bool, 
 			margin *= 2 // the last estimate fell short
 		}
 		target = full
-		if cleaned > 0 {
-			// The way back out costs about as much as the reserve for the way home.
-			perArea := float64(level-m.energy.Level) / cleaned
-			target = min(full, 2*float64(m.energy.Reserve)+margin*perArea*float64(m.status.RemainingM2))
+		if gained := m.status.Progress - before.Progress; gained > 0 {
+			needed := (level - m.energy.Level) * (1 - m.status.Progress) / gained
+			// The way back out costs no more than the reserve for the way home.
+			target = min(full, 2*float64(m.energy.Reserve)+margin*float64(needed))
 		}
 	}
 }

@@ -130,14 +130,14 @@ func (m *mission) clean(t *ros.Task) error {
 	resume, complete := false, false
 	cover := func() (bool, error) {
 		goal := m.coverage.Send(&wend_msgs.CoverGoal{Resume: resume}, func(f *wend_msgs.CoverFeedback) {
-			m.status.CleanedM2, m.status.RemainingM2 = f.CleanedM2, f.RemainingM2
+			m.status.CleanedM2, m.status.RemainingM2, m.status.Progress = f.CleanedM2, f.RemainingM2, f.Progress
 		})
 		result, finished, err := whileCharged(t, m, goal)
 		if err != nil {
 			return false, fault{wend_msgs.RunMissionResultCleanFailed, "cleaning failed: " + cmp.Or(result.ErrorMsg, err.Error())}
 		}
 		resume, complete = true, result.Complete
-		m.status.CleanedM2, m.status.RemainingM2 = result.CleanedM2, result.RemainingM2
+		m.status.CleanedM2, m.status.RemainingM2, m.status.Progress = result.CleanedM2, result.RemainingM2, result.Progress
 		return finished, nil
 	}
 	for pass := range maxDiscoveries {

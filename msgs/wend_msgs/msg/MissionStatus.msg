@@ -11,5 +11,6 @@ string state
 float32 mapped_m2     # free floor on the map
 float32 cleaned_m2
 float32 remaining_m2  # floor still to clean
+float32 progress      # of the cleaning, from 0 to 1
 uint16 recharges
 string outcome        # of the last mission, as in RunMission; empty while one runs

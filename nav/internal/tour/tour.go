@@ -1,0 +1,155 @@
+// Package tour orders lines so that the driving between them is short. It
+// takes the nearest line first, and then improves on that by chains of
+// reversals (Lin and Kernighan, 1973). The result is good but not optimal.
+package tour
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/space"
+)
+
+const (
+	neighbours = 12   // candidates for the next stop
+	leastGain  = 0.01 // m
+)
+
+// breadth is how many reversals are tried at each depth of a chain.
+var breadth = []int{6, 4, 2, 1, 1, 1, 1, 1}
+
+// Line k has the stops 2k+2 and 2k+3 at its ends. The tour is a ring, closed
+// by a line from a finish that is near to everything back to the start.
+const (
+	finish = 0
+	start  = 1
+)
+
+// ring lists the stops. The two ends of a line are always next to each other.
+type ring struct {
+	*network
+	stops []int
+	place []int // of each stop in stops
+	near  [][]int
+}
+
+// Order returns the lines that can be reached from a point, in driving order
+// and each in its driving direction.
+func Order(s *space.Space, reachable grid.Mask, from geom.Point, lines []geom.Path) []geom.Path {
+	ends := []geom.Point{finish: {X: math.Inf(1)}, start: from}
+	for _, line := range lines {
+		ends = append(ends, line[0], line.End())
+	}
+	r := ring{network: newNetwork(s, reachable, ends), place: make([]int, len(ends)), near: make([][]int, len(ends))}
+	r.nearestFirst()
+	r.improve()
+
+	var ordered []geom.Path
+	for stop := r.mate(start); stop != finish; stop = r.mate(stop ^ 1) {
+		line := lines[stop/2-1]
+		if stop%2 == 1 {
+			line = slices.Clone(line)
+			slices.Reverse(line)
+		}
+		ordered = append(ordered, line)
+	}
+	return ordered
+}
+
+func (r *ring) nearestFirst() {
+	taken := make([]bool, len(r.places)/2)
+	for next := finish; next >= 0; {
+		r.place[next], r.place[next^1], taken[next/2] = len(r.stops), len(r.stops)+1, true
+		r.stops, next = append(r.stops, next, next^1), -1
+		r.explore(r.stops[len(r.stops)-1], noGuess, func(stop int, _ float64) bool {
+			if !taken[stop/2] {
+				next = stop
+			}
+			return next < 0
+		})
+	}
+	for _, stop := range r.stops[1:] {
+		var near []int
+		r.explore(stop, noGuess, func(other int, _ float64) bool {
+			if other/2 != stop/2 && taken[other/2] {
+				near = append(near, other)
+			}
+			return len(near) < neighbours
+		})
+		slices.SortStableFunc(near, func(a, b int) int { return cmp.Compare(r.link(stop, a), r.link(stop, b)) })
+		r.near[stop] = near
+	}
+}
+
+func (r *ring) after(stop int) int { return r.stops[(r.place[stop]+1)%len(r.stops)] }
+
+// mate returns the stop that the robot drives to, or comes from, between two lines.
+func (r *ring) mate(stop int) int {
+	if r.place[stop]%2 == 1 {
+		return r.after(stop)
+	}
+	return r.stops[(r.place[stop]+len(r.stops)-1)%len(r.stops)]
+}
+
+func (r *ring) link(a, b int) float64 { return r.linkWithin(a, b, math.Inf(1)) }
+
+func (r *ring) linkWithin(a, b int, limit float64) float64 {
+	if a == finish || b == finish {
+		return 0
+	}
+	return r.distance(a, b, limit)
+}
+
+func (r *ring) improve() {
+	for work := slices.Clone(r.stops); len(work) > 0; work = work[1:] {
+		work = append(work, r.chain(work[0], r.link(work[0], r.mate(work[0])), 0)...)
+	}
+}
+
+// chain replaces the link at anchor, and goes on with the link that this
+// makes, as long as more was removed than added. If the tour ends up shorter,
+// it returns the stops whose links have changed; if not, it undoes its work.
+func (r *ring) chain(anchor int, gain float64, depth int) []int {
+	loose, tried := r.mate(anchor), 0
+	for _, next := range r.near[loose] {
+		left := gain - r.link(loose, next)
+		if left < leastGain || tried == breadth[depth] {
+			break
+		}
+		if r.place[next]%2 != r.place[loose]%2 || next == anchor {
+			continue // joining these would split the ring in two
+		}
+		tried++
+		freed := r.mate(next)
+		left += r.link(next, freed)
+		undo := r.reverse(anchor, freed)
+		if r.linkWithin(anchor, freed, left-leastGain) <= left-leastGain {
+			return []int{anchor, loose, next, freed}
+		}
+		if depth+1 < len(breadth) {
+			if changed := r.chain(anchor, left, depth+1); changed != nil {
+				return append(changed, loose, next)
+			}
+		}
+		undo()
+	}
+	return nil
+}
+
+// reverse turns round the part of the ring between the links at two stops.
+func (r *ring) reverse(a, b int) (undo func()) {
+	// A link lies after an odd place.
+	gap := func(stop int) int { return (r.place[stop] + r.place[stop]%2) % len(r.stops) }
+	from, to := min(gap(a), gap(b)), max(gap(a), gap(b))
+	flip := func() {
+		slices.Reverse(r.stops[from:to])
+		for i := from; i < to; i++ {
+			r.place[r.stops[i]] = i
+		}
+	}
+	flip()
+	return flip
+}
