@@ -26,12 +26,12 @@ type draft struct {
 	dirty     grid.Mask // fine cells
 }
 
-func newDraft(p Params, s *space.Space, robot geom.Point, swept grid.Mask) *draft {
+func newDraft(p Params, s *space.Space, reachable, swept grid.Mask) *draft {
 	dirty := grid.Convert(s.Map(), grid.IsFree).Resample(swept.Layout, false)
 	for i, clean := range swept.Cells {
 		dirty.Cells[i] = dirty.Cells[i] && !clean
 	}
-	return &draft{p, s, s.Reachable(robot), dirty}
+	return &draft{p, s, reachable, dirty}
 }
 
 // easyFloor returns what the head can touch with room to spare.

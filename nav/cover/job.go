@@ -7,6 +7,7 @@
 package cover
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -62,7 +63,7 @@ type stroke struct {
 // Leg is the next thing to drive: the way to a stroke, and the stroke.
 type Leg struct {
 	Approach, Stroke geom.Path
-	Retry            bool // the stroke has failed before, perhaps on this approach
+	Retry            bool // the approach is missing or has failed: leave the way to the navigator
 	Look             bool // wait at the end for the map to catch up
 }
 
@@ -70,6 +71,7 @@ type Leg struct {
 type Job struct {
 	params       Params
 	stage        stage
+	start        *geom.Point
 	rounds       int
 	looked       bool
 	fruitful     bool // whether the stage has produced a leg
@@ -110,7 +112,13 @@ func length(paths []geom.Path) (sum float64) {
 // floor that has been mapped since. Gaps are those of the record.
 // It takes long on a large map, and so is given a copy of the swept cells.
 func (j *Job) Advance(s *space.Space, robot geom.Point, swept grid.Mask, gaps [][]geom.Point) (grid.Mask, bool) {
-	d := newDraft(j.params, s, robot, swept)
+	j.start = cmp.Or(j.start, new(robot))
+	reachable := s.Reachable(robot)
+	// The map may have closed a gap behind the robot, which can still retrace its way.
+	if outside := s.Reachable(*j.start); outside.Count(true) > reachable.Count(true) {
+		robot, reachable = *j.start, outside
+	}
+	d := newDraft(j.params, s, reachable, swept)
 	outlines := d.outlines()
 	var strokes []geom.Path
 	switch exhausted := j.stage == drivingMissed && !j.fruitful; {
@@ -145,12 +153,17 @@ func (j *Job) Next(s *space.Space, robot geom.Point, record *Record) (Leg, bool)
 			continue
 		}
 		approach, err := s.Route(robot, j.current.path[0], 2*worth)
-		if errors.Is(err, space.ErrGoalBlocked) {
+		switch {
+		case errors.Is(err, space.ErrGoalBlocked):
 			j.PutBack(s, record, true)
-		} else if err == nil && approach.Length() <= worth {
-			j.fruitful = true
-			return Leg{Approach: approach, Stroke: j.current.path, Retry: j.current.attempts > 0, Look: j.stage == lookingAgain}, true
+			continue
+		case err != nil && math.IsInf(worth, 1):
+			j.current.attempts = maxAttempts - 1 // the navigator may know a way that the map does not show
+		case err != nil || approach.Length() > worth:
+			continue
 		}
+		j.fruitful = true
+		return Leg{Approach: approach, Stroke: j.current.path, Retry: j.current.attempts > 0, Look: j.stage == lookingAgain}, true
 	}
 	return Leg{}, false
 }

@@ -6,6 +6,7 @@
 package frontier
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -25,7 +26,10 @@ const (
 type Target struct{ Goal, Unknown geom.Point }
 
 // Finder remembers which targets were tried. The zero value is ready to use.
-type Finder struct{ tried grid.Mask }
+type Finder struct {
+	tried grid.Mask
+	start *geom.Point
+}
 
 // Next returns the nearest target and all open frontier cells. Its error is
 // [space.ErrNoRoute] when nothing is left to explore.
@@ -41,7 +45,7 @@ func (f *Finder) Next(s *space.Space, robot geom.Pose) (Target, []geom.Point, er
 	}
 	// The unknown counts as solid, so a goal is a node that it hems in.
 	hemmed, unknown := s.Least()+m.Resolution, 0
-	_, node, err := s.Nearest(from, func(node int) bool {
+	isGoal := func(node int) bool {
 		clearance := float64(nodes.Cells[node])
 		if clearance > hemmed {
 			return false
@@ -52,7 +56,15 @@ func (f *Finder) Next(s *space.Space, robot geom.Pose) (Target, []geom.Point, er
 			}
 		}
 		return false
-	})
+	}
+	f.start = cmp.Or(f.start, &from)
+	node, err := s.Nearest(from, isGoal)
+	if err != nil {
+		// The map may have closed a gap behind the robot, which can still retrace its way.
+		if fromStart, startErr := s.Nearest(*f.start, isGoal); startErr == nil {
+			node, err = fromStart, nil
+		}
+	}
 	if err != nil {
 		return Target{}, points, err
 	}

@@ -49,25 +49,27 @@ func (s *Space) Route(from, to geom.Point, limit float64) (geom.Path, error) {
 	if !ok {
 		return nil, ErrNoRoute
 	}
-	path := s.line(from, found.Path)
+	path := geom.Path{from}
+	for _, node := range found.Path {
+		path = append(path, s.costs.Point(node))
+	}
 	if s.Fits(to) {
 		path = append(path, to)
 	}
-	return s.Pull(path), nil
+	return s.pull(path), nil
 }
 
-// Nearest finds the cheapest node to reach that satisfies isGoal. The path
-// leads there node by node; [Space.Pull] straightens it.
-func (s *Space) Nearest(from geom.Point, isGoal func(node int) bool) (path geom.Path, node int, err error) {
+// Nearest finds the cheapest node to reach that satisfies isGoal.
+func (s *Space) Nearest(from geom.Point, isGoal func(node int) bool) (node int, err error) {
 	start, ok := s.start(from)
 	if !ok {
-		return nil, 0, ErrStartBlocked
+		return 0, ErrStartBlocked
 	}
 	found, ok := s.searcher.Nearest(s.costs, start, isGoal)
 	if !ok {
-		return nil, 0, ErrNoRoute
+		return 0, ErrNoRoute
 	}
-	return s.line(from, found.Path), found.Path[len(found.Path)-1], nil
+	return found.Path[len(found.Path)-1], nil
 }
 
 // Reachable returns the nodes that the robot can drive to.
@@ -79,17 +81,9 @@ func (s *Space) Reachable(from geom.Point) grid.Mask {
 	return grid.Flood(grid.Convert(s.costs, func(cost uint8) bool { return cost != search.Blocked }), start)
 }
 
-func (s *Space) line(from geom.Point, nodes []int) geom.Path {
-	path := append(make(geom.Path, 0, len(nodes)+2), from)
-	for _, node := range nodes {
-		path = append(path, s.costs.Point(node))
-	}
-	return path
-}
-
-// Pull straightens a path like a string. A short cut never comes closer to
+// pull straightens a path like a string. A short cut never comes closer to
 // anything than the stretch that it replaces, or than the preferred gap.
-func (s *Space) Pull(path geom.Path) geom.Path {
+func (s *Space) pull(path geom.Path) geom.Path {
 	const giveUp = 8 // failures in a row; a line that just grazes a corner may clear it further on
 	pulled := geom.Path{path[0]}
 	for from := 0; from < len(path)-1; {

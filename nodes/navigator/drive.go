@@ -23,18 +23,25 @@ const (
 	backUpTime   = 700 * time.Millisecond
 )
 
+// pace says how to drive a path.
+type pace struct {
+	speed        float64
+	drivenBefore bool // the robot has fitted there, whatever the map says now
+}
+
 // drive follows a path from where the robot is. If it fails, it returns the
 // points still to drive. The caller stops the wheels or drives on.
-func (v *navigator) drive(t *ros.Task, path geom.Path, speed float64, report func(geom.Pose, float64)) (geom.Path, error) {
+func (v *navigator) drive(t *ros.Task, path geom.Path, how pace, report func(geom.Pose, float64)) (geom.Path, error) {
 	pose, err := v.locator.Await(t)
 	if err != nil {
 		return path, err
 	}
 	path = append(geom.Path{pose.Point}, path...)
 	v.plan.Publish(convert.PathMsg(v.node, path))
-	f := follow.New(path, follow.Limits{Body: v.Body, Speed: speed, TurnRate: v.TurnRate, Period: period.Seconds()}, v.velocity)
+	f := follow.New(path, follow.Limits{Body: v.Body, Speed: how.speed, TurnRate: v.TurnRate, Period: period.Seconds()}, v.velocity)
 	best, bestAt := f.Remaining(), v.node.Now()
 	for step := 0; !f.Done(); step++ {
+		v.note(pose.Point)
 		if f.Remaining() < best-someProgress {
 			best, bestAt = f.Remaining(), v.node.Now()
 		}
@@ -42,7 +49,7 @@ func (v *navigator) drive(t *ros.Task, path geom.Path, speed float64, report fun
 			report(pose, f.Remaining())
 		}
 		switch {
-		case v.obstacles.bumped, step%checkEvery == 0 && v.blockedAhead(pose.Point, f):
+		case v.obstacles.bumped, step%checkEvery == 0 && v.blockedAhead(pose.Point, f, how):
 			err = errBlocked
 		case v.node.Now()-bestAt > ros.Seconds(v.StuckAfter):
 			err = errStuck
@@ -79,8 +86,12 @@ func (v *navigator) stoppingDistance() float64 {
 	return v.velocity.Linear * math.Abs(v.velocity.Linear) / v.Acceleration
 }
 
-func (v *navigator) blockedAhead(robot geom.Point, f *follow.Follower) bool {
-	fits := v.obstacles.current().FitsLeaving(robot)
+func (v *navigator) blockedAhead(robot geom.Point, f *follow.Follower, how pace) bool {
+	s := v.obstacles.current()
+	fits := s.FitsLeaving(robot)
+	if how.drivenBefore {
+		fits = s.FitsAgain
+	}
 	last, budget := robot, checkAhead+v.stoppingDistance()
 	for p := range f.Ahead() {
 		if last, budget = p, budget-p.Dist(last); budget < 0 {

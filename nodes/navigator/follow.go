@@ -54,7 +54,7 @@ func (v *navigator) follow(t *ros.Task, path geom.Path, yaw float64, report func
 	defer v.stop()
 	var failures setbacks
 	for whole := true; ; {
-		rest, cause := v.drive(t, path, v.FollowSpeed, report)
+		rest, cause := v.drive(t, path, pace{speed: v.FollowSpeed}, report)
 		switch {
 		case cause == nil && whole:
 			return v.face(t, yaw)

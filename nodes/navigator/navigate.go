@@ -6,6 +6,7 @@ import (
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -43,7 +44,7 @@ func (v *navigator) navigate(t *ros.Task, to geom.Pose, feedback func(*nav2_msgs
 	for {
 		path, err := v.routeOnTheMove(t, to.Point)
 		if err == nil {
-			_, err = v.drive(t, path, v.TravelSpeed, report)
+			_, err = v.drive(t, path, pace{speed: v.TravelSpeed}, report)
 		}
 		if err == nil {
 			return v.face(t, to.Yaw)
@@ -53,6 +54,9 @@ func (v *navigator) navigate(t *ros.Task, to geom.Pose, feedback func(*nav2_msgs
 		}
 		if err := v.recover(t, err, &failures); err != nil {
 			return err
+		}
+		if errors.Is(err, space.ErrNoRoute) || errors.Is(err, space.ErrStartBlocked) {
+			v.retrace(t, to.Point, report)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
@@ -38,6 +39,7 @@ type navigator struct {
 	obstacles *obstacles
 	planner   *planner
 	velocity  drive.Twist
+	trail     geom.Path
 	driver    ros.Slot
 
 	wheels, recovery *ros.Publisher[*geometry_msgs.Twist]

@@ -34,19 +34,29 @@ func (p *planner) route(t *ros.Task, from, to geom.Point) (path geom.Path, err e
 	case !m.Contains(m.CellAt(to)):
 		return nil, errGoalOutside
 	}
+	if failed := p.search(t, func() { path, err = p.space.Route(from, to, math.Inf(1)) }); failed != nil {
+		return nil, failed
+	}
+	return path, err
+}
+
+func (p *planner) retrace(t *ros.Task, trail geom.Path, to geom.Point) (back geom.Path, ok bool) {
+	err := p.search(t, func() { back, ok = p.space.Retrace(trail, to) })
+	return back, ok && err == nil
+}
+
+// search runs work once the space is free and up to date.
+func (p *planner) search(t *ros.Task, work func()) error {
 	if err := t.Until(time.Minute, func() bool { return !p.busy }); err != nil {
-		return nil, err
+		return err
 	}
 	p.busy = true
 	defer func() { p.busy = false }()
-	marks := p.obstacles.points()
-	if canceled := t.Compute(func() {
+	m, marks := p.obstacles.floor.Occupancy, p.obstacles.points()
+	return t.Compute(func() {
 		p.space.Update(m, marks)
-		path, err = p.space.Route(from, to, math.Inf(1))
-	}); canceled != nil {
-		return nil, canceled
-	}
-	return path, err
+		work()
+	})
 }
 
 func (v *navigator) computePathToPose(t *ros.Task, goal *nav2_msgs.ComputePathToPoseGoal,
