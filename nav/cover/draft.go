@@ -34,13 +34,15 @@ func newDraft(p Params, s *space.Space, reachable, swept grid.Mask) *draft {
 	return &draft{p, s, reachable, dirty}
 }
 
-// easyFloor returns what the head can touch with room to spare.
+// easyFloor returns what the head can touch with room to spare, there and on the way.
 func (d *draft) easyFloor() grid.Mask {
-	floor := grid.New[bool](d.dirty.Layout)
+	easy := d.reachable.Clone()
 	for i, clearance := range d.space.Nodes().Cells {
-		if d.reachable.Cells[i] && float64(clearance) >= d.Radius+max(easyGap, d.EdgeGap) {
-			floor.FillDisc(d.reachable.Point(i), d.Width/2, true)
-		}
+		easy.Cells[i] = easy.Cells[i] && float64(clearance) >= d.Radius+max(easyGap, d.EdgeGap)
+	}
+	floor := grid.New[bool](d.dirty.Layout)
+	for _, node := range grid.LargestPatch(easy) {
+		floor.FillDisc(easy.Point(node), d.Width/2, true)
 	}
 	return floor
 }

@@ -72,6 +72,16 @@ func Patches(m Mask, by Connectivity) iter.Seq[[]int] {
 	}
 }
 
+// LargestPatch returns the largest part of m that is joined by sides.
+func LargestPatch(m Mask) (largest []int) {
+	for patch := range Patches(m, BySides) {
+		if len(patch) > len(largest) {
+			largest = patch
+		}
+	}
+	return largest
+}
+
 // spread goes breadth first, which keeps its lists as short as a wave front.
 func spread(m, seen Mask, by Connectivity, seeds []int, visit func(int)) {
 	var wave, next []int

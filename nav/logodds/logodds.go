@@ -47,6 +47,7 @@ var ErrTooLarge = errors.New("the map would exceed 64 million cells")
 type Map struct {
 	params  Params
 	odds    grid.Grid[float32]
+	hits    grid.Grid[offset]
 	states  grid.Occupancy
 	version int
 	ends    geom.Path // scratch
@@ -76,11 +77,12 @@ func (m *Map) Insert(origin geom.Point, beams []Beam) error {
 		}
 		ray := m.odds.Ray(origin, b.Direction)
 		for entered := 0.0; entered < end && ray.Index != hit; entered = ray.Step() {
-			if odds[ray.Index] > floor {
+			if odds[ray.Index] > floor && !m.passesBy(ray.Index, origin, b) {
 				m.add(ray.Index, miss)
 			}
 		}
 		if b.Hit {
+			m.locate(hit, origin.Add(b.Direction.Scale(b.Range+m.params.HitDepth)))
 			m.add(hit, float32(m.params.Hit))
 		}
 	}
@@ -102,6 +104,39 @@ func (m *Map) struck(origin geom.Point, b Beam) int {
 		}
 	}
 	return cell
+}
+
+// locate keeps a running mean of where a cell is hit.
+func (m *Map) locate(i int, hit geom.Point) {
+	const weight = 0.1
+	if mean, known := m.hits.Cells[i].point(); known && m.states.Cells[i] != grid.Free {
+		m.hits.Cells[i] = newOffset(mean.Lerp(hit.Sub(m.odds.Point(i)), weight))
+	} else {
+		m.hits.Cells[i] = newOffset(hit.Sub(m.odds.Point(i)))
+	}
+}
+
+// passesBy reports whether a beam crosses only the empty part of a cell that
+// something partly fills. Counting such beams would make slanted walls flicker
+// and wipe out thin legs.
+func (m *Map) passesBy(i int, origin geom.Point, b Beam) bool {
+	mean, known := m.hits.Cells[i].point()
+	if !known || m.states.Cells[i] == grid.Free || m.params.HitDepth == 0 {
+		return false
+	}
+	across := geom.Point{X: -b.Direction.Y, Y: b.Direction.X}
+	return math.Abs(m.odds.Point(i).Add(mean).Sub(origin).Dot(across)) > m.params.HitDepth*0.5
+}
+
+// offset is a point near a cell's middle, in tenths of a millimetre. Zero is none.
+type offset struct{ x, y int16 }
+
+func newOffset(p geom.Point) offset {
+	return offset{int16(math.Round(p.X*1e4)) | 1, int16(math.Round(p.Y * 1e4))}
+}
+
+func (o offset) point() (p geom.Point, known bool) {
+	return geom.Point{X: float64(o.x) / 1e4, Y: float64(o.y) / 1e4}, o != offset{}
 }
 
 func (m *Map) add(i int, change float32) {
@@ -144,7 +179,7 @@ func (m *Map) cover(origin geom.Point, beams []Beam) error {
 		Origin: geom.Point{X: left * side, Y: bottom * side}, Resolution: m.params.Resolution,
 		Width: int(width), Height: int(height),
 	}
-	m.odds, m.states = m.odds.Resample(layout, 0), m.states.Resample(layout, grid.Unknown)
+	m.odds, m.hits, m.states = m.odds.Resample(layout, 0), m.hits.Resample(layout, offset{}), m.states.Resample(layout, grid.Unknown)
 	m.version++
 	return nil
 }

@@ -30,7 +30,7 @@ func (w *World) placeDock(given *geom.Pose, radius float64) error {
 	y := dockyard{space.New(radius, margins), radius}
 	// Nodes 5 cm apart suit any plan; only the cell sides decide what is solid.
 	y.Update(w.Plan().Resample(w.Solid.Refine(defaultResolution), grid.Occupied), nil)
-	region := y.largestRegion()
+	region := grid.LargestPatch(grid.Convert(y.Nodes(), func(clearance float32) bool { return float64(clearance) >= y.Least() }))
 	if len(region) == 0 {
 		return errors.New("no free floor that the robot fits on; floor must be white (250 or lighter) and opaque, " +
 			"or free in a map, and the resolution right")
@@ -42,16 +42,6 @@ func (w *World) placeDock(given *geom.Pose, radius float64) error {
 		w.Dock, err = y.accept(*given)
 	}
 	return err
-}
-
-func (y dockyard) largestRegion() (largest []int) {
-	fits := grid.Convert(y.Nodes(), func(clearance float32) bool { return float64(clearance) >= y.Least() })
-	for region := range grid.Patches(fits, grid.BySides) {
-		if len(region) > len(largest) {
-			largest = region
-		}
-	}
-	return largest
 }
 
 func (y dockyard) canLeave(dock geom.Pose) bool {
