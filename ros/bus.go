@@ -116,7 +116,9 @@ func (l busLink) call(request msgs.Message, reply func(msgs.Message)) {
 	s := l.bus.servers[l.channel]
 	s.node.exec.soon(s.node.whileOpen(func() {
 		s.handle(request, func(response msgs.Message) {
-			l.node.exec.soon(l.node.whileOpen(func() { reply(response) }))
+			if !s.node.closed {
+				l.node.exec.soon(l.node.whileOpen(func() { reply(response) }))
+			}
 		})
 	}))
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // Room returns how far a disc can go along the arc of t before it touches one
-// of the points, which are in its own frame. Points that it moves away from
-// never count. The answer is infinite if nothing is in the way.
+// of the points, which are in its own frame. Points behind it do not count,
+// so it looks half a turn ahead at most. The answer is infinite if nothing is in the way.
 func Room(t Twist, radius float64, points []geom.Point) float64 {
 	room := math.Inf(1)
 	if t.Linear == 0 {

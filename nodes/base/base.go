@@ -56,7 +56,7 @@ type base struct {
 
 // Start runs the node.
 func Start(n *ros.Node) error {
-	b := &base{node: n, params: params{Body: drive.Vacuum(), CommandTimeout: 0.25, ScanTimeout: 0.35, ScanTolerance: 0.02, CreepSpeed: 0.05}}
+	b := &base{node: n, params: params{Body: drive.Vacuum(), CommandTimeout: 0.25, ScanTimeout: 0.35, ScanTolerance: 0.03, CreepSpeed: 0.05}}
 	if err := n.Declare(&b.params); err != nil {
 		return err
 	}

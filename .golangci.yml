@@ -1,0 +1,13 @@
+version: "2"
+run:
+  build-tags: [accept]
+linters:
+  enable: [errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
+  settings:
+    errcheck:
+      exclude-functions: ["(*os.File).Close"] # only read files are closed unchecked
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/wend-robotics/wend]

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"image/png"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"wend": main}) }
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
+		// "refused TEXT ARGS…" wants exit status 2, one line with that text, and nothing else.
+		"refused": func(ts *testscript.TestScript, _ bool, args []string) {
+			err, _ := ts.Exec("wend", args[1:]...).(*exec.ExitError) //nolint:errorlint // Exec does not wrap it
+			message := ts.ReadFile("stderr")
+			if err == nil || err.ExitCode() != 2 || strings.Count(message, "\n") != 1 || !strings.Contains(message, args[0]) || ts.ReadFile("stdout") != "" {
+				ts.Fatalf("got %v and %q", err, message)
+			}
+		},
+	}})
+}
+
+func TestCtrlCStillWritesTheOutputs(t *testing.T) {
+	dir := t.TempDir()
+	wend := exec.CommandContext(t.Context(), "wend", "clean", "--out", dir)
+	progress, err := wend.StderrPipe()
+	if err == nil {
+		err = wend.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for lines := bufio.NewScanner(progress); lines.Scan() && !strings.HasPrefix(lines.Text(), "cleaning"); {
+		t.Log(lines.Text())
+	}
+	for range 2 {
+		if err := wend.Process.Signal(os.Interrupt); err != nil {
+			t.Fatal(err)
+		}
+	}
+	_, _ = io.Copy(io.Discard, progress)
+	if err := wend.Wait(); wend.ProcessState.ExitCode() != 1 {
+		t.Errorf("got %v, want exit status 1", err)
+	}
+	var report struct {
+		Outcome string
+		Mapped  float64
+	}
+	text, _ := os.ReadFile(filepath.Join(dir, "report.json"))
+	if err := json.Unmarshal(text, &report); err != nil || report.Outcome != "interrupted" || report.Mapped < 0.9 {
+		t.Errorf("%s%v", text, err)
+	}
+	picture, _ := os.ReadFile(filepath.Join(dir, "run.png"))
+	if _, err := png.Decode(strings.NewReader(string(picture))); err != nil {
+		t.Error(err)
+	}
+}

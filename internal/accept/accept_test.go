@@ -1,0 +1,196 @@
+//go:build accept
+
+// Package accept_test holds the criteria that take many seeds or public data.
+// They run the built program; see "make accept".
+package accept_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/wend-robotics/wend/internal/run"
+)
+
+var (
+	wend   = flag.String("wend", "", "the program")
+	data   = flag.String("data", "", "a folder with floorplans/, movingai/ and maps/")
+	scorer = flag.String("scorer", "", "a program that scores PLAN.png TRACE.csv independently, as JSON")
+)
+
+func execute(t *testing.T, program string, args ...string) []byte {
+	t.Helper()
+	var stderr bytes.Buffer
+	command := exec.CommandContext(t.Context(), program, args...)
+	command.Stderr = &stderr
+	out, err := command.Output()
+	if err != nil {
+		t.Fatalf("%v\n%s%s", err, out, &stderr)
+	}
+	return out
+}
+
+func find(t *testing.T, pattern string) []string {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(*data, pattern))
+	if *data == "" || len(paths) == 0 {
+		t.Fatalf("no %s in DATA=%s", pattern, *data)
+	}
+	return paths
+}
+
+// mission runs a job that must end done and docked, with the floor mapped.
+func mission(t *testing.T, job, world string, seed int) (r run.Report) {
+	t.Helper()
+	out := t.TempDir()
+	execute(t, *wend, job, "--world", world, "--seed", strconv.Itoa(seed), "--out", out)
+	text, err := os.ReadFile(filepath.Join(out, "report.json"))
+	if err == nil {
+		err = json.Unmarshal(text, &r)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !r.Done() || !r.Docked || r.Mapped < 0.98 || r.DeepestContact > 0.015 {
+		t.Errorf("%s", text)
+	}
+	if r.Cleaning == nil {
+		return r
+	}
+	t.Logf("%.0f m², coverage %.4f, tight %.4f, path ratio %.2f, %d recharges, %d contacts, %.0f times real time",
+		r.Coverable, r.Coverage, r.CoverageTight, r.PathRatio, r.Recharges, r.Contacts, r.Speed())
+	if r.Coverage < 0.98 {
+		t.Error("coverage is below 0.98")
+	}
+	// A scorer takes a picture with its origin at the lower left, which a map need not have.
+	if *scorer != "" && filepath.Ext(world) != ".yaml" {
+		crossCheck(t, r, out)
+	}
+	return r
+}
+
+func crossCheck(t *testing.T, r run.Report, out string) {
+	t.Helper()
+	var theirs map[string]float64
+	if err := json.Unmarshal(execute(t, *scorer, filepath.Join(out, "plan.png"), filepath.Join(out, "trace.csv")), &theirs); err != nil {
+		t.Fatal(err)
+	}
+	for name, ours := range map[string]float64{
+		"coverage": r.Coverage, "coverage_tight": r.CoverageTight, "path_ratio": r.PathRatio, "distance_m": r.Distance,
+	} {
+		if !(math.Abs(ours/theirs[name]-1) <= 0.01) {
+			t.Errorf("%s: ours is %g, the scorer's %g", name, ours, theirs[name])
+		}
+	}
+	if theirs["deepest_contact_m"] > 0.015 {
+		t.Errorf("the scorer finds a contact %g m deep", theirs["deepest_contact_m"])
+	}
+}
+
+func TestFlat(t *testing.T) {
+	for seed := 1; seed <= 20; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			if mission(t, "clean", "flat", seed).CoverageTight < 0.95 {
+				t.Error("tight coverage is below 0.95")
+			}
+		})
+	}
+}
+
+func TestPlans(t *testing.T) {
+	var mutex sync.Mutex
+	var sum, count float64
+	t.Cleanup(func() {
+		if t.Logf("mean path ratio %.2f", sum/count); !(sum/count <= 1.9) {
+			t.Error("the mean path ratio is above 1.9")
+		}
+	})
+	for _, plan := range find(t, "floorplans/*_furnitures.png") {
+		t.Run(filepath.Base(plan), func(t *testing.T) {
+			t.Parallel()
+			ratio := mission(t, "clean", plan, 1).PathRatio
+			if ratio > 2.1 {
+				t.Error("the path ratio is above 2.1")
+			}
+			mutex.Lock()
+			defer mutex.Unlock()
+			sum, count = sum+ratio, count+1
+		})
+	}
+}
+
+func TestExplore(t *testing.T) {
+	for _, plan := range find(t, "floorplans/*_furnitures.png") {
+		t.Run(filepath.Base(plan), func(t *testing.T) {
+			t.Parallel()
+			t.Logf("mapped %.4f", mission(t, "explore", plan, 1).Mapped)
+		})
+	}
+}
+
+func TestMaps(t *testing.T) {
+	for _, pattern := range []string{"maps/*/map.yaml", "maps/odd/*.yaml"} {
+		for _, world := range find(t, pattern) {
+			t.Run(filepath.Base(filepath.Dir(world))+"_"+filepath.Base(world), func(t *testing.T) {
+				t.Parallel()
+				mission(t, "clean", world, 1)
+			})
+		}
+	}
+}
+
+func publishedLengths(t *testing.T, path string) (lengths []float64) {
+	t.Helper()
+	zipped, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(zipped))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := io.ReadAll(reader)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		if fields := strings.Fields(line); len(fields) == 9 {
+			length, _ := strconv.ParseFloat(fields[8], 64)
+			lengths = append(lengths, length)
+		}
+	}
+	return lengths
+}
+
+func TestSearch(t *testing.T) {
+	queries := 0
+	for _, scenario := range find(t, "movingai/*.map.scen.gz") {
+		t.Run(filepath.Base(scenario), func(t *testing.T) {
+			want := publishedLengths(t, scenario)
+			got := strings.Fields(string(execute(t, *wend, "plan", "--map", strings.TrimSuffix(scenario, ".scen.gz")+".gz", "--scen", scenario)))
+			if len(got) != len(want) || len(want) == 0 {
+				t.Fatalf("%d answers to %d queries", len(got), len(want))
+			}
+			for i := range want {
+				// Many published lengths have only six digits.
+				if length, err := strconv.ParseFloat(got[i], 64); err != nil || math.Abs(length-want[i]) > 1e-5*want[i] {
+					t.Fatalf("query %d: got %s, want %g", i+1, got[i], want[i])
+				}
+			}
+			queries += len(want)
+		})
+	}
+	t.Logf("%d queries", queries)
+}

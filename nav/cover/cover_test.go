@@ -1,0 +1,115 @@
+package cover
+
+import (
+	"math"
+	"testing"
+
+	"github.com/wend-robotics/wend/internal/sketch"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/space"
+)
+
+func TestLaneCount(t *testing.T) {
+	// N = ⌈(W − 2r)/(0.95·wc)⌉ + 1
+	for width, want := range map[float64]int{0.33: 1, 0.615: 2, 0.62: 3, 3: 11, 4: 14, 5: 18} {
+		offsets := laneOffsets(width, 0.165, 0.95*0.30)
+		if len(offsets) != want || offsets[0] != 0.165 || math.Abs(offsets[want-1]-(width-0.165)) > 1e-9 {
+			t.Errorf("%g m: got %v, want %d lanes from wall to wall", width, offsets, want)
+		}
+	}
+}
+
+// bench drives a job's legs exactly.
+type bench struct {
+	*Job
+	space  *space.Space
+	record Record
+	robot  geom.Point
+}
+
+func newBench(p Params, m grid.Occupancy, robot geom.Point) *bench {
+	b := &bench{Job: NewJob(p), space: space.New(p.Radius, space.DefaultMargins()), robot: robot}
+	b.space.Update(m, nil)
+	b.record.Fit(m.Layout)
+	return b
+}
+
+func (b *bench) advance() bool {
+	owed, more := b.Advance(b.space, b.robot, b.record.Swept(), b.record.Gaps(b.params.LargestGap))
+	b.record.Owe(owed)
+	return more
+}
+
+func (b *bench) sweep(path geom.Path) {
+	for i, p := range path {
+		b.record.Sweep(path[max(i-1, 0)], p, b.params.Width)
+	}
+	b.robot = path.End()
+}
+
+func (b *bench) finish() {
+	for more := true; more; {
+		if leg, ok := b.Next(b.space, b.robot, &b.record); ok {
+			b.sweep(leg.Stroke)
+		} else {
+			more = b.advance()
+		}
+	}
+}
+
+var (
+	room   = sketch.Fine(1, "..... ..... ..... .....")
+	corner = geom.Point{X: 0.5, Y: 0.5}
+)
+
+func TestPlainLanesRunAlongTheLongWall(t *testing.T) {
+	p := Defaults()
+	p.EdgePass = false
+	b := newBench(p, room, corner)
+	b.advance()
+	if lanes := b.Strokes(); len(lanes) != 14 || math.Abs(lanes[0][0].Y-lanes[0].End().Y) > 1e-6 {
+		t.Errorf("got %d lanes: %v", len(lanes), lanes)
+	}
+}
+
+func TestLanesFollowTurnedWalls(t *testing.T) {
+	m, frame := grid.New[int8](grid.Layout{Resolution: 0.05, Width: 160, Height: 160}), geom.NewPose(4, 4, 0.5)
+	for i := range m.Cells {
+		if p := frame.Local(m.Point(i)); math.Abs(p.X) > 3 || math.Abs(p.Y) > 1.5 {
+			m.Cells[i] = grid.Occupied
+		}
+	}
+	b := newBench(Defaults(), m, frame.Point)
+	b.advance()
+	lane := b.Strokes()[4]
+	if off := math.Remainder(lane.End().Sub(lane[0]).Angle()-frame.Yaw, math.Pi); math.Abs(off) > 0.01 {
+		t.Errorf("the lanes are %.3f rad off", off)
+	}
+}
+
+func TestFloorThatGetsBlockedStaysOwedUntilItIsCleaned(t *testing.T) {
+	b := newBench(Defaults(), room, corner)
+	b.advance()
+	b.space.Update(sketch.Fine(1, "..... ..#.. ..... ....."), nil)
+	b.pending = nil
+	if b.finish(); len(b.record.Gaps(0.04)) != 1 || b.record.Remaining() < 1 || b.record.Remaining() > 1.2 {
+		t.Errorf("with the box, %.3f m² remain", b.record.Remaining())
+	}
+	b.space.Update(room, nil)
+	if b.finish(); b.record.Remaining() > 0.01 {
+		t.Errorf("without it, %.3f m² remain", b.record.Remaining())
+	}
+}
+
+func TestAnInterruptedStrokeGoesOnWhereItStopped(t *testing.T) {
+	b := newBench(Defaults(), room, corner)
+	b.advance()
+	leg, _ := b.Next(b.space, b.robot, &b.record)
+	stop := leg.Stroke[0].Lerp(leg.Stroke.End(), 0.5)
+	b.sweep(geom.Path{leg.Stroke[0], stop})
+	b.PutBack(b.space, &b.record, false)
+	if rest, _ := b.Next(b.space, geom.Point{X: 4, Y: 3}, &b.record); rest.Stroke[0].Dist(stop) > 0.1 || rest.Stroke.End().Dist(leg.Stroke.End()) > 1e-6 {
+		t.Errorf("stopped at %v, but goes on from %v to %v", stop, rest.Stroke[0], rest.Stroke.End())
+	}
+}

@@ -1,0 +1,87 @@
+package search_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/wend-robotics/wend/internal/sketch"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/search"
+)
+
+func TestLengthsFromCornerToCorner(t *testing.T) {
+	for text, want := range map[string]float64{
+		`... ... ...`: 2 * math.Sqrt2,
+		`... .#. ...`: 4, // no corner is cut
+		`....`:        3,
+		`#. .#`:       math.Inf(1),
+	} {
+		costs := grid.Convert(sketch.Map(1, text), func(v int8) uint8 { return map[int8]uint8{grid.Free: search.Plain}[v] })
+		found, ok := new(search.Searcher).Between(costs, 0, costs.Size()-1, math.Inf(1))
+		if ok == math.IsInf(want, 1) || ok && math.Abs(found.Cost-want) > 1e-9 {
+			t.Errorf("%s: got %v, %v; want %g", text, found.Cost, ok, want)
+		}
+	}
+}
+
+func stepCost(costs search.Costs, from, to int) float64 {
+	a, b := costs.Cell(from), costs.Cell(to)
+	for _, c := range []grid.Cell{a, b, {X: a.X, Y: b.Y}, {X: b.X, Y: a.Y}} {
+		if costs.Get(c, search.Blocked) == search.Blocked {
+			return math.Inf(1)
+		}
+	}
+	return costs.Point(from).Dist(costs.Point(to)) * (1 + float64(costs.Cells[to]-1)/8)
+}
+
+// relaxAll is Bellman and Ford's method: slow, and too plain to be wrong.
+func relaxAll(costs search.Costs, start int) []float64 {
+	best := slices.Repeat([]float64{math.Inf(1)}, costs.Size())
+	best[start] = 0
+	for changed := true; changed; {
+		changed = false
+		for from := range best {
+			for to := range costs.Neighbours(from, grid.ByCorners) {
+				if cost := best[from] + stepCost(costs, from, to); cost < best[to] {
+					best[to], changed = cost, true
+				}
+			}
+		}
+	}
+	return best
+}
+
+func TestAgreesWithExhaustiveSearch(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var s search.Searcher
+	for trial := range 60 {
+		costs := grid.New[uint8](grid.Layout{Resolution: 1, Width: 3 + random.IntN(15), Height: 3 + random.IntN(15)})
+		for i := range costs.Cells {
+			if i == 0 || random.Float64() > 0.25 {
+				costs.Cells[i] = search.Plain + uint8(trial%2*random.IntN(9))
+			}
+		}
+		for goal, want := range relaxAll(costs, 0) {
+			found, ok := s.Between(costs, 0, goal, math.Inf(1))
+			nearest, _ := s.Nearest(costs, 0, func(i int) bool { return i == goal })
+			if ok == math.IsInf(want, 1) {
+				t.Fatalf("trial %d, goal %d: found %v, want %g", trial, goal, ok, want)
+			}
+			if !ok {
+				continue
+			}
+			walked := 0.0
+			for i := 1; i < len(found.Path); i++ {
+				walked += stepCost(costs, found.Path[i-1], found.Path[i])
+			}
+			if math.Abs(found.Cost-want)+math.Abs(walked-want)+math.Abs(nearest.Cost-want) > 1e-6 {
+				t.Fatalf("trial %d, goal %d: cost %g, path %g, nearest %g; want %g", trial, goal, found.Cost, walked, nearest.Cost, want)
+			}
+			if _, ok := s.Between(costs, 0, goal, want-0.01); ok {
+				t.Fatalf("trial %d, goal %d: the limit was ignored", trial, goal)
+			}
+		}
+	}
+}

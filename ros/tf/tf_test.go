@@ -1,0 +1,65 @@
+package tf_test
+
+import (
+	"errors"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/ros/tf"
+)
+
+func link(parent, child string, seconds, x, y, yaw float64) geometry_msgs.TransformStamped {
+	return convert.TransformMsg(std_msgs.Header{FrameID: parent, Stamp: ros.Stamp(ros.Seconds(seconds))}, child, geom.NewPose(x, y, yaw))
+}
+
+func TestLookup(t *testing.T) {
+	var b tf.Buffer
+	b.Add(link("odom", "base", 2, 2, 0, -3), false)
+	b.Add(link("odom", "base", 1, 0, 0, 3), false) // late
+	b.Add(link("odom", "base", 3, math.NaN(), 0, 0), false)
+	b.Add(link("base", "laser", 0, 0.5, 0, 0), true)
+	b.Add(link("base", "camera", 0, 0, 1, math.Pi/2), true)
+	b.Add(link("egg", "hen", 0, 0, 0, 0), true)
+	b.Add(link("hen", "egg", 0, 0, 0, 0), true)
+	for _, c := range []struct {
+		target, source string
+		seconds        float64
+		want           geom.Pose
+		err            error
+	}{
+		{"odom", "laser", 1.5, geom.NewPose(0.5, 0, math.Pi), nil}, // turns the short way
+		{"laser", "odom", 1.5, geom.NewPose(0.5, 0, math.Pi), nil},
+		{"camera", "laser", 99, geom.NewPose(-1, -0.5, -math.Pi/2), nil},
+		{"odom", "laser", 0.5, geom.Pose{}, tf.ErrTooEarly},
+		{"odom", "laser", 2.5, geom.Pose{}, tf.ErrTooLate},
+		{"odom", "hen", 1.5, geom.Pose{}, tf.ErrNotConnected},
+	} {
+		got, err := b.Lookup(c.target, c.source, ros.Seconds(c.seconds))
+		off := math.Hypot(got.Translation.X-c.want.X, got.Translation.Y-c.want.Y) + math.Abs(geom.Wrap(convert.Yaw(got.Rotation)-c.want.Yaw))
+		if !errors.Is(err, c.err) || !(off < 1e-9) {
+			t.Errorf("%s in %s at %g s: got %+v, %v", c.source, c.target, c.seconds, got, err)
+		}
+	}
+	if got, stamp, err := b.Latest("odom", "base"); err != nil || stamp != 2*time.Second || got.Translation.X != 2 {
+		t.Errorf("latest: %+v at %v, %v", got, stamp, err)
+	}
+}
+
+func TestALateListenerGetsEveryStaticTransform(t *testing.T) {
+	graph := ros.NewLockstep(1)
+	n, _ := graph.NewNode("n", ros.NodeOptions{})
+	static := tf.NewStaticBroadcaster(n)
+	static.Send(link("a", "b", 0, 1, 0, 0))
+	static.Send(link("b", "c", 0, 2, 0, 0))
+	b := tf.Listen(n, nil)
+	graph.Run(0)
+	if got, err := b.Lookup("a", "c", time.Hour); err != nil || got.Translation.X != 3 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
