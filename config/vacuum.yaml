@@ -44,7 +44,7 @@
   ros__parameters:
     command_timeout: 0.25       # s after which a command lapses (0.05 to 5)
     scan_timeout: 0.35          # s without a scan after which the robot stops (0.1 to 5)
-    scan_tolerance: 0.02        # m by which noise may put a wall inside the robot's path (0 to 0.1)
+    scan_tolerance: 0.03        # m by which noise may put a wall inside the robot's path (0 to 0.1)
     creep_speed: 0.05           # m/s at which the robot may close in on what it sees (0 to 0.2)
 
 /**/mapper:

@@ -29,9 +29,18 @@ func (p *Parameter) Value() any { return p.field.Interface() }
 //	Speed float64 `param:"speed,live" range:"0.01 2" doc:"m/s"`
 //
 // Fields are bool, int, float64 or string. A tagged struct puts its name and a
-// dot before those of its fields; an embedded one adds nothing.
+// dot before those of its fields; an embedded one adds nothing. If settings has
+// a method Check() error, that judges the overridden values together.
 func (n *Node) Declare(settings any) error {
-	return n.declare("", reflect.ValueOf(settings).Elem())
+	if err := n.declare("", reflect.ValueOf(settings).Elem()); err != nil {
+		return err
+	}
+	if checked, ok := settings.(interface{ Check() error }); ok && n.overrides != nil {
+		if err := checked.Check(); err != nil {
+			return fmt.Errorf("%s: %w", n.overrides.file, err)
+		}
+	}
+	return nil
 }
 
 func (n *Node) declare(prefix string, v reflect.Value) error {
@@ -93,6 +102,9 @@ func (p *Parameter) set(value any) error {
 	if suits && (v.CanInt() || v.CanFloat()) {
 		number := v.Convert(reflect.TypeFor[float64]()).Float()
 		suits = number >= p.Min && number <= p.Max
+	}
+	if !suits && v.Kind() == reflect.String {
+		return fmt.Errorf("%s: cannot use the text %.40q; give %s, without quotes", p.Name, value, p.wanted())
 	}
 	if !suits {
 		return fmt.Errorf("%s: cannot use %.40s; give %s", p.Name, strconv.Quote(fmt.Sprint(value)), p.wanted())

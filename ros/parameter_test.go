@@ -55,6 +55,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"/**: {ros__parameters: {speed: 3}}":        `speed: cannot use "3"; give a number from 0 to 2`,
 		"/**: {ros__parameters: {speed: .nan}}":     `speed: cannot use "NaN"`,
 		"/**: {ros__parameters: {lidar.rays: 1.5}}": "give a whole number from 1 to 100",
+		"/**: {ros__parameters: {speed: '1'}}":      "without quotes",
 		"/**: {ros__parameters: {enabled: 1}}":      "give true or false",
 		"/**: {ros__parameters: {speed: }}":         "speed: has no usable value",
 		"/**: {speed: 1}":                           "speed: out of place",

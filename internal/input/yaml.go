@@ -24,7 +24,7 @@ func ParseYAML(path string, data []byte) (*yaml.Node, error) {
 		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, fmt.Errorf("%s: %s; fix the YAML syntax", path, strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, fmt.Errorf("%s: %s; fix the YAML syntax: close every bracket, and use plain spaces, not tabs, to indent and after a colon", path, strings.TrimPrefix(err.Error(), "yaml: "))
 		}
 		if doc.Content[0].Tag != "!!null" {
 			documents = append(documents, doc.Content[0])
@@ -81,11 +81,14 @@ func (d Decoder) decode(node *yaml.Node, field string, v reflect.Value) error {
 	case reflect.Slice, reflect.Array:
 		return d.decodeList(node, field, v)
 	}
+	if node.Kind == yaml.ScalarNode && v.Kind() != reflect.String {
+		node.Tag, node.Style = "", 0 // quotes around a number mean nothing here
+	}
 	wanted := map[reflect.Kind]string{
 		reflect.Float64: "a number such as 1.5", reflect.Int: "a whole number",
 		reflect.Bool: "true or false", reflect.String: "text",
 	}[v.Kind()]
-	if node.Tag == "!!null" || node.Decode(v.Addr().Interface()) != nil ||
+	if node.ShortTag() == "!!null" || node.Decode(v.Addr().Interface()) != nil ||
 		v.CanFloat() && !(math.Abs(v.Float()) < 1e9) {
 		return d.errorf(node, field, "cannot use %.40q; write %s", node.Value, wanted)
 	}

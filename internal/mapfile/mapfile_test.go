@@ -40,6 +40,7 @@ func TestReadsAsMapServerDoes(t *testing.T) {
 	}{
 		"trinary":    {description, greys, trinary},
 		"as typed":   {"\ufeff" + strings.ReplaceAll(edit("negate: 0", "\nNegate: False\nnote: mine"), "\n", "\r\n"), greys, trinary},
+		"quoted":     {edit("0.5", `"0.5"`), greys, trinary},
 		"text":       {description, "P2\r\n# made by hand\r\n4 1 255\r\n0 80\r\n205 254", trinary},
 		"16 bits":    {description, "P5 4 1 65535\n\x00\x00\x50\x50\xcd\xcd\xfe\xfe", trinary},
 		"few greys":  {description, "P2 4 1 15 0 4 11 15\n", trinary},

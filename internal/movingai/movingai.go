@@ -31,7 +31,7 @@ func lines(path string) (iter.Seq2[int, string], error) {
 	}
 	return func(yield func(int, string) bool) {
 		number := 0
-		for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
+		for line := range strings.Lines(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(string(data))) {
 			number++
 			if line = strings.TrimSpace(line); line != "" && !yield(number, line) {
 				return

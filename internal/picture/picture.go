@@ -88,11 +88,9 @@ func (r Run) PNG() ([]byte, error) {
 // view frames the floor that matters, since plans often have wide empty margins.
 func (r Run) view() grid.Layout {
 	const border = 0.9 // m
-	low, high := r.Dock.Point, r.Dock.Point
-	for i, wanted := range r.Wanted.Cells {
-		if wanted {
-			low, high = geom.Path{low, high, r.Wanted.Point(i)}.Bounds()
-		}
+	low, high := r.Wanted.Bounds(true)
+	for _, s := range r.Track {
+		low, high = append(geom.Path{low, high}, s.Path...).Bounds()
 	}
 	origin, corner := r.Plan.Origin, r.Plan.Corner()
 	low = geom.Point{X: max(low.X-border, origin.X), Y: max(low.Y-border, origin.Y)}

@@ -11,8 +11,10 @@ import (
 
 const (
 	reportVersion = 1
-	// leastDone is the true share of the floor below which a job is never called done.
+	// Whatever the robot believes, a job is not done below this true share of the floor,
 	leastDone = 0.95
+	// or with a missed patch of this many m².
+	largestMiss = 0.2
 )
 
 // Report is report.json, as docs/scores.md describes it.
@@ -74,16 +76,16 @@ func (r *Run) judge(job string, end *wend_msgs.RunMissionResult, wall time.Durat
 		Recharges: int(end.Recharges), Docked: state.Docked,
 		Coverable: round(s.CoverableArea), Mapped: round(s.Mapped(r.floor)),
 	}
-	achieved := report.Mapped
+	achieved, patch := report.Mapped, 0.0
 	if job == wend_msgs.RunMissionGoalClean {
-		achieved = s.Coverage
+		achieved, patch = s.Coverage, s.LargestMiss
 		report.Cleaning = &Cleaning{
 			Coverage: round(s.Coverage), CoverageTight: round(s.CoverageTight), Uncleaned: round((1 - s.Coverage) * s.CoverableArea),
 			PathRatio: round(s.PathRatio), Repeated: round(s.RepeatedArea), DustRemoved: round(s.DustRemoved), Mopped: round(s.Mopped),
 		}
 	}
-	// The robot cannot miss floor that it never saw, such as a room behind a box.
-	if report.Done() && achieved < leastDone {
+	// The robot cannot know of floor that it never saw free, such as a room behind a box.
+	if report.Done() && s.CoverableArea > 0 && (achieved < leastDone || patch >= largestMiss) {
 		report.Outcome = wend_msgs.RunMissionResultIncomplete
 		report.Message = fmt.Sprintf("the robot found no way to %.2f m² of the floor; run.png shows where", (1-achieved)*s.CoverableArea)
 	}

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/wend-robotics/wend/internal/run"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -110,10 +109,11 @@ func TestThingsThatComeAndGo(t *testing.T) {
 		world, events, outcome string
 		uncleaned              [2]float64 // m², least and most
 	}{
-		"a box stays":    {room, "{time: 40, place: " + box + "}", "incomplete", [2]float64{0.25, 0.4}},
-		"a box goes":     {room, "{time: 40, place: " + box + "}, {time: 160, remove: box}", "done", [2]float64{0, 0.02}},
-		"a door opens":   {twoRooms, "{time: 0, place: " + door + "}, {time: 60, remove: door}", "done", [2]float64{0, 0.02}},
-		"a door is shut": {twoRooms, "{time: 0, place: " + door + "}", "incomplete", [2]float64{7, 9}},
+		"a box stays":     {room, "{time: 40, place: " + box + "}", "incomplete", [2]float64{0.25, 0.4}},
+		"a box was there": {room, "{time: 0, place: " + box + "}", "incomplete", [2]float64{0.25, 0.4}},
+		"a box goes":      {room, "{time: 40, place: " + box + "}, {time: 160, remove: box}", "done", [2]float64{0, 0.02}},
+		"a door opens":    {twoRooms, "{time: 0, place: " + door + "}, {time: 60, remove: door}", "done", [2]float64{0, 0.02}},
+		"a door is shut":  {twoRooms, "{time: 0, place: " + door + "}", "incomplete", [2]float64{7, 9}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

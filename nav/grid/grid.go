@@ -39,6 +39,20 @@ func (g Grid[T]) Count(value T) (n int) {
 	return n
 }
 
+// Bounds returns the corners of the box around the middles of the cells with a
+// value. If there are none, low is above high.
+func (g Grid[T]) Bounds(value T) (low, high geom.Point) {
+	first, last := Cell{g.Width, g.Height}, Cell{-1, -1}
+	for y := range g.Height {
+		for x, v := range g.Cells[y*g.Width : (y+1)*g.Width] {
+			if v == value {
+				first, last = Cell{min(first.X, x), min(first.Y, y)}, Cell{max(last.X, x), y}
+			}
+		}
+	}
+	return g.Centre(first), g.Centre(last)
+}
+
 // FillDisc sets the cells whose middles lie within radius of centre.
 func (g Grid[T]) FillDisc(centre geom.Point, radius float64, value T) {
 	for from, to := range g.DiscRows(centre, radius) {

@@ -28,6 +28,14 @@ func Defaults() Params {
 	return Params{Resolution: 0.05, Miss: -0.4, Hit: 0.85, Limit: 5, OccupiedAbove: 1, FreeBelow: -1, HitDepth: 0.02}
 }
 
+// Check refuses thresholds that no cell could ever pass.
+func (p Params) Check() error {
+	if p.Limit <= max(p.OccupiedAbove, -p.FreeBelow) {
+		return errors.New("log_odds_limit: no cell could become free or occupied; raise it beyond occupied_above and free_below")
+	}
+	return nil
+}
+
 // Beam is one reading.
 type Beam struct {
 	Direction geom.Point // of length 1

@@ -20,6 +20,7 @@ type Score struct {
 	Coverable, Swept grid.Mask
 
 	CoverableArea, RepeatedArea float64
+	LargestMiss                 float64 // the largest patch of coverable floor that was not swept
 	Coverage, CoverageTight     float64
 	Mopped, DustRemoved         float64
 	Distance, PathRatio         float64
@@ -28,7 +29,7 @@ type Score struct {
 // Judge scores a simulation against its world as it was at the start.
 func Judge(w *world.World, s *sim.Simulation) Score {
 	p, trace := s.Params(), s.Trace()
-	solid := w.Solid.Resample(w.Solid.Refine(cellSide), true)
+	solid := w.Solid.Resample(aroundFloor(w.Solid).Refine(cellSide), true)
 	vacuumed := sweep(solid.Layout, trace, p.CleaningWidth, func(s sim.State) bool { return s.Vacuum })
 	mopped := sweep(solid.Layout, trace, p.CleaningWidth, func(s sim.State) bool { return s.Mop })
 
@@ -37,6 +38,12 @@ func Judge(w *world.World, s *sim.Simulation) Score {
 	r.RepeatedArea = solid.Area(vacuumed.twice.Count(true))
 	r.Coverage = share(r.Swept, r.Coverable)
 	r.CoverageTight = share(r.Swept, coverable(solid, w.Dock.Point, p, 0))
+
+	missed := r.Coverable.Clone()
+	for i, swept := range r.Swept.Cells {
+		missed.Cells[i] = missed.Cells[i] && !swept
+	}
+	r.LargestMiss = solid.Area(len(grid.LargestPatch(missed)))
 
 	hard := world.Paint(solid.Layout, w.Rugs)
 	for i, rug := range hard.Cells {
@@ -58,6 +65,13 @@ func Judge(w *world.World, s *sim.Simulation) Score {
 // Mapped returns the share of the coverable floor that a map shows as free.
 func (s Score) Mapped(m grid.Occupancy) float64 {
 	return share(grid.Convert(m, grid.IsFree).Resample(s.Coverable.Layout, false), s.Coverable)
+}
+
+// aroundFloor crops a plan to its floor and one solid cell more, since maps often have wide margins.
+func aroundFloor(solid grid.Mask) grid.Layout {
+	low, high := solid.Bounds(false)
+	margin := geom.Point{X: 1.5, Y: 1.5}.Scale(solid.Resolution)
+	return grid.Covering(low.Sub(margin), high.Add(margin), solid.Resolution)
 }
 
 // coverable returns the floor that the head can touch while the body keeps a gap.

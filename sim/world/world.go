@@ -20,8 +20,9 @@ import (
 )
 
 const (
-	defaultResolution = 0.05 // m
-	maxSide           = 300  // m
+	defaultResolution = 0.05   // m
+	maxSide           = 300    // m
+	maxFloor          = 10_000 // m²
 )
 
 // World is one floor, as it is when a run starts.
@@ -58,6 +59,10 @@ func Load(name string, opts Options) (*World, error) {
 	dock, err := w.read(opts.Resolution)
 	if err != nil {
 		return nil, err
+	}
+	if floor := w.Solid.Area(w.Solid.Count(false)); floor > maxFloor {
+		return nil, fmt.Errorf("%s: size: %.0f m² of free floor is over the limit of %d; check the resolution, or darken what is not floor",
+			name, floor, maxFloor)
 	}
 	for i := range w.Solid.Cells {
 		if c := w.Solid.Cell(i); c.X == 0 || c.Y == 0 || c.X == w.Solid.Width-1 || c.Y == w.Solid.Height-1 {

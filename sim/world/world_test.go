@@ -84,6 +84,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"version: 1":                  "size, plan: give exactly one",
 		"version: 1\nsize: [3000, 2]": "size: [3000 2] is out of range",
 		"version: 1\nsize: [300, 300]\nresolution: 0.01":           "resolution: makes over",
+		"version: 1\nsize: [110, 110]":                             "of free floor is over the limit",
 		"version: 1\nsize: [0.5, 0.5]":                             "no free floor",
 		"version: 1\nsize: [0.8, 0.8]":                             "dock: no wall has",
 		"version: 1\nplan: gone.png":                               "gone.png: no such file",
