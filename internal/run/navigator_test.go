@@ -3,6 +3,7 @@ package run_test
 import (
 	"errors"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -29,7 +30,7 @@ func operate(t *testing.T, world string, script func(*run.Run, *ros.Task)) {
 		script(r, task)
 		ended = true
 	})
-	if r.Graph.Run(3 * time.Minute); !ended {
+	if r.Graph.Run(5 * time.Minute); !ended {
 		t.Error("the script never ended")
 	}
 }
@@ -105,4 +106,32 @@ func TestANewGoalPoseReplacesTheLast(t *testing.T) {
 			t.Errorf("ended at %v", got)
 		}
 	})
+}
+
+func TestGoesToLookWhetherTheWayHomeIsStillBlocked(t *testing.T) {
+	// The far room is too deep to see the obstacle go.
+	world := strings.Replace(twoRooms, "6.2", "14", 1)
+	for name, c := range map[string]struct {
+		obstacle string
+		seenFrom geom.Pose
+	}{
+		"at the dock": {"{name: it, at: [0.8, 1.6], size: [0.5, 0.9]}", geom.NewPose(2, 1.6, 0)},
+		"in the door": {"{name: it, at: [3.15, 2.4], size: [0.1, 0.8]}", geom.NewPose(4, 2.4, 0)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			operate(t, world+"events: [{time: 70, place: "+c.obstacle+"}, {time: 120, remove: it}]", func(r *run.Run, task *ros.Task) {
+				navigate := ros.NewActionClient(r.Operator, "navigate_to_pose", nav2_msgs.NavigateToPose)
+				for _, goal := range []geom.Pose{c.seenFrom, geom.NewPose(13, 0.5, 0)} {
+					_, err := navigate.Call(task, &nav2_msgs.NavigateToPoseGoal{Pose: convert.MapPoseMsg(r.Operator, goal)}, nil)
+					if err := errors.Join(err, task.Sleep(25*time.Second)); err != nil {
+						t.Error(err)
+					}
+				}
+				result, err := ros.NewActionClient(r.Operator, "dock_robot", nav2_msgs.DockRobot).Call(task, nav2_msgs.NewDockRobotGoal(), nil)
+				if err != nil || !r.Truth.State().Docked {
+					t.Errorf("%+v, %v", result, err)
+				}
+			})
+		})
+	}
 }

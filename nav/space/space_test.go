@@ -122,7 +122,7 @@ func TestRetraceTrustsTheTrailInATightGapButNotThroughAWall(t *testing.T) {
 	if back, ok := spaceOf(twoRooms(0.35)).Retrace(trail, left); !ok || back[0].X < 1.5 || back.End().X > 1.5 || back.Length() > 0.6 {
 		t.Errorf("got %v, %v", back, ok)
 	}
-	if back, ok := spaceOf(twoRooms(0)).Retrace(trail, left); ok {
+	if back, ok := spaceOf(twoRooms(0)).Retrace(trail, left); ok || back[0].X < 1.5 {
 		t.Errorf("through a closed door: %v", back)
 	}
 }

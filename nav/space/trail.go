@@ -13,22 +13,22 @@ func (s *Space) FitsAgain(p geom.Point) bool {
 	return s.Clearance(p) >= s.least-slack-s.solid.Resolution
 }
 
-// Retrace joins two points between which the map shows no route, along a trail
-// that the robot has driven and that ends at the first. A gap can close on the
-// map after the robot has passed it, as its sides come into view. Retrace
-// returns the stretch of the trail that leads back through that gap.
-func (s *Space) Retrace(trail geom.Path, to geom.Point) (geom.Path, bool) {
-	if _, ok := s.Snap(to, s.least); !ok || len(trail) == 0 {
+// Retrace finds where a trail, which ends at the robot, last left the part of
+// the map that leads to a goal. It returns that stretch, backwards, or nil. A
+// gap can close on the map after the robot has passed it, as its sides come into
+// view: then the stretch is passable. If not, something has been put there.
+func (s *Space) Retrace(trail geom.Path, to geom.Point) (back geom.Path, passable bool) {
+	if len(trail) == 0 {
 		return nil, false
 	}
 	within := func(region grid.Mask, p geom.Point) bool { return s.Fits(p) && region.At(p, false) }
 	here, there := s.Reachable(trail.End()), s.Reachable(to)
-	var back geom.Path
+	_, goalIsFree := s.Snap(to, s.least)
 	for _, p := range slices.Backward(trail) {
 		if within(here, p) {
 			back = back[:0]
 		}
-		if back = append(back, p); within(there, p) {
+		if back = append(back, p); goalIsFree && within(there, p) || p.Dist(to) < s.least {
 			return back, !slices.ContainsFunc(back, func(p geom.Point) bool { return !s.FitsAgain(p) })
 		}
 	}

@@ -55,8 +55,10 @@ func (v *navigator) navigate(t *ros.Task, to geom.Pose, feedback func(*nav2_msgs
 		if err := v.recover(t, err, &failures); err != nil {
 			return err
 		}
-		if errors.Is(err, space.ErrNoRoute) || errors.Is(err, space.ErrStartBlocked) {
-			v.retrace(t, to.Point, report)
+		if errors.Is(err, space.ErrNoRoute) || errors.Is(err, space.ErrStartBlocked) || errors.Is(err, space.ErrGoalBlocked) {
+			if err := v.retrace(t, to.Point, report); err != nil {
+				v.node.Log().Debug("cannot retrace the trail", "cause", err)
+			}
 		}
 	}
 }

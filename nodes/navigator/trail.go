@@ -23,22 +23,27 @@ func (v *navigator) note(p geom.Point) {
 	}
 }
 
-// retrace drives back through a gap that the robot came by, and that has
-// since closed on the map. If that fails, the next route will too.
-func (v *navigator) retrace(t *ros.Task, to geom.Point, report func(geom.Pose, float64)) {
-	back, ok := v.planner.retrace(t, v.trail, to)
-	if !ok {
-		return
+// retrace is for a goal that the map shows no way to. It returns to where the
+// robot's trail is cut. There it drives on if the gap has only narrowed on the
+// map, and otherwise lets the lidar see whether the obstacle is still there.
+func (v *navigator) retrace(t *ros.Task, to geom.Point, report func(geom.Pose, float64)) error {
+	back, passable := v.planner.retrace(t, v.trail, to)
+	if back == nil {
+		return nil
 	}
-	v.node.Log().Debug("retracing", "length", back.Length())
-	if way, err := v.routeOnTheMove(t, back[0]); err == nil {
-		if _, err := v.drive(t, way, pace{speed: v.TravelSpeed}, report); err != nil {
-			return
+	defer v.stop()
+	if v.trail.End().Dist(back[0]) > newPlace {
+		way, err := v.routeOnTheMove(t, back[0])
+		if err != nil {
+			return err
 		}
-	} else if v.trail.End().Dist(back[0]) > newPlace {
-		return
+		if _, err := v.drive(t, way, pace{speed: v.TravelSpeed}, report); err != nil {
+			return err
+		}
 	}
-	if _, err := v.drive(t, back, pace{speed: retraceSpeed, drivenBefore: true}, report); err != nil {
-		v.node.Log().Debug("retracing failed", "cause", err)
+	if !passable {
+		return nil
 	}
+	_, err := v.drive(t, back, pace{speed: retraceSpeed, drivenBefore: true}, report)
+	return err
 }
