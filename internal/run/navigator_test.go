@@ -115,7 +115,7 @@ func TestGoesToLookWhetherTheWayHomeIsStillBlocked(t *testing.T) {
 		obstacle string
 		seenFrom geom.Pose
 	}{
-		"at the dock": {"{name: it, at: [0.8, 1.6], size: [0.5, 0.9]}", geom.NewPose(2, 1.6, 0)},
+		"at the dock": {"{name: it, at: [0.85, 1.6], size: [0.1, 0.9]}", geom.NewPose(2, 1.6, 0)},
 		"in the door": {"{name: it, at: [3.15, 2.4], size: [0.1, 0.8]}", geom.NewPose(4, 2.4, 0)},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -134,4 +134,16 @@ func TestGoesToLookWhetherTheWayHomeIsStillBlocked(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestWaitsALittleAtABlockedDoor(t *testing.T) {
+	operate(t, twoRooms+"events: [{time: 70, place: "+door+"}, {time: 105, remove: door}]", func(r *run.Run, task *ros.Task) {
+		goal := &nav2_msgs.NavigateToPoseGoal{Pose: convert.MapPoseMsg(r.Operator, geom.NewPose(4, 2.4, 0))}
+		_, there := ros.NewActionClient(r.Operator, "navigate_to_pose", nav2_msgs.NavigateToPose).Call(task, goal, nil)
+		_ = task.Sleep(90*time.Second - r.Operator.Now())
+		result, back := ros.NewActionClient(r.Operator, "dock_robot", nav2_msgs.DockRobot).Call(task, nav2_msgs.NewDockRobotGoal(), nil)
+		if err := errors.Join(there, back); err != nil || result.NumRetries == 0 {
+			t.Errorf("%+v, %v", result, err)
+		}
+	})
 }

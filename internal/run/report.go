@@ -17,7 +17,7 @@ const (
 	largestMiss = 0.2
 )
 
-// Report is report.json, as docs/scores.md describes it.
+// Report is report.json, as docs/commands.md describes it.
 type Report struct {
 	Version int    `json:"version"`
 	Job     string `json:"job"`

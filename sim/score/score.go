@@ -1,4 +1,4 @@
-// Package score judges a run from the truth. docs/scores.md defines the figures.
+// Package score judges a run from the truth. docs/commands.md defines the figures.
 package score
 
 import (
