@@ -1,40 +1,63 @@
-# "make run" and "make test" need only Go.
+# "make run" needs only Go. "make test" installs the Debian packages that it lacks.
 
 ARGS   ?=
 DATA   ?=
 PART   ?= .
 SCORER ?=
+PREFIX ?= $(HOME)/.local
+BIN    ?= bin/wend
+
+# How the program reaches ROS 2: dds, rclgo or none.
+TRANSPORT ?= $(shell pkg-config --exists 'CycloneDDS >= 0.10 CycloneDDS < 0.11' 2>/dev/null && echo dds || echo none)
+GO         = scripts/go-for $(TRANSPORT)
 
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build test quick lint accept bench generate
+.PHONY: run build install packages test quick test-ros lint accept bench generate
 
 run: build ## Clean the built-in flat; ARGS adds flags
-	bin/wend clean $(ARGS)
+	$(BIN) clean $(ARGS)
 
 build:
-	CGO_ENABLED=0 go build -o bin/wend ./cmd/wend
+	$(GO) build -o '$(BIN)' ./cmd/wend
 
-test:
-	go test ./...
+install: build ## The program, and the ROS 2 package wend
+	scripts/install '$(BIN)' '$(PREFIX)'
 
-quick: ## The tests without whole missions
-	go test $$(go list ./... | grep -v -e /internal/run -e /cmd/)
+packages:
+	scripts/need pkg-config g++ cyclonedds-dev libfastrtps-dev
 
-lint: $(LINT)
+# One package at a time, since the live tests keep time.
+test: packages
+	scripts/go-for dds test -p 1 -timeout 15m ./...
+
+quick: ## The tests without whole missions or a network
+	go test $$(go list ./... | grep -v -e /internal/run -e /cmd/ -e /examples/)
+
+test-ros: packages ## Against the ROS 2 Jazzy that is sourced
+	$(GO) test -p 1 -count 1 -timeout 40m -v ./ros ./internal/live -args -ros
+
+lint: packages $(LINT)
+	scripts/need cppcheck shellcheck flake8 mypy
 	$(LINT) run
+	$(LINT) run --build-tags dds
+	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability $$(git ls-files '*.c' '*.cpp')
+	shellcheck .ci/run scripts/*
+	flake8 --max-line-length 120 $$(git ls-files '*.py')
+	mypy --strict --ignore-missing-imports --allow-subclassing-any --cache-dir /dev/null examples
 
 $(LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
-accept: build ## PART is Flat, Plans, Explore, Maps or Search; all but Flat need DATA
-	go test -tags accept -count 1 -timeout 2h -v -run 'Test$(PART)' ./internal/accept -args \
-		-wend '$(abspath bin/wend)' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))'
+accept: packages build ## PART is Flat, Live, Plans, Explore, Maps or Search; the last four need DATA
+	scripts/go-for dds test -tags dds,accept -count 1 -timeout 2h -v -run 'Test$(PART)' ./internal/accept -args \
+		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))'
 
-bench:
+bench: packages
 	go test -run '^$$' -bench . -benchtime 3x ./internal/run
+	$(GO) test -run '^$$' -bench . ./internal/live
 
-generate: ## The message types and config/vacuum.yaml
+generate: ## The message types, config/vacuum.yaml and docs/nodes.md
 	go generate ./...
-	go test ./internal/run -run TestConfig -update
+	go test ./stack -update

@@ -1,96 +1,97 @@
-# Every parameter, with its default and range. Copy what you want to change,
-# and pass your file with --params. Those under /** are read by several nodes.
-# "make generate" writes this file from the code.
+# The robot's parameters, with their defaults and ranges. Copy what you want to
+# change, and pass your file with --params. Those under /** are read by several
+# nodes. "make generate" writes this file from the code.
 
 /**:
   ros__parameters:
-    radius: 0.165               # m (0.05 to 0.6)
-    wheel_base: 0.23            # m between the wheels (0.05 to 1.2)
-    max_speed: 0.5              # m/s, for each wheel (0.05 to 1.5)
-    acceleration: 0.5           # m/s², for each wheel (0.1 to 5)
-    emergency_braking: 2.5      # m/s², for reflexes only (0.1 to 20)
-    idle_power: 5.0             # W for the electronics (0 to 500)
-    mass: 3.5                   # kg (0.1 to 500)
-    drive_efficiency: 0.6       # share of the motors' power that moves the robot (0.05 to 1)
-    suction_power: 25.0         # W at nominal suction (0 to 500)
-    mop_power: 4.0              # W with the mop's pump on (0 to 500)
-    rolling_hard_floor: 0.02    # rolling resistance (0 to 1)
-    rolling_rug: 0.05           # rolling resistance (0 to 1)
-    cleaning_width: 0.3         # m, side brushes included (0.1 to 1.2)
-    battery.capacity: 75.0      # Wh when new (0.1 to 5000)
-    least_gap: 0.015            # m from the body to obstacles that a route always keeps (0.005 to 0.3)
-    preferred_gap: 0.12         # m that a route keeps where it can (0.005 to 0.5)
+    radius: 0.165                 # m (0.05 to 0.6)
+    wheel_base: 0.23              # m between the wheels (0.05 to 1.2)
+    max_speed: 0.5                # m/s, for each wheel (0.05 to 1.5)
+    acceleration: 0.5             # m/s², for each wheel (0.1 to 5)
+    emergency_braking: 2.5        # m/s², for reflexes only (0.1 to 20)
+    idle_power: 5.0               # W for the electronics (0 to 500)
+    mass: 3.5                     # kg (0.1 to 500)
+    drive_efficiency: 0.6         # share of the motors' power that moves the robot (0.05 to 1)
+    suction_power: 25.0           # W at nominal suction (0 to 500)
+    mop_power: 4.0                # W with the mop's pump on (0 to 500)
+    rolling_hard_floor: 0.02      # rolling resistance (0 to 1)
+    rolling_rug: 0.05             # rolling resistance (0 to 1)
+    cleaning_width: 0.3           # m, side brushes included (0.1 to 1.2)
+    battery.capacity: 75.0        # Wh when new (0.1 to 5000)
+    enable_stamped_cmd_vel: false # every cmd_vel topic is TwistStamped, not Twist
+    least_gap: 0.015              # m from the body to obstacles that a route always keeps (0.005 to 0.3)
+    preferred_gap: 0.12           # m that a route keeps where it can (0.005 to 0.5)
 
 /**/simulator:
   ros__parameters:
-    bumper_travel: 0.015        # m; the body stalls at its end (0.002 to 0.04)
-    lidar.rays: 90              # spread evenly over a full turn (8 to 3600)
-    lidar.range: 6.0            # m (1 to 30)
-    lidar.noise: 0.01           # m, standard deviation (0 to 0.2)
-    lidar.rate: 10.0            # scans a second, rounded to 20 divided by a whole number (4 to 20)
-    battery.health: 1.0         # share of the capacity that wear has left (0.001 to 1)
-    battery.level: 1.0          # at the start (0 to 1)
-    battery.voltage: 14.4       # V (1 to 100)
-    dock.power: 40.0            # W into the battery (0 to 2000)
-    dock.tolerance: 0.025       # m by which a robot may miss the contacts (0.005 to 0.2)
-    dock.beacon_range: 1.5      # m (0 to 10)
-    dock.beacon_noise: 0.01     # standard deviation, in m and in rad (0 to 0.2)
-    dust.density: 0.5           # g/m² everywhere (0 to 100)
-    dust.stain: 3.0             # g/m² more in a stain (0 to 100)
-    dust.rate: 4.0              # 1/s at 25 W of suction on hard floor (0 to 100)
-    dust.rug_efficiency: 0.6    # share of that rate on a rug (0 to 1)
+    bumper_travel: 0.015          # m; the body stalls at its end (0.002 to 0.04)
+    lidar.rays: 90                # spread evenly over a full turn (8 to 3600)
+    lidar.range: 6.0              # m (1 to 30)
+    lidar.noise: 0.01             # m, standard deviation (0 to 0.2)
+    lidar.rate: 10.0              # scans a second, rounded to 20 divided by a whole number (4 to 20)
+    battery.health: 1.0           # share of the capacity that wear has left (0.001 to 1)
+    battery.level: 1.0            # at the start (0 to 1)
+    battery.voltage: 14.4         # V (1 to 100)
+    dock.power: 40.0              # W into the battery (0 to 2000)
+    dock.tolerance: 0.025         # m by which a robot may miss the contacts (0.005 to 0.2)
+    dock.beacon_range: 1.5        # m (0 to 10)
+    dock.beacon_noise: 0.01       # standard deviation, in m and in rad (0 to 0.2)
+    dust.density: 0.5             # g/m² everywhere (0 to 100)
+    dust.stain: 3.0               # g/m² more in a stain (0 to 100)
+    dust.rate: 4.0                # 1/s at 25 W of suction on hard floor (0 to 100)
+    dust.rug_efficiency: 0.6      # share of that rate on a rug (0 to 1)
 
 /**/base:
   ros__parameters:
-    command_timeout: 0.25       # s after which a command lapses (0.05 to 5)
-    scan_timeout: 0.35          # s without a scan after which the robot stops (0.1 to 5)
-    scan_tolerance: 0.03        # m by which noise may put a wall inside the robot's path (0 to 0.1)
-    creep_speed: 0.05           # m/s at which the robot may close in on what it sees (0 to 0.2)
+    command_timeout: 0.25         # s after which a command lapses (0.05 to 5)
+    scan_timeout: 0.35            # s without a scan after which the robot stops (0.1 to 5)
+    scan_tolerance: 0.03          # m by which noise may put a wall inside the robot's path (0 to 0.1)
+    creep_speed: 0.05             # m/s at which the robot may close in on what it sees (0 to 0.2)
 
 /**/mapper:
   ros__parameters:
-    resolution: 0.05            # m, the side of a cell (0.02 to 0.1)
-    log_odds_miss: -0.4         # added to a cell that a ray crosses (-5 to -0.01)
-    log_odds_hit: 0.85          # added to the cell that a ray hits (0.01 to 5)
-    log_odds_limit: 5.0         # log-odds stay within plus and minus this (1 to 50)
-    occupied_above: 1.0         # log-odds (0 to 50)
-    free_below: -1.0            # log-odds (-50 to 0)
-    hit_depth: 0.02             # m that a hit is moved into its surface, and that clearing stops short of it; 0 is the reference (0 to 0.05)
-    publish_period: 0.5         # s between maps, while the map changes (0.1 to 0.9)
+    resolution: 0.05              # m, the side of a cell (0.02 to 0.1)
+    log_odds_miss: -0.4           # added to a cell that a ray crosses (-5 to -0.01)
+    log_odds_hit: 0.85            # added to the cell that a ray hits (0.01 to 5)
+    log_odds_limit: 5.0           # log-odds stay within plus and minus this (1 to 50)
+    occupied_above: 1.0           # log-odds (0 to 50)
+    free_below: -1.0              # log-odds (-50 to 0)
+    hit_depth: 0.02               # m that a hit is moved into its surface, and that clearing stops short of it; 0 is the reference (0 to 0.05)
+    publish_period: 0.5           # s between maps, while the map changes (0.1 to 0.9)
 
 /**/navigator:
   ros__parameters:
-    travel_speed: 0.5           # m/s on the way to a goal (0.02 to 1.5)
-    follow_speed: 0.3           # m/s along a given path, as when cleaning (0.02 to 1.5)
-    turn_rate: 2.0              # rad/s (0.2 to 6)
-    yaw_tolerance: 0.25         # rad by which the final heading may be off (0.02 to 3.15)
-    stuck_after: 10.0           # s without progress (2 to 600)
-    recoveries: 4               # failures in one place before a goal is given up (0 to 100)
+    travel_speed: 0.5             # m/s on the way to a goal (0.02 to 1.5)
+    follow_speed: 0.3             # m/s along a given path, as when cleaning (0.02 to 1.5)
+    turn_rate: 2.0                # rad/s (0.2 to 6)
+    yaw_tolerance: 0.25           # rad by which the final heading may be off (0.02 to 3.15)
+    stuck_after: 10.0             # s without progress (2 to 600)
+    recoveries: 4                 # failures in one place before a goal is given up (0 to 100)
 
 /**/coverage:
   ros__parameters:
-    lane_spacing: 0.95          # share of the cleaning width (0.3 to 1)
-    edge_pass: true             # follow walls and furniture after the lanes
-    edge_gap: 0.018             # m from the body to the edge that it follows (0.005 to 0.1)
-    missed_rounds: 8            # most rounds over what was missed (0 to 50)
-    smallest_spot: 0.004        # m²; less is not worth a stop (0.001 to 1)
-    largest_gap: 0.04           # m²; a patch this large left uncleaned makes the job incomplete (0.005 to 100)
-    long_approach: 3.0          # m to the next stroke beyond which the robot travels at full speed with the suction off (0 to 1000)
+    lane_spacing: 0.95            # share of the cleaning width (0.3 to 1)
+    edge_pass: true               # follow walls and furniture after the lanes
+    edge_gap: 0.018               # m from the body to the edge that it follows (0.005 to 0.1)
+    missed_rounds: 8              # most rounds over what was missed (0 to 50)
+    smallest_spot: 0.004          # m²; less is not worth a stop (0.001 to 1)
+    largest_gap: 0.04             # m²; a patch this large left uncleaned makes the job incomplete (0.005 to 100)
+    long_approach: 3.0            # m to the next stroke beyond which the robot travels at full speed with the suction off (0 to 1000)
 
 /**/battery:
   ros__parameters:
-    low_level: 0.2              # go home below this level, however near the dock (0 to 0.9)
-    home_speed: 0.3             # m/s that the way home is reckoned at, turns included (0.01 to 1.5)
-    docking_time: 60.0          # s set aside for docking, retries included (0 to 3600)
-    safety_factor: 1.5          # on the energy for the way home (1 to 10)
+    low_level: 0.2                # go home below this level, however near the dock (0 to 0.9)
+    home_speed: 0.3               # m/s that the way home is reckoned at, turns included (0.01 to 1.5)
+    docking_time: 60.0            # s set aside for docking, retries included (0 to 3600)
+    safety_factor: 1.5            # on the energy for the way home (1 to 10)
 
 /**/docking:
   ros__parameters:
-    staging_distance: 0.5       # m before the dock at which the approach begins (0.2 to 2)
-    docking_speed: 0.15         # m/s (0.02 to 0.3)
-    docking_retries: 3          # further attempts after the first (0 to 20)
-    charge_wait: 3.0            # s within which charge must flow (0.5 to 60)
+    staging_distance: 0.5         # m before the dock at which the approach begins (0.2 to 2)
+    docking_speed: 0.15           # m/s (0.02 to 0.3)
+    docking_retries: 3            # further attempts after the first (0 to 20)
+    charge_wait: 3.0              # s within which charge must flow (0.5 to 60)
 
 /**/mission:
   ros__parameters:
-    charge_margin: 1.5          # on the charge that the work left is expected to need (1 to 10)
+    charge_margin: 1.5            # on the charge that the work left is expected to need (1 to 10)

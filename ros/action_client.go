@@ -3,43 +3,45 @@ package ros
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/action_msgs"
 )
 
-// Ways in which a goal fails, besides [ErrCanceled] and [ErrUnavailable].
+// Ways in which a goal fails, besides [ErrCanceled], [ErrTimeout] and [ErrUnavailable].
 var (
 	ErrRejected = errors.New("goal rejected")
 	ErrAborted  = errors.New("goal aborted")
+	// ErrLost is the [ErrAborted] of a server that died or restarted. The goal may be worth sending again.
+	ErrLost = fmt.Errorf("%w: its server has gone", ErrAborted)
 )
 
-// cancelPatience bounds the wait for a server that ignores a cancel request.
-const cancelPatience = 5 * time.Second
+// answerPatience is how long a server may be silent about a goal.
+const answerPatience = 5 * time.Second
 
 // ActionClient sends goals to one action.
 type ActionClient[G, R, F msgs.Message] struct {
 	node      *Node
-	rosType   string
-	sendGoal  *Client[sendGoalRequest[G], sendGoalResponse]
-	getResult *Client[getResultRequest, getResultResponse[R]]
+	sendGoal  *Client[*sendGoalRequest[G], *sendGoalResponse[G]]
+	getResult *Client[*getResultRequest[R], *getResultResponse[R]]
 	cancel    *Client[*action_msgs.CancelGoalRequest, *action_msgs.CancelGoalResponse]
 	listeners map[goalID]func(F)
 }
 
 // NewActionClient creates an action client.
 func NewActionClient[G, R, F msgs.Message](n *Node, name string, typ msgs.Action[G, R, F]) *ActionClient[G, R, F] {
-	name = n.resolve(name)
+	name = n.Resolve(name)
 	c := &ActionClient[G, R, F]{
-		node: n, rosType: typ.Name, listeners: map[goalID]func(F){},
+		node: n, listeners: map[goalID]func(F){},
 		sendGoal: NewClient(n, name+sendGoalService,
-			msgs.Service[sendGoalRequest[G], sendGoalResponse]{Name: typ.Name + "_SendGoal"}),
+			msgs.Service[*sendGoalRequest[G], *sendGoalResponse[G]]{Name: typ.Name + "_SendGoal"}),
 		getResult: NewClient(n, name+getResultService,
-			msgs.Service[getResultRequest, getResultResponse[R]]{Name: typ.Name + "_GetResult"}),
+			msgs.Service[*getResultRequest[R], *getResultResponse[R]]{Name: typ.Name + "_GetResult"}),
 		cancel: NewClient(n, name+cancelGoalService, action_msgs.CancelGoal),
 	}
-	subscribe(n.endpoint(name+feedbackTopic, typ.Name+"_FeedbackMessage", DefaultQoS()), func(m feedbackMessage[F]) {
+	Subscribe(n, name+feedbackTopic, DefaultQoS(), func(m *feedbackMessage[F]) {
 		if listen := c.listeners[m.id]; listen != nil {
 			listen(m.feedback)
 		}
@@ -51,36 +53,74 @@ func NewActionClient[G, R, F msgs.Message](n *Node, name string, typ msgs.Action
 type Goal[R msgs.Message] struct {
 	result Future[R]
 	cancel func()
+	heard  bool // whether feedback has come lately
 }
 
-// Send sends a goal. Feedback may be nil.
+// Send sends a goal, once there is a server. Feedback may be nil.
 func (c *ActionClient[G, R, F]) Send(goal G, feedback func(F)) *Goal[R] {
 	var id goalID
-	binary.LittleEndian.PutUint64(id.UUID[:8], c.node.random.Uint64())
-	binary.LittleEndian.PutUint64(id.UUID[8:], c.node.random.Uint64())
-	c.listeners[id] = feedback
-
+	binary.LittleEndian.PutUint64(id.UUID[:8], c.node.ids.Uint64())
+	binary.LittleEndian.PutUint64(id.UUID[8:], c.node.ids.Uint64())
 	g := &Goal[R]{}
+	c.listeners[id] = func(f F) {
+		if g.heard = true; feedback != nil {
+			feedback(f)
+		}
+	}
 	g.result.Then(func(R, error) { delete(c.listeners, id) })
-	accepted := c.sendGoal.Call(sendGoalRequest[G]{envelope{c.rosType + "_SendGoal_Request"}, id, goal})
-	accepted.Then(func(response sendGoalResponse, err error) {
+
+	var accepted Future[*sendGoalResponse[G]]
+	withdraw := func() { c.cancel.Call(&action_msgs.CancelGoalRequest{GoalInfo: action_msgs.GoalInfo{GoalID: id}}) }
+	g.cancel = func() { accepted.fail(ErrCanceled) } // until it is sent
+	c.sendGoal.call(&sendGoalRequest[G]{id, goal}, &accepted, func() {
+		g.cancel = func() {
+			// A request that overtook its goal would find nothing to cancel.
+			accepted.Then(func(*sendGoalResponse[G], error) { withdraw() })
+			c.node.untilDone(g.Done, answerPatience, func() { g.fail(ErrTimeout) })
+		}
+		c.node.untilDone(accepted.Done, answerPatience, func() {
+			withdraw() // in case only the answer was lost
+			accepted.fail(ErrLost)
+		})
+	})
+	accepted.Then(func(response *sendGoalResponse[G], err error) {
 		switch {
 		case err != nil:
-			g.result.Resolve(blank[R](), err)
+			g.fail(err)
 		case !response.accepted:
-			g.result.Resolve(blank[R](), ErrRejected)
+			g.fail(ErrRejected)
 		default:
-			c.getResult.Call(getResultRequest{envelope{c.rosType + "_GetResult_Request"}, id}).Then(g.end)
+			c.awaitResult(id, g)
 		}
 	})
-	g.cancel = func() {
-		// A request that overtook its goal would find nothing to cancel.
-		accepted.Then(func(sendGoalResponse, error) {
-			c.cancel.Call(&action_msgs.CancelGoalRequest{GoalInfo: action_msgs.GoalInfo{GoalID: id}})
-		})
-		c.node.After(cancelPatience, func() { g.result.Resolve(blank[R](), ErrTimeout) })
-	}
 	return g
+}
+
+// awaitResult asks again whenever the server falls silent: one that was killed
+// and restarted shows no other sign that the goal is gone.
+func (c *ActionClient[G, R, F]) awaitResult(id goalID, g *Goal[R]) {
+	var answer Future[*getResultResponse[R]]
+	answer.Then(g.end)
+	g.result.Then(func(R, error) { answer.fail(ErrCanceled) })
+	ask := func() { c.getResult.call(&getResultRequest[R]{id}, &answer, func() {}) }
+	var watch func()
+	watch = func() {
+		c.node.untilDone(g.Done, answerPatience, func() {
+			if !g.heard {
+				ask()
+			}
+			g.heard = false
+			watch()
+		})
+	}
+	ask()
+	watch()
+}
+
+// CancelEarlier cancels all goals that the server has accepted until now, from any client.
+func (c *ActionClient[G, R, F]) CancelEarlier() {
+	// A stamp of zero would mean all goals, even those that come before the request does.
+	c.cancel.Call(&action_msgs.CancelGoalRequest{GoalInfo: action_msgs.GoalInfo{Stamp: Stamp(max(c.node.ROSTime(), 1))}})
 }
 
 // Call sends a goal and waits for it, as [Goal.Wait] does.
@@ -91,10 +131,19 @@ func (c *ActionClient[G, R, F]) Call(t *Task, goal G, feedback func(F)) (R, erro
 	return c.Send(goal, feedback).Wait(t)
 }
 
-func (g *Goal[R]) end(response getResultResponse[R], err error) {
+func (g *Goal[R]) fail(err error) {
+	if errors.Is(err, errServerLeft) {
+		err = ErrLost
+	}
+	g.result.Resolve(blank[R](), err)
+}
+
+func (g *Goal[R]) end(response *getResultResponse[R], err error) {
 	switch {
 	case err != nil:
-		g.result.Resolve(blank[R](), err)
+		g.fail(err)
+	case response.status == action_msgs.GoalStatusStatusUnknown:
+		g.fail(ErrLost)
 	case response.status == action_msgs.GoalStatusStatusSucceeded:
 		g.result.Resolve(response.result, nil)
 	case response.status == action_msgs.GoalStatusStatusCanceled:

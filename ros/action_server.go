@@ -1,7 +1,6 @@
 package ros
 
 import (
-	"reflect"
 	"slices"
 	"time"
 
@@ -19,33 +18,34 @@ const resultLifetime = 10 * time.Second
 func ServeAction[G, R, F msgs.Message](n *Node, name string, typ msgs.Action[G, R, F],
 	execute func(t *Task, goal G, feedback func(F)) (R, error),
 ) {
-	name = n.resolve(name)
+	name = n.Resolve(name)
 	s := &actionServer[G, R, F]{
-		node: n, rosType: typ.Name, execute: execute,
+		node: n, execute: execute,
 		status:   Advertise[*action_msgs.GoalStatusArray](n, name+statusTopic, LatchedQoS()),
-		feedback: n.transport.advertise(n.endpoint(name+feedbackTopic, typ.Name+"_FeedbackMessage", DefaultQoS())),
+		feedback: Advertise[*feedbackMessage[F]](n, name+feedbackTopic, DefaultQoS()),
 	}
-	serve(n.endpoint(name+sendGoalService, typ.Name+"_SendGoal", DefaultQoS()), s.sendGoal)
-	serve(n.endpoint(name+getResultService, typ.Name+"_GetResult", DefaultQoS()), s.getResult)
+	serve(n, name+sendGoalService, typ.Name+"_SendGoal", DefaultQoS(), s.sendGoal)
+	serve(n, name+getResultService, typ.Name+"_GetResult", DefaultQoS(), s.getResult)
 	Serve(n, name+cancelGoalService, action_msgs.CancelGoal, s.cancel)
 }
 
 type actionServer[G, R, F msgs.Message] struct {
 	node     *Node
-	rosType  string
 	execute  func(*Task, G, func(F)) (R, error)
 	status   *Publisher[*action_msgs.GoalStatusArray]
-	feedback func(msgs.Message)
+	feedback *Publisher[*feedbackMessage[F]]
 	goals    []*servedGoal[R]
 }
 
 type servedGoal[R msgs.Message] struct {
 	action_msgs.GoalStatus
-	task   *Task
-	result Future[R]
+	task    *Task
+	result  Future[R]
+	expired func() bool // once it has ended
 }
 
 func (s *actionServer[G, R, F]) find(id goalID) *servedGoal[R] {
+	s.goals = slices.DeleteFunc(s.goals, func(g *servedGoal[R]) bool { return g.result.Done() && g.expired() })
 	for _, g := range s.goals {
 		if g.GoalInfo.GoalID == id {
 			return g
@@ -54,11 +54,11 @@ func (s *actionServer[G, R, F]) find(id goalID) *servedGoal[R] {
 	return nil
 }
 
-func (s *actionServer[G, R, F]) sendGoal(request sendGoalRequest[G], reply func(sendGoalResponse)) {
-	now := Stamp(s.node.Now())
+func (s *actionServer[G, R, F]) sendGoal(request *sendGoalRequest[G], reply func(*sendGoalResponse[G])) {
+	now := Stamp(s.node.ROSTime())
 	fresh := s.find(request.id) == nil
 	// Clients drop feedback for goals that they do not know yet, so reply first.
-	reply(sendGoalResponse{envelope{s.rosType + "_SendGoal_Response"}, fresh, now})
+	reply(&sendGoalResponse[G]{fresh, now})
 	if !fresh {
 		return
 	}
@@ -66,9 +66,8 @@ func (s *actionServer[G, R, F]) sendGoal(request sendGoalRequest[G], reply func(
 	g.GoalInfo = action_msgs.GoalInfo{GoalID: request.id, Stamp: now}
 	s.goals = append(s.goals, g)
 	s.setStatus(g, action_msgs.GoalStatusStatusExecuting)
-	wrapper := envelope{s.rosType + "_FeedbackMessage"}
 	g.task = s.node.Spawn(func(t *Task) {
-		result, err := s.execute(t, request.goal, func(f F) { s.feedback(feedbackMessage[F]{wrapper, request.id, f}) })
+		result, err := s.execute(t, request.goal, func(f F) { s.feedback.Publish(&feedbackMessage[F]{request.id, f}) })
 		s.finish(g, result, err)
 	})
 }
@@ -82,24 +81,21 @@ func (s *actionServer[G, R, F]) finish(g *servedGoal[R], result R, err error) {
 	default:
 		s.setStatus(g, action_msgs.GoalStatusStatusAborted)
 	}
-	if reflect.ValueOf(result).IsNil() {
-		result = blank[R]()
+	if s.node.closed {
+		g.Status = action_msgs.GoalStatusStatusUnknown // as a restarted server would say, so that clients send it again
 	}
-	g.result.Resolve(result, nil)
-	s.node.After(resultLifetime, func() {
-		s.goals = slices.DeleteFunc(s.goals, func(other *servedGoal[R]) bool { return other == g })
-	})
+	g.expired = s.node.patience(resultLifetime)
+	g.result.Resolve(orBlank(result), nil)
 }
 
 // getResult holds its reply until the goal has ended.
-func (s *actionServer[G, R, F]) getResult(request getResultRequest, reply func(getResultResponse[R])) {
-	wrapper := envelope{s.rosType + "_GetResult_Response"}
+func (s *actionServer[G, R, F]) getResult(request *getResultRequest[R], reply func(*getResultResponse[R])) {
 	g := s.find(request.id)
 	if g == nil {
-		reply(getResultResponse[R]{wrapper, action_msgs.GoalStatusStatusUnknown, blank[R]()})
+		reply(&getResultResponse[R]{action_msgs.GoalStatusStatusUnknown, blank[R]()})
 		return
 	}
-	g.result.Then(func(result R, _ error) { reply(getResultResponse[R]{wrapper, g.Status, result}) })
+	g.result.Then(func(result R, _ error) { reply(&getResultResponse[R]{g.Status, result}) })
 }
 
 // cancel ends the goal with the given id and those accepted by the given
@@ -135,9 +131,4 @@ func (s *actionServer[G, R, F]) setStatus(g *servedGoal[R], status int8) {
 		list[i] = other.GoalStatus
 	}
 	s.status.Publish(&action_msgs.GoalStatusArray{StatusList: list})
-}
-
-// blank returns a message with every field zero.
-func blank[M msgs.Message]() M {
-	return reflect.New(reflect.TypeFor[M]().Elem()).Interface().(M)
 }

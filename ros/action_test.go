@@ -52,7 +52,7 @@ func TestActionEndings(t *testing.T) {
 		"task is canceled": {false, func(r rig) { r.task.Cancel() }, ros.ErrCanceled, 2, 2, []int8{2, 3, 5}},
 		"all are canceled": {false, cancelAll, ros.ErrCanceled, 2, 2, []int8{2, 3, 5}},
 		"is replaced":      {false, another, ros.ErrAborted, 2, 2, []int8{2, 6}},
-		"server dies":      {false, func(r rig) { r.server.Close() }, ros.ErrUnavailable, 2, 0, []int8{2}},
+		"server dies":      {false, func(r rig) { r.server.Close() }, ros.ErrLost, 2, 0, []int8{2, 6}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			graph, server, client := pair(t)

@@ -2,7 +2,6 @@ package ros
 
 import (
 	"slices"
-	"sort"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,34 +14,35 @@ const computeDelay = 50 * time.Millisecond
 // the same seed and the same nodes, every run makes the same calls in the same
 // order; only [Node.Post] can disturb that.
 type Lockstep struct {
+	agenda
 	seed  uint64
 	bus   *bus
 	nodes []*Node
-
-	clock  time.Duration
-	ready  queue[func()]
-	alarms []alarm // the next one due is last
 
 	mutex     sync.Mutex
 	posted    []func()
 	hasPosted atomic.Bool
 }
 
-type alarm struct {
-	due  time.Duration
-	call func()
-}
-
 // NewLockstep returns an empty graph at time zero.
 func NewLockstep(seed uint64) *Lockstep { return &Lockstep{seed: seed, bus: newBus()} }
 
-// NewNode adds a node to the graph.
+// NewNode adds a node to the graph, for the caller to set up.
 func (l *Lockstep) NewNode(name string, opts NodeOptions) (*Node, error) {
-	n, err := newNode(name, opts, l, l.bus, l.seed)
+	return l.Start(name, opts, func(*Node) error { return nil })
+}
+
+// Start implements [Runtime].
+func (l *Lockstep) Start(name string, opts NodeOptions, start func(*Node) error) (*Node, error) {
+	n, err := newNode(name, opts, l, l.seed)
 	if err == nil {
-		l.nodes = append(l.nodes, n)
+		err = n.start(l.bus, opts, start)
 	}
-	return n, err
+	if err != nil {
+		return nil, err
+	}
+	l.nodes = append(l.nodes, n)
+	return n, nil
 }
 
 // Now returns the virtual time.
@@ -51,53 +51,40 @@ func (l *Lockstep) Now() time.Duration { return l.clock }
 // Run advances virtual time by d, and runs all that falls due by then. All the
 // messages that one timer sets off are delivered before the next timer fires.
 func (l *Lockstep) Run(d time.Duration) {
-	end := l.clock + d
-	for {
-		l.drain()
-		last := len(l.alarms) - 1
-		if last < 0 || l.alarms[last].due > end {
-			l.clock = end
-			return
-		}
-		next := l.alarms[last]
-		l.alarms = l.alarms[:last]
-		l.clock = next.due
-		next.call()
+	for end, busy := l.clock+d, true; busy; busy = l.ring() {
+		l.collect()
+		l.runReady()
+		l.advance(end)
 	}
 }
 
-// Close closes every node.
+// Close closes every node, the last one first.
 func (l *Lockstep) Close() {
-	for _, n := range l.nodes {
+	for _, n := range slices.Backward(l.nodes) {
 		n.Close()
 	}
 }
 
-func (l *Lockstep) drain() {
-	if l.hasPosted.Load() {
-		l.mutex.Lock()
-		for _, f := range l.posted {
-			l.ready.push(f)
-		}
-		l.posted = nil
-		l.hasPosted.Store(false)
-		l.mutex.Unlock()
+func (l *Lockstep) collect() {
+	if !l.hasPosted.Load() {
+		return
 	}
-	for l.ready.len() > 0 {
-		l.ready.pop()()
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for _, f := range l.posted {
+		l.soon(f)
 	}
+	l.posted = nil
+	l.hasPosted.Store(false)
 }
 
-func (l *Lockstep) now() time.Duration { return l.clock }
+func (l *Lockstep) rosTime() time.Duration { return l.clock }
 
-func (l *Lockstep) soon(f func()) { l.ready.push(f) }
+func (l *Lockstep) wallTime() time.Duration { return l.clock }
 
-// at keeps alarms sorted, and equal times in order of arrival. Most are due
-// soon, so few entries move.
-func (l *Lockstep) at(t time.Duration, f func()) {
-	i := sort.Search(len(l.alarms), func(i int) bool { return l.alarms[i].due <= t })
-	l.alarms = slices.Insert(l.alarms, i, alarm{t, f})
-}
+func (l *Lockstep) keepTime(*Node, *clockParams) {}
+
+func (l *Lockstep) deliver(f func()) { l.soon(f) }
 
 func (l *Lockstep) background(work, done func()) {
 	work()

@@ -1,6 +1,7 @@
 package ros
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -11,48 +12,67 @@ import (
 	"github.com/wend-robotics/wend/internal/input"
 )
 
-const parametersKey = "ros__parameters"
+const (
+	parametersKey = "ros__parameters"
+	everyNode     = "/**"
+	commandLine   = "the command line"
+)
 
-// Overrides are the values of a ROS 2 parameter file. Nil holds none.
+// Overrides are values for parameters, from ROS 2 parameter files and the
+// command line. In node names, "*" stands for one segment and "**" for any
+// number. Of two values the later one wins. Nil and the zero value hold none.
 type Overrides struct {
-	file     string
+	sources  []string
 	sections []*section
 }
 
 // section holds the values for the nodes that match a pattern.
 type section struct {
-	pattern string
-	line    int
-	values  []override
+	pattern, where string
+	values         []override
 }
 
 type override struct {
 	name  string
 	value any
-	line  int
+	where string
 }
 
-// ReadOverrides reads a ROS 2 parameter file. In its node names, "*" stands
-// for one segment and "**" for any number. Of two values the later one wins.
-func ReadOverrides(file string) (*Overrides, error) {
+// Read adds a parameter file.
+func (o *Overrides) Read(file string) error {
 	data, err := input.Read(file, input.YAMLLimitMB)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return ParseOverrides(file, data)
+	return o.Parse(file, data)
 }
 
-// ParseOverrides is [ReadOverrides] for text; file names it in errors.
-func ParseOverrides(file string, data []byte) (*Overrides, error) {
+// Parse is [Overrides.Read] for text; file names it in errors.
+func (o *Overrides) Parse(file string, data []byte) error {
 	root, err := input.ParseYAML(file, data)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	o := &Overrides{file: file}
-	return o, o.addNodes("/", root)
+	o.sources = append(o.sources, file)
+	return o.addNodes(file, "/", root)
 }
 
-func (o *Overrides) addNodes(pattern string, mapping *yaml.Node) error {
+// Set adds a value for the nodes that match a pattern, as the command line does.
+func (o *Overrides) Set(pattern, name string, value any) {
+	s := o.section(pattern, commandLine)
+	s.values = append(s.values, override{name, value, commandLine})
+}
+
+func (o *Overrides) addText(pattern, name, text string) error {
+	var document yaml.Node
+	if yaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 || decodeValue(document.Content[0]) == nil {
+		return fmt.Errorf("-p %s: has no usable value; write NAME:=VALUE, with the value in YAML", name)
+	}
+	o.Set(pattern, name, decodeValue(document.Content[0]))
+	return nil
+}
+
+func (o *Overrides) addNodes(file, pattern string, mapping *yaml.Node) error {
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key, value := pair[0], pair[1]
 		var err error
@@ -60,11 +80,11 @@ func (o *Overrides) addNodes(pattern string, mapping *yaml.Node) error {
 		case key.Value == parametersKey && value.Tag == "!!null":
 		case value.Kind != yaml.MappingNode || key.Value == parametersKey && pattern == "/":
 			err = fmt.Errorf("%s:%d: %s: out of place; indent a node's name, then %q, then its parameters",
-				o.file, key.Line, key.Value, parametersKey+":")
+				file, key.Line, key.Value, parametersKey+":")
 		case key.Value == parametersKey:
-			err = o.addValues(o.section(pattern, key.Line-1), "", value)
+			err = o.section(pattern, fmt.Sprintf("%s:%d", file, max(key.Line-1, 1))).addValues(file, "", value)
 		default:
-			err = o.addNodes(path.Join(pattern, key.Value), value)
+			err = o.addNodes(file, path.Join(pattern, key.Value), value)
 		}
 		if err != nil {
 			return err
@@ -74,37 +94,52 @@ func (o *Overrides) addNodes(pattern string, mapping *yaml.Node) error {
 }
 
 // section merges sections with one pattern at the place of the first, as ROS 2 does.
-func (o *Overrides) section(pattern string, line int) *section {
+func (o *Overrides) section(pattern, where string) *section {
 	for _, s := range o.sections {
 		if s.pattern == pattern {
 			return s
 		}
 	}
-	s := &section{pattern: pattern, line: max(line, 1)}
+	s := &section{pattern: pattern, where: where}
 	o.sections = append(o.sections, s)
 	return s
 }
 
-func (o *Overrides) addValues(s *section, prefix string, mapping *yaml.Node) error {
+func (s *section) addValues(file, prefix string, mapping *yaml.Node) error {
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		entry, value := override{name: prefix + pair[0].Value, line: pair[0].Line}, pair[1]
+		entry, value := override{name: prefix + pair[0].Value, where: fmt.Sprintf("%s:%d", file, pair[0].Line)}, pair[1]
 		if value.Kind == yaml.MappingNode {
-			if err := o.addValues(s, entry.name+".", value); err != nil {
+			if err := s.addValues(file, entry.name+".", value); err != nil {
 				return err
 			}
 			continue
 		}
-		if value.Decode(&entry.value) != nil || entry.value == nil {
-			return fmt.Errorf("%s:%d: %s: has no usable value; give one or remove the line", o.file, entry.line, entry.name)
-		}
-		// ROS 2 reads YAML 1.1, in which unquoted words such as "on" and "no" are bools.
-		var flag bool
-		if _, isText := entry.value.(string); isText && value.Style == 0 && value.Decode(&flag) == nil {
-			entry.value = flag
+		if entry.value = decodeValue(value); entry.value == nil {
+			return fmt.Errorf("%s: %s: has no usable value; give one or remove the line", entry.where, entry.name)
 		}
 		s.values = append(s.values, entry)
 	}
 	return nil
+}
+
+// decodeValue returns nil for what is no value.
+func decodeValue(node *yaml.Node) (value any) {
+	if node.Decode(&value) != nil {
+		return nil
+	}
+	// ROS 2 reads YAML 1.1, in which unquoted words such as "on" and "no" are bools.
+	var flag bool
+	if _, isText := value.(string); isText && node.Style == 0 && node.Decode(&flag) == nil {
+		return flag
+	}
+	return value
+}
+
+func (o *Overrides) describe() string {
+	if o == nil {
+		return commandLine
+	}
+	return cmp.Or(strings.Join(o.sources, ", "), commandLine)
 }
 
 func (o *Overrides) apply(node string, p *Parameter) error {
@@ -117,7 +152,7 @@ func (o *Overrides) apply(node string, p *Parameter) error {
 				continue
 			}
 			if err := p.set(entry.value); err != nil {
-				return fmt.Errorf("%s:%d: %w", o.file, entry.line, err)
+				return fmt.Errorf("%s: %w", entry.where, err)
 			}
 		}
 	}
@@ -130,24 +165,49 @@ func (o *Overrides) CheckUsed(nodes []*Node) error {
 	if o == nil {
 		return nil
 	}
+	names := each(nodes, func(n *Node) string { return n.FullName()[1:] })
 	for _, s := range o.sections {
-		var nodeNames, declared []string
-		for _, n := range nodes {
-			nodeNames = append(nodeNames, n.FullName()[1:])
-			if s.matches(n.FullName()) {
-				for _, p := range n.parameters {
-					declared = append(declared, p.Name)
-				}
-			}
-		}
 		if !slices.ContainsFunc(nodes, func(n *Node) bool { return s.matches(n.FullName()) }) {
-			return fmt.Errorf("%s:%d: %s: no such node; %s", o.file, s.line, s.pattern[1:], input.Suggest(s.pattern[1:], nodeNames))
+			return fmt.Errorf("%s: %s: no such node; %s", s.where, s.pattern[1:], input.Suggest(s.pattern[1:], names))
 		}
-		for _, entry := range s.values {
-			if !slices.Contains(declared, entry.name) {
-				return fmt.Errorf("%s:%d: %s: unknown parameter of %s; %s",
-					o.file, entry.line, entry.name, s.pattern, input.Suggest(entry.name, declared))
-			}
+		if err := s.checkUsed(nodes, s.values); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// CheckOwn is [Overrides.CheckUsed] for a node whose peers are not known. It
+// looks only at what is meant for this node: values under its name or from the
+// command line, and a section that would be its own but for the namespace.
+func (o *Overrides) CheckOwn(n *Node) error {
+	if o == nil {
+		return nil
+	}
+	for _, s := range o.sections {
+		if s.pattern == "/"+n.name && !s.matches(n.FullName()) {
+			return fmt.Errorf("%s: %s: does not match %s; write /**/%[2]s", s.where, n.name, n.FullName())
+		}
+		own := slices.DeleteFunc(slices.Clone(s.values), func(entry override) bool {
+			return !s.matches(n.FullName()) || path.Base(s.pattern) != n.name && entry.where != commandLine
+		})
+		if err := s.checkUsed([]*Node{n}, own); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *section) checkUsed(nodes []*Node, values []override) error {
+	var declared []string
+	for _, n := range nodes {
+		if s.matches(n.FullName()) {
+			declared = append(declared, n.settings.names()...)
+		}
+	}
+	for _, entry := range values {
+		if !slices.Contains(declared, entry.name) {
+			return fmt.Errorf("%s: %s: unknown parameter of %s; %s", entry.where, entry.name, s.pattern, input.Suggest(entry.name, declared))
 		}
 	}
 	return nil

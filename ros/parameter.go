@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +20,14 @@ type Parameter struct {
 	field    reflect.Value
 }
 
+// settings are a node's parameters.
+type settings struct {
+	overrides  *Overrides
+	parameters []*Parameter
+	checks     []func() error
+	changed    func([]*Parameter) // nil until the node has started
+}
+
 // Value returns the current value: a bool, int, float64 or string.
 func (p *Parameter) Value() any { return p.field.Interface() }
 
@@ -30,14 +39,15 @@ func (p *Parameter) Value() any { return p.field.Interface() }
 //
 // Fields are bool, int, float64 or string. A tagged struct puts its name and a
 // dot before those of its fields; an embedded one adds nothing. If settings has
-// a method Check() error, that judges the overridden values together.
+// a method Check() error, that judges the values together.
 func (n *Node) Declare(settings any) error {
 	if err := n.declare("", reflect.ValueOf(settings).Elem()); err != nil {
 		return err
 	}
-	if checked, ok := settings.(interface{ Check() error }); ok && n.overrides != nil {
+	if checked, ok := settings.(interface{ Check() error }); ok {
+		n.settings.checks = append(n.settings.checks, checked.Check)
 		if err := checked.Check(); err != nil {
-			return fmt.Errorf("%s: %w", n.overrides.file, err)
+			return fmt.Errorf("%s: %w", n.settings.overrides.describe(), err)
 		}
 	}
 	return nil
@@ -70,30 +80,65 @@ func (n *Node) declareOne(p *Parameter, tag reflect.StructTag) error {
 			return fmt.Errorf("the range of %s: %w", p.Name, err)
 		}
 	}
-	n.parameters = append(n.parameters, p)
-	return n.overrides.apply(n.FullName(), p)
+	n.settings.parameters = append(n.settings.parameters, p)
+	return n.settings.overrides.apply(n.FullName(), p)
 }
 
 // Parameters lists the node's parameters in the order of their declaration.
-func (n *Node) Parameters() []*Parameter { return n.parameters }
+func (n *Node) Parameters() []*Parameter { return n.settings.parameters }
 
 // SetParameter changes a live parameter, if the value suits it.
 func (n *Node) SetParameter(name string, value any) error {
-	var names []string
-	for _, p := range n.parameters {
-		if p.Name != name {
-			names = append(names, p.Name)
-			continue
+	return n.settings.change([]override{{name: name, value: value}})
+}
+
+func (s *settings) names() []string {
+	return each(s.parameters, func(p *Parameter) string { return p.Name })
+}
+
+func (s *settings) find(name string) *Parameter {
+	if i := slices.Index(s.names(), name); i >= 0 {
+		return s.parameters[i]
+	}
+	return nil
+}
+
+// change sets all the values or none.
+func (s *settings) change(values []override) (err error) {
+	var changed []*Parameter
+	for _, v := range values {
+		p := s.find(v.name)
+		if p == nil {
+			return fmt.Errorf("%s: unknown parameter; %s", v.name, input.Suggest(v.name, s.names()))
 		}
 		if !p.Live {
-			return fmt.Errorf("%s: fixed while the node runs; set it at the start", name)
+			return fmt.Errorf("%s: fixed while the node runs; set it at the start", v.name)
 		}
-		return p.set(value)
+		defer func(old any) {
+			if err != nil {
+				p.field.Set(reflect.ValueOf(old))
+			}
+		}(p.Value())
+		if err := p.set(v.value); err != nil {
+			return err
+		}
+		changed = append(changed, p)
 	}
-	return fmt.Errorf("%s: unknown parameter; %s", name, input.Suggest(name, names))
+	for _, check := range s.checks {
+		if err := check(); err != nil {
+			return err
+		}
+	}
+	if s.changed != nil {
+		s.changed(changed)
+	}
+	return nil
 }
 
 func (p *Parameter) set(value any) error {
+	if value == nil {
+		return fmt.Errorf("%s: cannot use a list or nothing; give %s", p.Name, p.wanted())
+	}
 	v := reflect.ValueOf(value)
 	if v.CanInt() && p.field.CanFloat() {
 		v = v.Convert(p.field.Type())

@@ -18,8 +18,8 @@ type settings struct {
 
 func declare(t *testing.T, file string) (*ros.Node, *settings, error) {
 	t.Helper()
-	overrides, err := ros.ParseOverrides("p.yaml", []byte(file))
-	if err != nil {
+	overrides := &ros.Overrides{}
+	if err := overrides.Parse("p.yaml", []byte(file)); err != nil {
 		return nil, nil, err
 	}
 	n, s := node(t, ros.NewLockstep(1), "nav", ros.NodeOptions{Namespace: "/robot", Parameters: overrides}), &settings{Speed: 0.5}

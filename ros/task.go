@@ -72,8 +72,19 @@ func (t *Task) Sleep(d time.Duration) error {
 
 // Until waits for a condition, which it checks twenty times a second.
 func (t *Task) Until(timeout time.Duration, condition func() bool) error {
-	for deadline := t.node.Now() + timeout; !condition(); {
-		if t.node.Now() >= deadline {
+	deadline := t.node.Now() + timeout
+	return t.poll(condition, func() bool { return t.node.Now() >= deadline })
+}
+
+// Expect is [Task.Until] for something that another node must send. However
+// fast /clock runs, it allows that node the timeout in wall time too.
+func (t *Task) Expect(timeout time.Duration, condition func() bool) error {
+	return t.poll(condition, t.node.patience(timeout))
+}
+
+func (t *Task) poll(condition, overdue func() bool) error {
+	for !condition() {
+		if overdue() {
 			return ErrTimeout
 		}
 		if err := t.Sleep(50 * time.Millisecond); err != nil {

@@ -34,7 +34,9 @@ func (n *Node) Every(period time.Duration, f func()) *Timer {
 		if t.stopped || n.closed {
 			return
 		}
-		next += period
+		if next += period; next < n.Now() {
+			next = n.Now() + period // a node that was held up skips what it missed
+		}
 		n.exec.at(next, tick)
 		f()
 	}
@@ -42,10 +44,17 @@ func (n *Node) Every(period time.Duration, f func()) *Timer {
 	return t
 }
 
+// patience returns a test of whether d has passed for a peer. Discovery and
+// the network take wall time, however fast /clock runs, so both must have.
+func (n *Node) patience(d time.Duration) (overdue func() bool) {
+	clock, wall := n.Now()+d, n.exec.wallTime()+d
+	return func() bool { return n.Now() >= clock && n.exec.wallTime() >= wall }
+}
+
 // Seconds converts seconds, as parameters give them, to a duration.
 func Seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 
-// Stamp converts a time on a node's clock to a message's stamp.
+// Stamp converts a [Node.ROSTime] to a message's stamp.
 func Stamp(t time.Duration) builtin_interfaces.Time {
 	return builtin_interfaces.Time{Sec: int32(t / time.Second), Nanosec: uint32(t % time.Second)}
 }

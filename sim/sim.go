@@ -89,6 +89,9 @@ func (s *Simulation) Totals() Totals { return s.totals }
 // Trace returns the truth ten times a second since the start.
 func (s *Simulation) Trace() []State { return s.trace }
 
+// StopTracing ends the trace, which would otherwise grow for as long as the simulation runs.
+func (s *Simulation) StopTracing() { s.trace = nil }
+
 // Dock returns where the dock is now.
 func (s *Simulation) Dock() geom.Pose { return s.scene.dock }
 
@@ -110,7 +113,7 @@ func (s *Simulation) Step() {
 	s.move(command.Twist)
 	s.floor.vacuum(s.state.Pose.Point, s.params.CleaningWidth/2, command.Suction*s.params.Suction, dt)
 	s.usePower(command)
-	if s.steps%stepsPerSample == 0 {
+	if s.steps%stepsPerSample == 0 && s.trace != nil {
 		s.trace = append(s.trace, s.state)
 	}
 }

@@ -30,7 +30,7 @@ func mayImport(from, to string) bool {
 	case under(from, "nodes/simulator") && under(to, "sim", "worlds", "internal/mapfile"):
 		return true
 	case under(from, "nodes"):
-		return under(to, "nav", "ros", "msgs", "nodes/internal", "internal/convert", "internal/input")
+		return under(to, "nav", "ros", "msgs", "urdf", "nodes/internal", "internal/convert", "internal/input")
 	}
 	return true
 }

@@ -5,9 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/stack"
 )
 
 const (
@@ -19,7 +24,7 @@ const (
 type failure struct{ error }
 
 func main() {
-	err := newRoot().Execute()
+	err := execute(os.Args)
 	if err == nil {
 		return
 	}
@@ -30,20 +35,36 @@ func main() {
 	os.Exit(exitBadInput)
 }
 
-func newRoot() *cobra.Command {
+func execute(commandLine []string) error {
+	args := commandLine[1:]
+	// "ros2 run wend base" runs a link that is named after the node.
+	if name := filepath.Base(commandLine[0]); slices.Contains(stack.Names(), name) {
+		args = append([]string{"node", name}, args...)
+	}
+	var rosArgs []string
+	if len(args) > 0 && slices.Contains([]string{"node", "up", "doctor"}, args[0]) {
+		args, rosArgs = ros.SplitArgs(args)
+	}
+	root := newRoot(rosArgs)
+	root.SetArgs(args)
+	return root.Execute()
+}
+
+func newRoot(rosArgs []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "wend",
 		Short: "A navigation stack for indoor service robots",
-		Long: `Wend explores and cleans a floor plan with a simulated robot vacuum.
+		Long: `Wend maps, explores and cleans a floor: in its simulator as fast as it can, or
+live as ROS 2 nodes.
 
 Exit status: 0 done, 1 the mission failed, 2 bad input.`,
-		Example:       "  wend clean\n  wend clean --world my-plan.png --out results",
+		Example:       "  wend clean\n  wend clean --world my-plan.png --out results\n  wend up --mission clean",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, c.CommandPath())
 	})
-	root.AddCommand(newClean(), newExplore(), newPlan(), newVersion())
+	root.AddCommand(newClean(), newExplore(), newUp(rosArgs), newNode(rosArgs), newDoctor(rosArgs), newPlan(), newVersion())
 	return root
 }

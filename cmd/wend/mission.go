@@ -2,13 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
-	"os/signal"
-	"path/filepath"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -47,36 +43,17 @@ func newExplore() *cobra.Command {
 }
 
 type missionFlags struct {
-	run.Config
-	params, out string
-	verbose     bool
+	simFlags
+	verbose bool
 }
 
 func newMission(job string) *cobra.Command {
 	var f missionFlags
-	c := &cobra.Command{
-		Use: job,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("%s: unexpected argument; to name a world, write --world %[1]s", args[0])
-			}
-			return nil
-		},
-		RunE: func(c *cobra.Command, _ []string) error {
-			if c.Flags().Changed("resolution") && f.Resolution == 0 {
-				return errors.New("--resolution: cannot be 0; give the side of a pixel in metres")
-			}
-			return f.execute(c.Context(), job)
-		},
-	}
+	c := &cobra.Command{Use: job, Args: noArguments, RunE: func(c *cobra.Command, _ []string) error {
+		return f.execute(ros.UntilSignal(c.Context()), job)
+	}}
+	f.add(c, "out")
 	flags := c.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&f.World, "world", "flat", "flat, empty, or a `file`")
-	flags.Float64Var(&f.Resolution, "resolution", 0, "`metres` a pixel, for a picture (default 0.05)")
-	flags.Var(poseFlag{&f.Dock}, "dock", "where the robot stands when docked, in m and rad (default: the world's, or at a wall)")
-	flags.Uint64Var(&f.Seed, "seed", 1, "`number` from which all noise follows")
-	flags.StringVar(&f.params, "params", "", "a ROS 2 parameter `file`; config/vacuum.yaml lists them all")
-	flags.StringVar(&f.out, "out", "out", "`folder` for the results")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print the nodes' logs in place of the progress bar")
 	flags.Var(newChoice("sim"), "robot", "what to drive")
 	flags.Var(newChoice("vacuum"), "body", "the robot's build")
@@ -84,19 +61,16 @@ func newMission(job string) *cobra.Command {
 	return c
 }
 
-func (f missionFlags) execute(ctx context.Context, job string) (err error) {
-	// Held until the end, so that a second Ctrl-C cannot cut the outputs short.
-	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer release()
-	if f.params != "" {
-		if f.Parameters, err = ros.ReadOverrides(f.params); err != nil {
+func (f missionFlags) execute(ctx context.Context, job string) error {
+	if f.Options.Parameters = new(ros.Overrides); f.params != "" {
+		if err := f.Options.Parameters.Read(f.params); err != nil {
 			return err
 		}
 	}
 	if f.verbose {
-		f.Logger = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug, ReplaceAttr: tidyLog}))
+		f.Options.Console, f.Options.LogLevels = os.Stderr, map[string]slog.Level{"": slog.LevelDebug}
 	}
-	r, err := run.New(f.Config)
+	r, err := run.New(f.Config, f.seed)
 	if err != nil {
 		return err
 	}
@@ -106,13 +80,8 @@ func (f missionFlags) execute(ctx context.Context, job string) (err error) {
 	progress := newProgress(f.verbose)
 	result := r.Execute(ctx, job, progress.show)
 	progress.clear()
-	fmt.Print(result.Summary())
-	if err := result.Write(f.out); err != nil {
-		return failure{fmt.Errorf("cannot write the results: %w", err)}
+	if err := f.report(result); err != nil || result.Done() {
+		return err
 	}
-	fmt.Printf("  %-9s %s\n", "picture", filepath.Join(f.out, "run.png"))
-	if !result.Done() {
-		return failure{fmt.Errorf("%s: %s", result.Outcome, result.Message)}
-	}
-	return nil
+	return failure{fmt.Errorf("%s: %s", result.Outcome, result.Message)}
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"log/slog"
-	"math"
 	"os"
 	"time"
 
@@ -56,15 +54,4 @@ func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
-}
-
-// tidyLog drops the wall time, since nodes log their own, and rounds numbers.
-func tidyLog(_ []string, a slog.Attr) slog.Attr {
-	switch {
-	case a.Key == slog.TimeKey:
-		return slog.Attr{}
-	case a.Value.Kind() == slog.KindFloat64:
-		return slog.Float64(a.Key, math.Round(1000*a.Value.Float64())/1000)
-	}
-	return a
 }

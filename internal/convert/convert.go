@@ -24,7 +24,7 @@ const (
 
 // Header stamps a message with the node's time.
 func Header(n *ros.Node, frame string) std_msgs.Header {
-	return std_msgs.Header{Stamp: ros.Stamp(n.Now()), FrameID: frame}
+	return std_msgs.Header{Stamp: ros.Stamp(n.ROSTime()), FrameID: frame}
 }
 
 // DurationMsg converts a duration.

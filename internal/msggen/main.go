@@ -1,4 +1,5 @@
-// Msggen writes a Go package for each folder of ROS 2 interface definitions.
+// Msggen writes a Go package for each folder of ROS 2 interface definitions,
+// and a table of their type hashes.
 //
 //	msggen DIR
 package main
@@ -6,6 +7,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
 )
@@ -33,7 +35,7 @@ func generate(root string) (map[string][]byte, error) {
 		return nil, err
 	}
 	packages := map[string][]definition{}
-	known := catalogue{}
+	known, onWire := catalogue{}, catalogue{}
 	for _, path := range paths {
 		kind := filepath.Ext(path)[1:]
 		if partNames[kind] == nil {
@@ -50,6 +52,7 @@ func generate(root string) (map[string][]byte, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		packages[pkg] = append(packages[pkg], def)
+		maps.Copy(onWire, wireTypes(pkg, def))
 		if kind == "msg" {
 			known[pkg+"/"+name] = def.parts[0]
 		}
@@ -62,5 +65,6 @@ func generate(root string) (map[string][]byte, error) {
 		}
 		files[filepath.Join(root, pkg, "generated.go")] = source
 	}
-	return files, nil
+	files[filepath.Join(root, "generated.go")], err = emitHashes(onWire)
+	return files, err
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -13,11 +14,15 @@ var partNames = map[string][]string{
 	"action": {"Goal", "Result", "Feedback"},
 }
 
-var primitives = map[string]string{
-	"bool": "bool", "byte": "byte", "char": "uint8", "string": "string",
-	"int8": "int8", "int16": "int16", "int32": "int32", "int64": "int64",
-	"uint8": "uint8", "uint16": "uint16", "uint32": "uint32", "uint64": "uint64",
-	"float32": "float32", "float64": "float64",
+// primitives have a Go type, an id in type descriptions, and a least size on the wire.
+var primitives = map[string]struct {
+	goType   string
+	id, size int
+}{
+	"int8": {"int8", 2, 1}, "uint8": {"uint8", 3, 1}, "char": {"uint8", 3, 1},
+	"int16": {"int16", 4, 2}, "uint16": {"uint16", 5, 2}, "int32": {"int32", 6, 4}, "uint32": {"uint32", 7, 4},
+	"int64": {"int64", 8, 8}, "uint64": {"uint64", 9, 8}, "float32": {"float32", 10, 4}, "float64": {"float64", 11, 8},
+	"bool": {"bool", 15, 1}, "byte": {"byte", 16, 1}, "string": {"string", 17, 4},
 }
 
 // definition is one .msg, .srv or .action file.
@@ -36,13 +41,16 @@ type field struct {
 	name  string
 	value string // a Go literal, or empty
 	doc   string
+
+	length      int // of an array, or the bound of a sequence
+	stringBound int
 }
 
 // catalogue finds messages by "package/Name".
 type catalogue map[string]message
 
 var fieldLine = regexp.MustCompile(
-	`^([\w/]+)(?:<=\d+)?(?:(\[)(?:<=\d+|(\d+))?\])?\s+(\w+)\s*(=?)\s*("(?:[^"\\]|\\.)*"|[^#]*?)\s*(?:#\s*(.*))?$`)
+	`^([\w/]+)(?:<=(\d+))?(?:(\[(?:<=)?)(\d*)\])?\s+(\w+)\s*(=?)\s*("(?:[^"\\]|\\.)*"|[^#]*?)\s*(?:#\s*(.*))?$`)
 
 func parse(pkg, kind, name, text string) (definition, error) {
 	def := definition{kind: kind, name: name, parts: []message{{}}}
@@ -74,14 +82,18 @@ func (m *message) add(pkg, line string) error {
 	if match == nil {
 		return fmt.Errorf("%q is not TYPE NAME, TYPE NAME DEFAULT or TYPE NAME=VALUE", line)
 	}
-	f := field{typ: match[1], name: match[4], value: match[6], doc: match[7]}
-	if match[2] != "" {
-		f.array = "[" + match[3] + "]"
+	f := field{typ: match[1], name: match[5], value: match[7], doc: match[8]}
+	f.stringBound, _ = strconv.Atoi(match[2]) // 0 if there is none
+	f.length, _ = strconv.Atoi(match[4])
+	if match[3] == "[" {
+		f.array = "[" + match[4] + "]"
+	} else if match[3] != "" {
+		f.array = "[]"
 	}
-	if primitives[f.typ] == "" && !strings.Contains(f.typ, "/") {
+	if primitives[f.typ].id == 0 && !strings.Contains(f.typ, "/") {
 		f.typ = pkg + "/" + f.typ
 	}
-	if match[5] == "=" {
+	if match[6] == "=" {
 		m.constants = append(m.constants, f)
 	} else {
 		m.fields = append(m.fields, f)

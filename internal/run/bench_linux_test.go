@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/stack"
 )
 
 // BenchmarkFlat times a whole mission, with its scoring and its files.
 func BenchmarkFlat(b *testing.B) {
 	var away, wall float64
 	for b.Loop() {
-		r, err := run.New(run.Config{World: "flat", Seed: 1})
+		r, err := run.New(stack.Config{World: "flat"}, 1)
 		if err != nil {
 			b.Fatal(err)
 		}

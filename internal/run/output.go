@@ -23,7 +23,7 @@ var outputs = []string{"trace.csv", "run.png", "plan.png", "map.pgm", "map.yaml"
 
 // Prepare makes the output folder, and fails now if writing to it would fail
 // or would replace one of the world's own files.
-func (r *Run) Prepare(dir string) error {
+func (w *Witness) Prepare(dir string) error {
 	for _, name := range outputs {
 		path := filepath.Join(dir, name)
 		existing, err := os.Stat(path)
@@ -33,7 +33,7 @@ func (r *Run) Prepare(dir string) error {
 		if existing.IsDir() {
 			return fmt.Errorf("--out %s: %s is a folder; choose another place", dir, name)
 		}
-		for _, source := range r.World.Sources {
+		for _, source := range w.World.Sources {
 			if input, err := os.Stat(source); err == nil && os.SameFile(existing, input) {
 				return fmt.Errorf("--out %s: the run would overwrite its own world, %s; choose another folder", dir, source)
 			}

@@ -57,7 +57,7 @@ type Cleaning struct {
 type Result struct {
 	Report
 	Score score.Score
-	run   *Run
+	run   *Witness
 }
 
 // Done reports whether the job was done in full.
@@ -66,18 +66,18 @@ func (r Report) Done() bool { return r.Outcome == wend_msgs.RunMissionResultDone
 // Speed returns how many times faster than real time the run was. Time on the dock does not count.
 func (r Report) Speed() float64 { return (r.SimTime - r.DockedTime) / r.WallTime }
 
-func (r *Run) judge(job string, end *wend_msgs.RunMissionResult, wall time.Duration) *Result {
-	s, totals, state := score.Judge(r.World, r.Truth), r.Truth.Totals(), r.Truth.State()
+func (w *Witness) judge(outcome, message string, wall time.Duration) *Result {
+	s, totals, state := score.Judge(w.World, w.Truth), w.Truth.Totals(), w.Truth.State()
 	report := Report{
-		Version: reportVersion, Job: job, World: r.World.Name, Seed: r.seed, Outcome: end.Outcome, Message: end.Message,
+		Version: reportVersion, Job: w.job, World: w.World.Name, Seed: w.seed, Outcome: outcome, Message: message,
 		SimTime: round(state.Time), WallTime: round(wall.Seconds()), DockedTime: round(totals.DockedTime),
 		Distance: round(s.Distance), Energy: round(totals.Energy), LowestBattery: round(totals.LowestBattery),
 		Contacts: totals.Contacts, DeepestContact: round(totals.DeepestContact),
-		Recharges: int(end.Recharges), Docked: state.Docked,
-		Coverable: round(s.CoverableArea), Mapped: round(s.Mapped(r.floor)),
+		Recharges: int(w.status.Recharges), Docked: state.Docked,
+		Coverable: round(s.CoverableArea), Mapped: round(s.Mapped(w.floor)),
 	}
 	achieved, patch := report.Mapped, 0.0
-	if job == wend_msgs.RunMissionGoalClean {
+	if w.job == wend_msgs.RunMissionGoalClean {
 		achieved, patch = s.Coverage, s.LargestMiss
 		report.Cleaning = &Cleaning{
 			Coverage: round(s.Coverage), CoverageTight: round(s.CoverageTight), Uncleaned: round((1 - s.Coverage) * s.CoverableArea),
@@ -89,7 +89,7 @@ func (r *Run) judge(job string, end *wend_msgs.RunMissionResult, wall time.Durat
 		report.Outcome = wend_msgs.RunMissionResultIncomplete
 		report.Message = fmt.Sprintf("the robot found no way to %.2f m² of the floor; run.png shows where", (1-achieved)*s.CoverableArea)
 	}
-	return &Result{report, s, r}
+	return &Result{report, s, w}
 }
 
 func round(v float64) float64 { return math.Round(v*1e5) / 1e5 }

@@ -13,6 +13,7 @@ import (
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
+	"github.com/wend-robotics/wend/stack"
 )
 
 const (
@@ -33,11 +34,11 @@ func start(t *testing.T, world, simulator string, seed uint64) *run.Run {
 	if err := os.WriteFile(path, []byte("version: 1\n"+world), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	parameters, err := ros.ParseOverrides("p.yaml", []byte("simulator: {ros__parameters: {"+simulator+"}}"))
-	if err != nil {
+	var parameters ros.Overrides
+	if err := parameters.Parse("p.yaml", []byte("simulator: {ros__parameters: {"+simulator+"}}")); err != nil {
 		t.Fatal(err)
 	}
-	r, err := run.New(run.Config{World: path, Seed: seed, Parameters: parameters})
+	r, err := run.New(stack.Config{World: path, Options: ros.NodeOptions{Parameters: &parameters}}, seed)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +60,7 @@ func expect(t *testing.T, r *run.Result, outcome string, docked bool, coverage f
 
 func TestFlat(t *testing.T) {
 	t.Parallel()
-	r, err := run.New(run.Config{World: "flat", Seed: 1})
+	r, err := run.New(stack.Config{World: "flat"}, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,6 +6,7 @@ package action_msgs
 import (
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
+	"github.com/wend-robotics/wend/msgs/cdr"
 	"github.com/wend-robotics/wend/msgs/unique_identifier_msgs"
 )
 
@@ -18,6 +19,12 @@ type GoalInfo struct {
 // ROSType implements msgs.Message.
 func (*GoalInfo) ROSType() string { return "action_msgs/msg/GoalInfo" }
 
+// CDR implements msgs.Message.
+func (m *GoalInfo) CDR(s *cdr.Stream) {
+	m.GoalID.CDR(s)
+	m.Stamp.CDR(s)
+}
+
 // GoalStatus is action_msgs/msg/GoalStatus.
 type GoalStatus struct {
 	GoalInfo GoalInfo
@@ -26,6 +33,12 @@ type GoalStatus struct {
 
 // ROSType implements msgs.Message.
 func (*GoalStatus) ROSType() string { return "action_msgs/msg/GoalStatus" }
+
+// CDR implements msgs.Message.
+func (m *GoalStatus) CDR(s *cdr.Stream) {
+	m.GoalInfo.CDR(s)
+	cdr.Number(s, &m.Status)
+}
 
 // Constants of GoalStatus.
 const (
@@ -46,6 +59,11 @@ type GoalStatusArray struct {
 // ROSType implements msgs.Message.
 func (*GoalStatusArray) ROSType() string { return "action_msgs/msg/GoalStatusArray" }
 
+// CDR implements msgs.Message.
+func (m *GoalStatusArray) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.StatusList, 0, 25, func(v *GoalStatus) { v.CDR(s) })
+}
+
 // CancelGoalRequest is action_msgs/srv/CancelGoal_Request.
 type CancelGoalRequest struct {
 	GoalInfo GoalInfo
@@ -53,6 +71,11 @@ type CancelGoalRequest struct {
 
 // ROSType implements msgs.Message.
 func (*CancelGoalRequest) ROSType() string { return "action_msgs/srv/CancelGoal_Request" }
+
+// CDR implements msgs.Message.
+func (m *CancelGoalRequest) CDR(s *cdr.Stream) {
+	m.GoalInfo.CDR(s)
+}
 
 // CancelGoalResponse is action_msgs/srv/CancelGoal_Response.
 type CancelGoalResponse struct {
@@ -62,6 +85,12 @@ type CancelGoalResponse struct {
 
 // ROSType implements msgs.Message.
 func (*CancelGoalResponse) ROSType() string { return "action_msgs/srv/CancelGoal_Response" }
+
+// CDR implements msgs.Message.
+func (m *CancelGoalResponse) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.ReturnCode)
+	cdr.Sequence(s, &m.GoalsCanceling, 0, 24, func(v *GoalInfo) { v.CDR(s) })
+}
 
 // Constants of CancelGoalResponse.
 const (

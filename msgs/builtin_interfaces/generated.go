@@ -3,6 +3,10 @@
 // Package builtin_interfaces holds types of the ROS 2 package builtin_interfaces.
 package builtin_interfaces
 
+import (
+	"github.com/wend-robotics/wend/msgs/cdr"
+)
+
 // Duration is builtin_interfaces/msg/Duration.
 type Duration struct {
 	Sec     int32
@@ -12,6 +16,12 @@ type Duration struct {
 // ROSType implements msgs.Message.
 func (*Duration) ROSType() string { return "builtin_interfaces/msg/Duration" }
 
+// CDR implements msgs.Message.
+func (m *Duration) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.Sec)
+	cdr.Number(s, &m.Nanosec)
+}
+
 // Time is builtin_interfaces/msg/Time.
 type Time struct {
 	Sec     int32
@@ -20,3 +30,9 @@ type Time struct {
 
 // ROSType implements msgs.Message.
 func (*Time) ROSType() string { return "builtin_interfaces/msg/Time" }
+
+// CDR implements msgs.Message.
+func (m *Time) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.Sec)
+	cdr.Number(s, &m.Nanosec)
+}

@@ -4,6 +4,7 @@
 package geometry_msgs
 
 import (
+	"github.com/wend-robotics/wend/msgs/cdr"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 )
 
@@ -17,6 +18,13 @@ type Point struct {
 // ROSType implements msgs.Message.
 func (*Point) ROSType() string { return "geometry_msgs/msg/Point" }
 
+// CDR implements msgs.Message.
+func (m *Point) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.X)
+	cdr.Number(s, &m.Y)
+	cdr.Number(s, &m.Z)
+}
+
 // Pose is geometry_msgs/msg/Pose.
 type Pose struct {
 	Position    Point
@@ -25,6 +33,12 @@ type Pose struct {
 
 // ROSType implements msgs.Message.
 func (*Pose) ROSType() string { return "geometry_msgs/msg/Pose" }
+
+// CDR implements msgs.Message.
+func (m *Pose) CDR(s *cdr.Stream) {
+	m.Position.CDR(s)
+	m.Orientation.CDR(s)
+}
 
 // NewPose returns the message with its defaults, which are not all zero.
 func NewPose() *Pose {
@@ -42,6 +56,12 @@ type PoseStamped struct {
 // ROSType implements msgs.Message.
 func (*PoseStamped) ROSType() string { return "geometry_msgs/msg/PoseStamped" }
 
+// CDR implements msgs.Message.
+func (m *PoseStamped) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	m.Pose.CDR(s)
+}
+
 // NewPoseStamped returns the message with its defaults, which are not all zero.
 func NewPoseStamped() *PoseStamped {
 	return &PoseStamped{
@@ -57,6 +77,12 @@ type PoseWithCovariance struct {
 
 // ROSType implements msgs.Message.
 func (*PoseWithCovariance) ROSType() string { return "geometry_msgs/msg/PoseWithCovariance" }
+
+// CDR implements msgs.Message.
+func (m *PoseWithCovariance) CDR(s *cdr.Stream) {
+	m.Pose.CDR(s)
+	cdr.Array(s, m.Covariance[:])
+}
 
 // NewPoseWithCovariance returns the message with its defaults, which are not all zero.
 func NewPoseWithCovariance() *PoseWithCovariance {
@@ -76,6 +102,14 @@ type Quaternion struct {
 // ROSType implements msgs.Message.
 func (*Quaternion) ROSType() string { return "geometry_msgs/msg/Quaternion" }
 
+// CDR implements msgs.Message.
+func (m *Quaternion) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.X)
+	cdr.Number(s, &m.Y)
+	cdr.Number(s, &m.Z)
+	cdr.Number(s, &m.W)
+}
+
 // NewQuaternion returns the message with its defaults, which are not all zero.
 func NewQuaternion() *Quaternion {
 	return &Quaternion{
@@ -91,6 +125,12 @@ type Transform struct {
 
 // ROSType implements msgs.Message.
 func (*Transform) ROSType() string { return "geometry_msgs/msg/Transform" }
+
+// CDR implements msgs.Message.
+func (m *Transform) CDR(s *cdr.Stream) {
+	m.Translation.CDR(s)
+	m.Rotation.CDR(s)
+}
 
 // NewTransform returns the message with its defaults, which are not all zero.
 func NewTransform() *Transform {
@@ -109,6 +149,13 @@ type TransformStamped struct {
 // ROSType implements msgs.Message.
 func (*TransformStamped) ROSType() string { return "geometry_msgs/msg/TransformStamped" }
 
+// CDR implements msgs.Message.
+func (m *TransformStamped) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.String(s, &m.ChildFrameID, 0)
+	m.Transform.CDR(s)
+}
+
 // NewTransformStamped returns the message with its defaults, which are not all zero.
 func NewTransformStamped() *TransformStamped {
 	return &TransformStamped{
@@ -125,6 +172,27 @@ type Twist struct {
 // ROSType implements msgs.Message.
 func (*Twist) ROSType() string { return "geometry_msgs/msg/Twist" }
 
+// CDR implements msgs.Message.
+func (m *Twist) CDR(s *cdr.Stream) {
+	m.Linear.CDR(s)
+	m.Angular.CDR(s)
+}
+
+// TwistStamped is geometry_msgs/msg/TwistStamped.
+type TwistStamped struct {
+	Header std_msgs.Header
+	Twist  Twist
+}
+
+// ROSType implements msgs.Message.
+func (*TwistStamped) ROSType() string { return "geometry_msgs/msg/TwistStamped" }
+
+// CDR implements msgs.Message.
+func (m *TwistStamped) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	m.Twist.CDR(s)
+}
+
 // TwistWithCovariance is geometry_msgs/msg/TwistWithCovariance.
 type TwistWithCovariance struct {
 	Twist      Twist
@@ -133,6 +201,12 @@ type TwistWithCovariance struct {
 
 // ROSType implements msgs.Message.
 func (*TwistWithCovariance) ROSType() string { return "geometry_msgs/msg/TwistWithCovariance" }
+
+// CDR implements msgs.Message.
+func (m *TwistWithCovariance) CDR(s *cdr.Stream) {
+	m.Twist.CDR(s)
+	cdr.Array(s, m.Covariance[:])
+}
 
 // Vector3 is geometry_msgs/msg/Vector3.
 type Vector3 struct {
@@ -143,3 +217,10 @@ type Vector3 struct {
 
 // ROSType implements msgs.Message.
 func (*Vector3) ROSType() string { return "geometry_msgs/msg/Vector3" }
+
+// CDR implements msgs.Message.
+func (m *Vector3) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.X)
+	cdr.Number(s, &m.Y)
+	cdr.Number(s, &m.Z)
+}

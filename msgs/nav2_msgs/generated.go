@@ -6,6 +6,7 @@ package nav2_msgs
 import (
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
+	"github.com/wend-robotics/wend/msgs/cdr"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
@@ -22,6 +23,14 @@ type ComputePathToPoseGoal struct {
 // ROSType implements msgs.Message.
 func (*ComputePathToPoseGoal) ROSType() string { return "nav2_msgs/action/ComputePathToPose_Goal" }
 
+// CDR implements msgs.Message.
+func (m *ComputePathToPoseGoal) CDR(s *cdr.Stream) {
+	m.Goal.CDR(s)
+	m.Start.CDR(s)
+	cdr.String(s, &m.PlannerID, 0)
+	cdr.Bool(s, &m.UseStart)
+}
+
 // NewComputePathToPoseGoal returns the message with its defaults, which are not all zero.
 func NewComputePathToPoseGoal() *ComputePathToPoseGoal {
 	return &ComputePathToPoseGoal{
@@ -34,12 +43,24 @@ func NewComputePathToPoseGoal() *ComputePathToPoseGoal {
 type ComputePathToPoseResult struct {
 	Path         nav_msgs.Path
 	PlanningTime builtin_interfaces.Duration
-	ErrorCode    uint16
-	ErrorMsg     string
+	ErrorCode    uint16 // not in Humble
+	ErrorMsg     string // not in Humble
 }
 
 // ROSType implements msgs.Message.
 func (*ComputePathToPoseResult) ROSType() string { return "nav2_msgs/action/ComputePathToPose_Result" }
+
+// CDR implements msgs.Message.
+func (m *ComputePathToPoseResult) CDR(s *cdr.Stream) {
+	m.Path.CDR(s)
+	m.PlanningTime.CDR(s)
+	if s.Layout != cdr.Humble {
+		cdr.Number(s, &m.ErrorCode)
+	}
+	if s.Layout != cdr.Humble {
+		cdr.String(s, &m.ErrorMsg, 0)
+	}
+}
 
 // Constants of ComputePathToPoseResult.
 const (
@@ -64,6 +85,11 @@ func (*ComputePathToPoseFeedback) ROSType() string {
 	return "nav2_msgs/action/ComputePathToPose_Feedback"
 }
 
+// CDR implements msgs.Message.
+func (m *ComputePathToPoseFeedback) CDR(s *cdr.Stream) {
+	cdr.Pad(s, 1)
+}
+
 // ComputePathToPose is nav2_msgs/action/ComputePathToPose.
 var ComputePathToPose = msgs.Action[*ComputePathToPoseGoal, *ComputePathToPoseResult, *ComputePathToPoseFeedback]{Name: "nav2_msgs/action/ComputePathToPose"}
 
@@ -79,6 +105,16 @@ type DockRobotGoal struct {
 
 // ROSType implements msgs.Message.
 func (*DockRobotGoal) ROSType() string { return "nav2_msgs/action/DockRobot_Goal" }
+
+// CDR implements msgs.Message.
+func (m *DockRobotGoal) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.UseDockID)
+	cdr.String(s, &m.DockID, 0)
+	m.DockPose.CDR(s)
+	cdr.String(s, &m.DockType, 0)
+	cdr.Number(s, &m.MaxStagingTime)
+	cdr.Bool(s, &m.NavigateToStagingPose)
+}
 
 // NewDockRobotGoal returns the message with its defaults, which are not all zero.
 func NewDockRobotGoal() *DockRobotGoal {
@@ -100,6 +136,14 @@ type DockRobotResult struct {
 
 // ROSType implements msgs.Message.
 func (*DockRobotResult) ROSType() string { return "nav2_msgs/action/DockRobot_Result" }
+
+// CDR implements msgs.Message.
+func (m *DockRobotResult) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.Number(s, &m.ErrorCode)
+	cdr.Number(s, &m.NumRetries)
+	cdr.String(s, &m.ErrorMsg, 0)
+}
 
 // Constants of DockRobotResult.
 const (
@@ -130,6 +174,13 @@ type DockRobotFeedback struct {
 // ROSType implements msgs.Message.
 func (*DockRobotFeedback) ROSType() string { return "nav2_msgs/action/DockRobot_Feedback" }
 
+// CDR implements msgs.Message.
+func (m *DockRobotFeedback) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.State)
+	m.DockingTime.CDR(s)
+	cdr.Number(s, &m.NumRetries)
+}
+
 // Constants of DockRobotFeedback.
 const (
 	DockRobotFeedbackNone              uint16 = 0
@@ -148,21 +199,42 @@ type FollowPathGoal struct {
 	Path              nav_msgs.Path
 	ControllerID      string
 	GoalCheckerID     string
-	ProgressCheckerID string
+	ProgressCheckerID string // not in Humble
 }
 
 // ROSType implements msgs.Message.
 func (*FollowPathGoal) ROSType() string { return "nav2_msgs/action/FollowPath_Goal" }
 
+// CDR implements msgs.Message.
+func (m *FollowPathGoal) CDR(s *cdr.Stream) {
+	m.Path.CDR(s)
+	cdr.String(s, &m.ControllerID, 0)
+	cdr.String(s, &m.GoalCheckerID, 0)
+	if s.Layout != cdr.Humble {
+		cdr.String(s, &m.ProgressCheckerID, 0)
+	}
+}
+
 // FollowPathResult is nav2_msgs/action/FollowPath_Result.
 type FollowPathResult struct {
 	Result    std_msgs.Empty
-	ErrorCode uint16
-	ErrorMsg  string
+	ErrorCode uint16 // not in Humble
+	ErrorMsg  string // not in Humble
 }
 
 // ROSType implements msgs.Message.
 func (*FollowPathResult) ROSType() string { return "nav2_msgs/action/FollowPath_Result" }
+
+// CDR implements msgs.Message.
+func (m *FollowPathResult) CDR(s *cdr.Stream) {
+	m.Result.CDR(s)
+	if s.Layout != cdr.Humble {
+		cdr.Number(s, &m.ErrorCode)
+	}
+	if s.Layout != cdr.Humble {
+		cdr.String(s, &m.ErrorMsg, 0)
+	}
+}
 
 // Constants of FollowPathResult.
 const (
@@ -186,6 +258,12 @@ type FollowPathFeedback struct {
 // ROSType implements msgs.Message.
 func (*FollowPathFeedback) ROSType() string { return "nav2_msgs/action/FollowPath_Feedback" }
 
+// CDR implements msgs.Message.
+func (m *FollowPathFeedback) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.DistanceToGoal)
+	cdr.Number(s, &m.Speed)
+}
+
 // FollowPath is nav2_msgs/action/FollowPath.
 var FollowPath = msgs.Action[*FollowPathGoal, *FollowPathResult, *FollowPathFeedback]{Name: "nav2_msgs/action/FollowPath"}
 
@@ -198,6 +276,12 @@ type NavigateToPoseGoal struct {
 // ROSType implements msgs.Message.
 func (*NavigateToPoseGoal) ROSType() string { return "nav2_msgs/action/NavigateToPose_Goal" }
 
+// CDR implements msgs.Message.
+func (m *NavigateToPoseGoal) CDR(s *cdr.Stream) {
+	m.Pose.CDR(s)
+	cdr.String(s, &m.BehaviorTree, 0)
+}
+
 // NewNavigateToPoseGoal returns the message with its defaults, which are not all zero.
 func NewNavigateToPoseGoal() *NavigateToPoseGoal {
 	return &NavigateToPoseGoal{
@@ -207,12 +291,25 @@ func NewNavigateToPoseGoal() *NavigateToPoseGoal {
 
 // NavigateToPoseResult is nav2_msgs/action/NavigateToPose_Result.
 type NavigateToPoseResult struct {
-	ErrorCode uint16
-	ErrorMsg  string
+	ErrorCode uint16 // not in Humble
+	ErrorMsg  string // not in Humble
 }
 
 // ROSType implements msgs.Message.
 func (*NavigateToPoseResult) ROSType() string { return "nav2_msgs/action/NavigateToPose_Result" }
+
+// CDR implements msgs.Message.
+func (m *NavigateToPoseResult) CDR(s *cdr.Stream) {
+	if s.Layout == cdr.Humble {
+		cdr.Pad(s, 1)
+	}
+	if s.Layout != cdr.Humble {
+		cdr.Number(s, &m.ErrorCode)
+	}
+	if s.Layout != cdr.Humble {
+		cdr.String(s, &m.ErrorMsg, 0)
+	}
+}
 
 // Constants of NavigateToPoseResult.
 const (
@@ -230,6 +327,15 @@ type NavigateToPoseFeedback struct {
 
 // ROSType implements msgs.Message.
 func (*NavigateToPoseFeedback) ROSType() string { return "nav2_msgs/action/NavigateToPose_Feedback" }
+
+// CDR implements msgs.Message.
+func (m *NavigateToPoseFeedback) CDR(s *cdr.Stream) {
+	m.CurrentPose.CDR(s)
+	m.NavigationTime.CDR(s)
+	m.EstimatedTimeRemaining.CDR(s)
+	cdr.Number(s, &m.NumberOfRecoveries)
+	cdr.Number(s, &m.DistanceRemaining)
+}
 
 // NewNavigateToPoseFeedback returns the message with its defaults, which are not all zero.
 func NewNavigateToPoseFeedback() *NavigateToPoseFeedback {
@@ -250,6 +356,12 @@ type UndockRobotGoal struct {
 // ROSType implements msgs.Message.
 func (*UndockRobotGoal) ROSType() string { return "nav2_msgs/action/UndockRobot_Goal" }
 
+// CDR implements msgs.Message.
+func (m *UndockRobotGoal) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.DockType, 0)
+	cdr.Number(s, &m.MaxUndockingTime)
+}
+
 // NewUndockRobotGoal returns the message with its defaults, which are not all zero.
 func NewUndockRobotGoal() *UndockRobotGoal {
 	return &UndockRobotGoal{
@@ -266,6 +378,13 @@ type UndockRobotResult struct {
 
 // ROSType implements msgs.Message.
 func (*UndockRobotResult) ROSType() string { return "nav2_msgs/action/UndockRobot_Result" }
+
+// CDR implements msgs.Message.
+func (m *UndockRobotResult) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.Number(s, &m.ErrorCode)
+	cdr.String(s, &m.ErrorMsg, 0)
+}
 
 // Constants of UndockRobotResult.
 const (
@@ -288,6 +407,11 @@ type UndockRobotFeedback struct {
 
 // ROSType implements msgs.Message.
 func (*UndockRobotFeedback) ROSType() string { return "nav2_msgs/action/UndockRobot_Feedback" }
+
+// CDR implements msgs.Message.
+func (m *UndockRobotFeedback) CDR(s *cdr.Stream) {
+	cdr.Pad(s, 1)
+}
 
 // UndockRobot is nav2_msgs/action/UndockRobot.
 var UndockRobot = msgs.Action[*UndockRobotGoal, *UndockRobotResult, *UndockRobotFeedback]{Name: "nav2_msgs/action/UndockRobot"}

@@ -5,6 +5,7 @@ package nav_msgs
 
 import (
 	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
+	"github.com/wend-robotics/wend/msgs/cdr"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 )
@@ -20,6 +21,15 @@ type MapMetaData struct {
 
 // ROSType implements msgs.Message.
 func (*MapMetaData) ROSType() string { return "nav_msgs/msg/MapMetaData" }
+
+// CDR implements msgs.Message.
+func (m *MapMetaData) CDR(s *cdr.Stream) {
+	m.MapLoadTime.CDR(s)
+	cdr.Number(s, &m.Resolution)
+	cdr.Number(s, &m.Width)
+	cdr.Number(s, &m.Height)
+	m.Origin.CDR(s)
+}
 
 // NewMapMetaData returns the message with its defaults, which are not all zero.
 func NewMapMetaData() *MapMetaData {
@@ -37,6 +47,13 @@ type OccupancyGrid struct {
 
 // ROSType implements msgs.Message.
 func (*OccupancyGrid) ROSType() string { return "nav_msgs/msg/OccupancyGrid" }
+
+// CDR implements msgs.Message.
+func (m *OccupancyGrid) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	m.Info.CDR(s)
+	cdr.Numbers(s, &m.Data, 0)
+}
 
 // NewOccupancyGrid returns the message with its defaults, which are not all zero.
 func NewOccupancyGrid() *OccupancyGrid {
@@ -56,6 +73,14 @@ type Odometry struct {
 // ROSType implements msgs.Message.
 func (*Odometry) ROSType() string { return "nav_msgs/msg/Odometry" }
 
+// CDR implements msgs.Message.
+func (m *Odometry) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.String(s, &m.ChildFrameID, 0)
+	m.Pose.CDR(s)
+	m.Twist.CDR(s)
+}
+
 // NewOdometry returns the message with its defaults, which are not all zero.
 func NewOdometry() *Odometry {
 	return &Odometry{
@@ -71,3 +96,9 @@ type Path struct {
 
 // ROSType implements msgs.Message.
 func (*Path) ROSType() string { return "nav_msgs/msg/Path" }
+
+// CDR implements msgs.Message.
+func (m *Path) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Sequence(s, &m.Poses, 0, 68, func(v *geometry_msgs.PoseStamped) { v.CDR(s) })
+}

@@ -4,6 +4,7 @@
 package sensor_msgs
 
 import (
+	"github.com/wend-robotics/wend/msgs/cdr"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 )
 
@@ -29,6 +30,26 @@ type BatteryState struct {
 
 // ROSType implements msgs.Message.
 func (*BatteryState) ROSType() string { return "sensor_msgs/msg/BatteryState" }
+
+// CDR implements msgs.Message.
+func (m *BatteryState) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Number(s, &m.Voltage)
+	cdr.Number(s, &m.Temperature)
+	cdr.Number(s, &m.Current)
+	cdr.Number(s, &m.Charge)
+	cdr.Number(s, &m.Capacity)
+	cdr.Number(s, &m.DesignCapacity)
+	cdr.Number(s, &m.Percentage)
+	cdr.Number(s, &m.PowerSupplyStatus)
+	cdr.Number(s, &m.PowerSupplyHealth)
+	cdr.Number(s, &m.PowerSupplyTechnology)
+	cdr.Bool(s, &m.Present)
+	cdr.Numbers(s, &m.CellVoltage, 0)
+	cdr.Numbers(s, &m.CellTemperature, 0)
+	cdr.String(s, &m.Location, 0)
+	cdr.String(s, &m.SerialNumber, 0)
+}
 
 // Constants of BatteryState.
 const (
@@ -67,6 +88,13 @@ type CompressedImage struct {
 // ROSType implements msgs.Message.
 func (*CompressedImage) ROSType() string { return "sensor_msgs/msg/CompressedImage" }
 
+// CDR implements msgs.Message.
+func (m *CompressedImage) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.String(s, &m.Format, 0)
+	cdr.Numbers(s, &m.Data, 0)
+}
+
 // JointState is sensor_msgs/msg/JointState.
 type JointState struct {
 	Header   std_msgs.Header
@@ -78,6 +106,15 @@ type JointState struct {
 
 // ROSType implements msgs.Message.
 func (*JointState) ROSType() string { return "sensor_msgs/msg/JointState" }
+
+// CDR implements msgs.Message.
+func (m *JointState) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Sequence(s, &m.Name, 0, 4, func(v *string) { cdr.String(s, v, 0) })
+	cdr.Numbers(s, &m.Position, 0)
+	cdr.Numbers(s, &m.Velocity, 0)
+	cdr.Numbers(s, &m.Effort, 0)
+}
 
 // LaserScan is sensor_msgs/msg/LaserScan.
 type LaserScan struct {
@@ -95,3 +132,17 @@ type LaserScan struct {
 
 // ROSType implements msgs.Message.
 func (*LaserScan) ROSType() string { return "sensor_msgs/msg/LaserScan" }
+
+// CDR implements msgs.Message.
+func (m *LaserScan) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Number(s, &m.AngleMin)
+	cdr.Number(s, &m.AngleMax)
+	cdr.Number(s, &m.AngleIncrement)
+	cdr.Number(s, &m.TimeIncrement)
+	cdr.Number(s, &m.ScanTime)
+	cdr.Number(s, &m.RangeMin)
+	cdr.Number(s, &m.RangeMax)
+	cdr.Numbers(s, &m.Ranges, 0)
+	cdr.Numbers(s, &m.Intensities, 0)
+}

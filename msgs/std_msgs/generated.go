@@ -5,6 +5,7 @@ package std_msgs
 
 import (
 	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
+	"github.com/wend-robotics/wend/msgs/cdr"
 )
 
 // Bool is std_msgs/msg/Bool.
@@ -14,6 +15,11 @@ type Bool struct {
 
 // ROSType implements msgs.Message.
 func (*Bool) ROSType() string { return "std_msgs/msg/Bool" }
+
+// CDR implements msgs.Message.
+func (m *Bool) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Data)
+}
 
 // ColorRGBA is std_msgs/msg/ColorRGBA.
 type ColorRGBA struct {
@@ -26,12 +32,25 @@ type ColorRGBA struct {
 // ROSType implements msgs.Message.
 func (*ColorRGBA) ROSType() string { return "std_msgs/msg/ColorRGBA" }
 
+// CDR implements msgs.Message.
+func (m *ColorRGBA) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.R)
+	cdr.Number(s, &m.G)
+	cdr.Number(s, &m.B)
+	cdr.Number(s, &m.A)
+}
+
 // Empty is std_msgs/msg/Empty.
 type Empty struct {
 }
 
 // ROSType implements msgs.Message.
 func (*Empty) ROSType() string { return "std_msgs/msg/Empty" }
+
+// CDR implements msgs.Message.
+func (m *Empty) CDR(s *cdr.Stream) {
+	cdr.Pad(s, 1)
+}
 
 // Header is std_msgs/msg/Header.
 type Header struct {
@@ -41,3 +60,22 @@ type Header struct {
 
 // ROSType implements msgs.Message.
 func (*Header) ROSType() string { return "std_msgs/msg/Header" }
+
+// CDR implements msgs.Message.
+func (m *Header) CDR(s *cdr.Stream) {
+	m.Stamp.CDR(s)
+	cdr.String(s, &m.FrameID, 0)
+}
+
+// String is std_msgs/msg/String.
+type String struct {
+	Data string
+}
+
+// ROSType implements msgs.Message.
+func (*String) ROSType() string { return "std_msgs/msg/String" }
+
+// CDR implements msgs.Message.
+func (m *String) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Data, 0)
+}

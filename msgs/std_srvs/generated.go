@@ -5,7 +5,39 @@ package std_srvs
 
 import (
 	"github.com/wend-robotics/wend/msgs"
+	"github.com/wend-robotics/wend/msgs/cdr"
 )
+
+// SetBoolRequest is std_srvs/srv/SetBool_Request.
+type SetBoolRequest struct {
+	Data bool
+}
+
+// ROSType implements msgs.Message.
+func (*SetBoolRequest) ROSType() string { return "std_srvs/srv/SetBool_Request" }
+
+// CDR implements msgs.Message.
+func (m *SetBoolRequest) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Data)
+}
+
+// SetBoolResponse is std_srvs/srv/SetBool_Response.
+type SetBoolResponse struct {
+	Success bool
+	Message string
+}
+
+// ROSType implements msgs.Message.
+func (*SetBoolResponse) ROSType() string { return "std_srvs/srv/SetBool_Response" }
+
+// CDR implements msgs.Message.
+func (m *SetBoolResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+}
+
+// SetBool is std_srvs/srv/SetBool.
+var SetBool = msgs.Service[*SetBoolRequest, *SetBoolResponse]{Name: "std_srvs/srv/SetBool"}
 
 // TriggerRequest is std_srvs/srv/Trigger_Request.
 type TriggerRequest struct {
@@ -13,6 +45,11 @@ type TriggerRequest struct {
 
 // ROSType implements msgs.Message.
 func (*TriggerRequest) ROSType() string { return "std_srvs/srv/Trigger_Request" }
+
+// CDR implements msgs.Message.
+func (m *TriggerRequest) CDR(s *cdr.Stream) {
+	cdr.Pad(s, 1)
+}
 
 // TriggerResponse is std_srvs/srv/Trigger_Response.
 type TriggerResponse struct {
@@ -22,6 +59,12 @@ type TriggerResponse struct {
 
 // ROSType implements msgs.Message.
 func (*TriggerResponse) ROSType() string { return "std_srvs/srv/Trigger_Response" }
+
+// CDR implements msgs.Message.
+func (m *TriggerResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+}
 
 // Trigger is std_srvs/srv/Trigger.
 var Trigger = msgs.Service[*TriggerRequest, *TriggerResponse]{Name: "std_srvs/srv/Trigger"}

@@ -4,6 +4,7 @@
 package tf2_msgs
 
 import (
+	"github.com/wend-robotics/wend/msgs/cdr"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 )
 
@@ -14,3 +15,8 @@ type TFMessage struct {
 
 // ROSType implements msgs.Message.
 func (*TFMessage) ROSType() string { return "tf2_msgs/msg/TFMessage" }
+
+// CDR implements msgs.Message.
+func (m *TFMessage) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Transforms, 0, 72, func(v *geometry_msgs.TransformStamped) { v.CDR(s) })
+}

@@ -3,6 +3,10 @@
 // Package unique_identifier_msgs holds types of the ROS 2 package unique_identifier_msgs.
 package unique_identifier_msgs
 
+import (
+	"github.com/wend-robotics/wend/msgs/cdr"
+)
+
 // UUID is unique_identifier_msgs/msg/UUID.
 type UUID struct {
 	UUID [16]uint8
@@ -10,3 +14,8 @@ type UUID struct {
 
 // ROSType implements msgs.Message.
 func (*UUID) ROSType() string { return "unique_identifier_msgs/msg/UUID" }
+
+// CDR implements msgs.Message.
+func (m *UUID) CDR(s *cdr.Stream) {
+	cdr.Array(s, m.UUID[:])
+}

@@ -5,6 +5,7 @@ package visualization_msgs
 
 import (
 	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
+	"github.com/wend-robotics/wend/msgs/cdr"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
@@ -35,6 +36,29 @@ type Marker struct {
 
 // ROSType implements msgs.Message.
 func (*Marker) ROSType() string { return "visualization_msgs/msg/Marker" }
+
+// CDR implements msgs.Message.
+func (m *Marker) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.String(s, &m.Ns, 0)
+	cdr.Number(s, &m.ID)
+	cdr.Number(s, &m.Type)
+	cdr.Number(s, &m.Action)
+	m.Pose.CDR(s)
+	m.Scale.CDR(s)
+	m.Color.CDR(s)
+	m.Lifetime.CDR(s)
+	cdr.Bool(s, &m.FrameLocked)
+	cdr.Sequence(s, &m.Points, 0, 24, func(v *geometry_msgs.Point) { v.CDR(s) })
+	cdr.Sequence(s, &m.Colors, 0, 16, func(v *std_msgs.ColorRGBA) { v.CDR(s) })
+	cdr.String(s, &m.TextureResource, 0)
+	m.Texture.CDR(s)
+	cdr.Sequence(s, &m.UVCoordinates, 0, 8, func(v *UVCoordinate) { v.CDR(s) })
+	cdr.String(s, &m.Text, 0)
+	cdr.String(s, &m.MeshResource, 0)
+	m.MeshFile.CDR(s)
+	cdr.Bool(s, &m.MeshUseEmbeddedMaterials)
+}
 
 // Constants of Marker.
 const (
@@ -72,6 +96,11 @@ type MarkerArray struct {
 // ROSType implements msgs.Message.
 func (*MarkerArray) ROSType() string { return "visualization_msgs/msg/MarkerArray" }
 
+// CDR implements msgs.Message.
+func (m *MarkerArray) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Markers, 0, 186, func(v *Marker) { v.CDR(s) })
+}
+
 // MeshFile is visualization_msgs/msg/MeshFile.
 type MeshFile struct {
 	Filename string
@@ -81,6 +110,12 @@ type MeshFile struct {
 // ROSType implements msgs.Message.
 func (*MeshFile) ROSType() string { return "visualization_msgs/msg/MeshFile" }
 
+// CDR implements msgs.Message.
+func (m *MeshFile) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Filename, 0)
+	cdr.Numbers(s, &m.Data, 0)
+}
+
 // UVCoordinate is visualization_msgs/msg/UVCoordinate.
 type UVCoordinate struct {
 	U float32
@@ -89,3 +124,9 @@ type UVCoordinate struct {
 
 // ROSType implements msgs.Message.
 func (*UVCoordinate) ROSType() string { return "visualization_msgs/msg/UVCoordinate" }
+
+// CDR implements msgs.Message.
+func (m *UVCoordinate) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.U)
+	cdr.Number(s, &m.V)
+}

@@ -5,6 +5,7 @@ package wend_msgs
 
 import (
 	"github.com/wend-robotics/wend/msgs"
+	"github.com/wend-robotics/wend/msgs/cdr"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 )
 
@@ -15,6 +16,11 @@ type CoverGoal struct {
 
 // ROSType implements msgs.Message.
 func (*CoverGoal) ROSType() string { return "wend_msgs/action/Cover_Goal" }
+
+// CDR implements msgs.Message.
+func (m *CoverGoal) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Resume)
+}
 
 // CoverResult is wend_msgs/action/Cover_Result.
 type CoverResult struct {
@@ -28,6 +34,15 @@ type CoverResult struct {
 // ROSType implements msgs.Message.
 func (*CoverResult) ROSType() string { return "wend_msgs/action/Cover_Result" }
 
+// CDR implements msgs.Message.
+func (m *CoverResult) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Complete)
+	cdr.Number(s, &m.CleanedM2)
+	cdr.Number(s, &m.RemainingM2)
+	cdr.Number(s, &m.Progress)
+	cdr.String(s, &m.ErrorMsg, 0)
+}
+
 // CoverFeedback is wend_msgs/action/Cover_Feedback.
 type CoverFeedback struct {
 	CleanedM2   float32
@@ -37,6 +52,13 @@ type CoverFeedback struct {
 
 // ROSType implements msgs.Message.
 func (*CoverFeedback) ROSType() string { return "wend_msgs/action/Cover_Feedback" }
+
+// CDR implements msgs.Message.
+func (m *CoverFeedback) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.CleanedM2)
+	cdr.Number(s, &m.RemainingM2)
+	cdr.Number(s, &m.Progress)
+}
 
 // Cover is wend_msgs/action/Cover. Clean all the floor that the robot can reach on the map.
 var Cover = msgs.Action[*CoverGoal, *CoverResult, *CoverFeedback]{Name: "wend_msgs/action/Cover"}
@@ -49,6 +71,11 @@ type ExploreGoal struct {
 // ROSType implements msgs.Message.
 func (*ExploreGoal) ROSType() string { return "wend_msgs/action/Explore_Goal" }
 
+// CDR implements msgs.Message.
+func (m *ExploreGoal) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Resume)
+}
+
 // ExploreResult is wend_msgs/action/Explore_Result.
 type ExploreResult struct {
 	Visits   uint32 // frontiers that the robot set out for; 0 if the map was complete
@@ -58,6 +85,12 @@ type ExploreResult struct {
 // ROSType implements msgs.Message.
 func (*ExploreResult) ROSType() string { return "wend_msgs/action/Explore_Result" }
 
+// CDR implements msgs.Message.
+func (m *ExploreResult) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.Visits)
+	cdr.String(s, &m.ErrorMsg, 0)
+}
+
 // ExploreFeedback is wend_msgs/action/Explore_Feedback.
 type ExploreFeedback struct {
 	MappedM2 float32 // free floor on the map
@@ -65,6 +98,11 @@ type ExploreFeedback struct {
 
 // ROSType implements msgs.Message.
 func (*ExploreFeedback) ROSType() string { return "wend_msgs/action/Explore_Feedback" }
+
+// CDR implements msgs.Message.
+func (m *ExploreFeedback) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.MappedM2)
+}
 
 // Explore is wend_msgs/action/Explore. Drive until no reachable part of the map borders the unknown.
 var Explore = msgs.Action[*ExploreGoal, *ExploreResult, *ExploreFeedback]{Name: "wend_msgs/action/Explore"}
@@ -77,10 +115,16 @@ type RunMissionGoal struct {
 // ROSType implements msgs.Message.
 func (*RunMissionGoal) ROSType() string { return "wend_msgs/action/RunMission_Goal" }
 
+// CDR implements msgs.Message.
+func (m *RunMissionGoal) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Job, 0)
+}
+
 // Constants of RunMissionGoal.
 const (
 	RunMissionGoalExplore string = "explore"
 	RunMissionGoalClean   string = "clean"
+	RunMissionGoalDock    string = "dock"
 )
 
 // RunMissionResult is wend_msgs/action/RunMission_Result.
@@ -93,6 +137,14 @@ type RunMissionResult struct {
 
 // ROSType implements msgs.Message.
 func (*RunMissionResult) ROSType() string { return "wend_msgs/action/RunMission_Result" }
+
+// CDR implements msgs.Message.
+func (m *RunMissionResult) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Outcome, 0)
+	cdr.String(s, &m.Message, 0)
+	cdr.Number(s, &m.RemainingM2)
+	cdr.Number(s, &m.Recharges)
+}
 
 // Constants of RunMissionResult.
 const (
@@ -117,6 +169,11 @@ type RunMissionFeedback struct {
 // ROSType implements msgs.Message.
 func (*RunMissionFeedback) ROSType() string { return "wend_msgs/action/RunMission_Feedback" }
 
+// CDR implements msgs.Message.
+func (m *RunMissionFeedback) CDR(s *cdr.Stream) {
+	m.Status.CDR(s)
+}
+
 // RunMission is wend_msgs/action/RunMission. Leave the dock, do a job, recharge as needed, and dock again.
 var RunMission = msgs.Action[*RunMissionGoal, *RunMissionResult, *RunMissionFeedback]{Name: "wend_msgs/action/RunMission"}
 
@@ -130,6 +187,13 @@ type Bumper struct {
 // ROSType implements msgs.Message.
 func (*Bumper) ROSType() string { return "wend_msgs/msg/Bumper" }
 
+// CDR implements msgs.Message.
+func (m *Bumper) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Bool(s, &m.Left)
+	cdr.Bool(s, &m.Right)
+}
+
 // CleaningCommand is wend_msgs/msg/CleaningCommand. What the cleaning hardware is to do. Repeat it: the hardware switches off after a second of silence.
 type CleaningCommand struct {
 	Suction float32 // share of the nominal suction power; 0 is off
@@ -138,6 +202,12 @@ type CleaningCommand struct {
 
 // ROSType implements msgs.Message.
 func (*CleaningCommand) ROSType() string { return "wend_msgs/msg/CleaningCommand" }
+
+// CDR implements msgs.Message.
+func (m *CleaningCommand) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.Suction)
+	cdr.Bool(s, &m.Mop)
+}
 
 // DockBeacon is wend_msgs/msg/DockBeacon. One sighting of the dock's beacon, in the header's frame. Nothing is sent while it is out of sight.
 type DockBeacon struct {
@@ -149,6 +219,14 @@ type DockBeacon struct {
 
 // ROSType implements msgs.Message.
 func (*DockBeacon) ROSType() string { return "wend_msgs/msg/DockBeacon" }
+
+// CDR implements msgs.Message.
+func (m *DockBeacon) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Number(s, &m.Range)
+	cdr.Number(s, &m.Bearing)
+	cdr.Number(s, &m.Heading)
+}
 
 // EnergyStatus is wend_msgs/msg/EnergyStatus. The battery, weighed against the way home.
 type EnergyStatus struct {
@@ -163,27 +241,55 @@ type EnergyStatus struct {
 // ROSType implements msgs.Message.
 func (*EnergyStatus) ROSType() string { return "wend_msgs/msg/EnergyStatus" }
 
+// CDR implements msgs.Message.
+func (m *EnergyStatus) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Number(s, &m.Level)
+	cdr.Number(s, &m.CapacityWh)
+	cdr.Number(s, &m.Reserve)
+	cdr.Bool(s, &m.Charging)
+	cdr.Bool(s, &m.GoHome)
+}
+
 // MissionStatus is wend_msgs/msg/MissionStatus. What the robot is doing.
 type MissionStatus struct {
 	Header      std_msgs.Header
 	State       string
+	Job         string  // of this mission or the last, as in RunMission
 	MappedM2    float32 // free floor on the map
 	CleanedM2   float32
 	RemainingM2 float32 // floor still to clean
 	Progress    float32 // of the cleaning, from 0 to 1
 	Recharges   uint16
 	Outcome     string // of the last mission, as in RunMission; empty while one runs
+	Message     string // what went wrong and what to do
 }
 
 // ROSType implements msgs.Message.
 func (*MissionStatus) ROSType() string { return "wend_msgs/msg/MissionStatus" }
 
+// CDR implements msgs.Message.
+func (m *MissionStatus) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.String(s, &m.State, 0)
+	cdr.String(s, &m.Job, 0)
+	cdr.Number(s, &m.MappedM2)
+	cdr.Number(s, &m.CleanedM2)
+	cdr.Number(s, &m.RemainingM2)
+	cdr.Number(s, &m.Progress)
+	cdr.Number(s, &m.Recharges)
+	cdr.String(s, &m.Outcome, 0)
+	cdr.String(s, &m.Message, 0)
+}
+
 // Constants of MissionStatus.
 const (
 	MissionStatusIdle      string = "idle"
+	MissionStatusStarting  string = "starting"
 	MissionStatusUndocking string = "undocking"
 	MissionStatusExploring string = "exploring"
 	MissionStatusCleaning  string = "cleaning"
 	MissionStatusReturning string = "returning"
 	MissionStatusCharging  string = "charging"
+	MissionStatusPaused    string = "paused"
 )

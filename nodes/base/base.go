@@ -9,17 +9,18 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/internal/convert"
-	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
 )
 
 type params struct {
 	drive.Body
+	wheels.Topics
 	CommandTimeout float64 `param:"command_timeout,live" range:"0.05 5" doc:"s after which a command lapses"`
 	ScanTimeout    float64 `param:"scan_timeout,live" range:"0.1 5" doc:"s without a scan after which the robot stops"`
 	ScanTolerance  float64 `param:"scan_tolerance,live" range:"0 0.1" doc:"m by which noise may put a wall inside the robot's path"`
@@ -43,7 +44,7 @@ type command struct {
 type base struct {
 	params
 	node   *ros.Node
-	wheels *ros.Publisher[*geometry_msgs.Twist]
+	wheels func(drive.Twist)
 
 	commands        [len(inputs)]command
 	near            []geom.Point
@@ -60,10 +61,11 @@ func Start(n *ros.Node) error {
 	if err := n.Declare(&b.params); err != nil {
 		return err
 	}
-	b.wheels = ros.Advertise[*geometry_msgs.Twist](n, "cmd_vel", ros.DefaultQoS())
+	b.wheels = b.Advertise(n, "cmd_vel")
+	n.OnClose(func() { b.wheels(drive.Twist{}) })
 	for i, topic := range inputs {
-		ros.Subscribe(n, topic, ros.DefaultQoS(), func(m *geometry_msgs.Twist) {
-			b.commands[i] = command{convert.Twist(*m), n.Now() + ros.Seconds(b.CommandTimeout)}
+		b.Subscribe(n, topic, func(twist drive.Twist) {
+			b.commands[i] = command{twist, n.Now() + ros.Seconds(b.CommandTimeout)}
 			b.update()
 		})
 	}
@@ -123,7 +125,7 @@ func (b *base) update() {
 		b.changedAt = now
 	}
 	b.output, b.sentAt = next, now
-	b.wheels.Publish(convert.TwistMsg(next))
+	b.wheels(next)
 }
 
 // within slows t until it can stop, at a deceleration, short of what the lidar sees.

@@ -142,10 +142,10 @@ func (c *coverage) drive(t *ros.Task, leg cover.Leg) error {
 	if err == nil {
 		return nil
 	}
-	failed := errors.Is(err, ros.ErrAborted)
+	aborted := errors.Is(err, ros.ErrAborted)
 	c.space.Update(c.floor.Occupancy, nil)
-	c.job.PutBack(c.space, c.head.record, failed)
-	if failed {
+	c.job.PutBack(c.space, c.head.record, aborted && !errors.Is(err, ros.ErrLost))
+	if aborted {
 		return nil
 	}
 	return err

@@ -16,19 +16,24 @@ import (
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
 )
 
 type params struct {
 	drive.Body
+	wheels.Topics
 	Staging    float64 `param:"staging_distance,live" range:"0.2 2" doc:"m before the dock at which the approach begins"`
 	Speed      float64 `param:"docking_speed,live" range:"0.02 0.3" doc:"m/s"`
 	Retries    int     `param:"docking_retries,live" range:"0 20" doc:"further attempts after the first"`
 	ChargeWait float64 `param:"charge_wait,live" range:"0.5 60" doc:"s within which charge must flow"`
 }
 
-// retryPause gives whatever is in the way time to move.
-const retryPause = 3 * time.Second
+const (
+	// retryPause gives whatever is in the way time to move.
+	retryPause   = 3 * time.Second
+	reminderWait = 3 * time.Second
+)
 
 var (
 	errNoStaging = errors.New("cannot reach the dock")
@@ -42,7 +47,7 @@ type docking struct {
 	node     *ros.Node
 	locator  *sense.Locator
 	navigate *ros.ActionClient[*nav2_msgs.NavigateToPoseGoal, *nav2_msgs.NavigateToPoseResult, *nav2_msgs.NavigateToPoseFeedback]
-	wheels   *ros.Publisher[*geometry_msgs.Twist]
+	wheels   func(drive.Twist)
 	homes    *ros.Publisher[*geometry_msgs.PoseStamped]
 	slot     ros.Slot
 
@@ -59,7 +64,7 @@ func Start(n *ros.Node) error {
 	}
 	d.locator = sense.NewLocator(n)
 	d.navigate = ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
-	d.wheels = ros.Advertise[*geometry_msgs.Twist](n, "cmd_vel_dock", ros.DefaultQoS())
+	d.wheels = d.Advertise(n, "cmd_vel_dock")
 	d.homes = ros.Advertise[*geometry_msgs.PoseStamped](n, "dock_pose", ros.LatchedQoS())
 	ros.Subscribe(n, "battery_state", ros.SensorQoS(), func(m *sensor_msgs.BatteryState) { d.charging = sense.Charging(m) })
 	ros.Subscribe(n, "bumper", ros.SensorQoS(), func(m *wend_msgs.Bumper) { d.bumped = m.Left || m.Right })
@@ -68,16 +73,28 @@ func Start(n *ros.Node) error {
 			d.onBeacon(m)
 		}
 	})
-	n.Spawn(func(t *ros.Task) {
-		for d.home == nil && t.Err() == nil {
-			if pose, err := d.locator.Await(t); err == nil {
-				d.remember(pose)
-			}
+	ros.Subscribe(n, "last_dock_pose", ros.LatchedQoS(), func(m *geometry_msgs.PoseStamped) {
+		if d.home == nil {
+			d.remember(convert.Pose(m.Pose))
 		}
 	})
+	n.Spawn(d.findHome)
 	ros.ServeAction(n, "dock_robot", nav2_msgs.DockRobot, d.dockRobot)
 	ros.ServeAction(n, "undock_robot", nav2_msgs.UndockRobot, d.undockRobot)
 	return nil
+}
+
+// findHome takes the first pose for the dock. But if the robot is not charging,
+// this node may have restarted far from it, so the mission gets time to say.
+func (d *docking) findHome(t *ros.Task) {
+	for d.home == nil && t.Err() == nil {
+		if pose, err := d.locator.Await(t); err == nil {
+			_ = t.Expect(reminderWait, func() bool { return d.charging || d.home != nil }) // the pose is the fallback
+			if d.home == nil && t.Err() == nil {
+				d.remember(pose)
+			}
+		}
+	}
 }
 
 func (d *docking) remember(home geom.Pose) {
@@ -90,7 +107,7 @@ func (d *docking) begin(t *ros.Task) error {
 	if err := d.slot.Take(t); err != nil {
 		return err
 	}
-	if errors.Is(t.Until(sense.Patience, func() bool { return d.home != nil }), ros.ErrTimeout) {
+	if errors.Is(t.Expect(sense.Patience, func() bool { return d.home != nil }), ros.ErrTimeout) {
 		return sense.ErrNoPose
 	}
 	return t.Err()

@@ -74,7 +74,7 @@ func (d *docking) backOff(t *ros.Task, dock geom.Pose) error {
 
 // control steers over about a distance until steer is done, and leaves the robot at rest.
 func (d *docking) control(t *ros.Task, distance float64, steer func(geom.Pose) (command drive.Twist, done bool, err error)) error {
-	stop := func() { d.wheels.Publish(convert.TwistMsg(drive.Twist{})) }
+	stop := func() { d.wheels(drive.Twist{}) }
 	defer stop()
 	for deadline := d.node.Now() + ros.Seconds(10+3*distance/d.Speed); d.node.Now() < deadline; {
 		robot, err := d.locator.Pose()
@@ -89,7 +89,7 @@ func (d *docking) control(t *ros.Task, distance float64, steer func(geom.Pose) (
 			stop()
 			return t.Sleep(settlingTime)
 		}
-		d.wheels.Publish(convert.TwistMsg(command))
+		d.wheels(command)
 		if err := t.Sleep(period); err != nil {
 			return err
 		}

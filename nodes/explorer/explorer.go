@@ -55,7 +55,7 @@ func Start(n *ros.Node) error {
 	e := &explorer{
 		node: n, locator: sense.NewLocator(n), floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins),
 		navigate: ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose),
-		markers:  ros.Advertise[*visualization_msgs.MarkerArray](n, "frontiers", ros.DefaultQoS()),
+		markers:  ros.Advertise[*visualization_msgs.MarkerArray](n, "frontiers", ros.LatchedQoS()),
 	}
 	ros.ServeAction(n, "explore", wend_msgs.Explore,
 		func(t *ros.Task, goal *wend_msgs.ExploreGoal, feedback func(*wend_msgs.ExploreFeedback)) (*wend_msgs.ExploreResult, error) {
@@ -129,10 +129,13 @@ func (e *explorer) visit(t *ros.Task, target frontier.Target) error {
 			return err
 		}
 	}
-	if _, err := e.trip.Wait(t); err != nil && !errors.Is(err, ros.ErrAborted) {
+	switch _, err := e.trip.Wait(t); {
+	case errors.Is(err, ros.ErrLost): // no fault of the target's
+	case err == nil || errors.Is(err, ros.ErrAborted):
+		e.finder.Settle(target)
+	default:
 		return err
 	}
-	e.finder.Settle(target)
 	return t.Sleep(poll)
 }
 

@@ -33,7 +33,7 @@ func Start(n *ros.Node) error {
 	n.Every(ros.Seconds(p.Period), func() {
 		// Dated ahead, so that it holds for every stamp until the next one comes.
 		header := convert.Header(n, convert.MapFrame)
-		header.Stamp = ros.Stamp(n.Now() + ros.Seconds(p.Period))
+		header.Stamp = ros.Stamp(n.ROSTime() + ros.Seconds(p.Period))
 		frames.Send(convert.TransformMsg(header, convert.OdomFrame, geom.Pose{}))
 		if m.Version() != published {
 			published = m.Version()

@@ -16,11 +16,14 @@ func (f dockFault) Unwrap() error { return f.fault }
 var errNoCharge = dockFault{fault{wend_msgs.RunMissionResultDockNoCharge,
 	"the dock gives no charge; check that it is plugged in and its contacts are clean"}}
 
+// undock does nothing away from the dock, so there the state stays as it is.
 func (m *mission) undock(t *ros.Task) error {
-	if m.energy.Charging {
+	if m.energy.Charging || m.status.State == wend_msgs.MissionStatusStarting {
 		m.enter(wend_msgs.MissionStatusUndocking)
 	}
-	result, err := m.undocker.Call(t, nav2_msgs.NewUndockRobotGoal(), nil)
+	result, _, err := pursue(t, m, func() *ros.Goal[*nav2_msgs.UndockRobotResult] {
+		return m.undocker.Send(nav2_msgs.NewUndockRobotGoal(), nil)
+	})
 	if err != nil {
 		return fault{wend_msgs.RunMissionResultUndockFailed, cmp.Or(result.ErrorMsg, err.Error()) + "; clear the floor before the dock"}
 	}
@@ -28,8 +31,11 @@ func (m *mission) undock(t *ros.Task) error {
 }
 
 func (m *mission) dock(t *ros.Task) error {
+	if t.Err() != nil {
+		return t.Err()
+	}
 	m.enter(wend_msgs.MissionStatusReturning)
-	result, err := m.docker.Call(t, nav2_msgs.NewDockRobotGoal(), nil)
+	result, _, err := pursue(t, m, func() *ros.Goal[*nav2_msgs.DockRobotResult] { return m.docker.Send(nav2_msgs.NewDockRobotGoal(), nil) })
 	if err == nil {
 		return nil
 	}

@@ -3,13 +3,11 @@ package mission
 import (
 	"time"
 
-	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
 )
 
 const (
-	poll = 200 * time.Millisecond
 	full = 0.999
 	// someWork is the least that a full charge must add to the map or the cleaned floor, in m².
 	someWork = 0.01
@@ -49,19 +47,6 @@ func (m *mission) work(t *ros.Task, state string, sortie func() (finished bool, 
 			target = min(full, 2*float64(m.energy.Reserve)+margin*float64(needed))
 		}
 	}
-}
-
-// whileCharged lets a goal run until it ends, or until the robot must go home.
-func whileCharged[R msgs.Message](t *ros.Task, m *mission, goal *ros.Goal[R]) (result R, finished bool, err error) {
-	for !goal.Done() && t.Sleep(poll) == nil {
-		if m.energy.GoHome && !goal.Done() {
-			goal.Cancel()
-			result, err = goal.Wait(t)
-			return result, err == nil, t.Err()
-		}
-	}
-	result, err = goal.Wait(t)
-	return result, err == nil, err
 }
 
 // recharge docks and waits for a level. If the charge stops, it docks anew.

@@ -73,14 +73,14 @@ func (v *navigator) step(t *ros.Task, pose geom.Pose, f *follow.Follower) (geom.
 
 // command drives for one period, and returns where the robot is then.
 func (v *navigator) command(t *ros.Task, twist drive.Twist) (geom.Pose, error) {
-	v.wheels.Publish(convert.TwistMsg(twist))
+	v.wheels(twist)
 	if err := t.Sleep(period); err != nil {
 		return geom.Pose{}, err
 	}
 	return v.locator.Pose()
 }
 
-func (v *navigator) stop() { v.wheels.Publish(convert.TwistMsg(drive.Twist{})) }
+func (v *navigator) stop() { v.wheels(drive.Twist{}) }
 
 func (v *navigator) stoppingDistance() float64 {
 	return v.velocity.Linear * math.Abs(v.velocity.Linear) / v.Acceleration
@@ -156,13 +156,13 @@ func (v *navigator) recover(t *ros.Task, cause error, s *setbacks) error {
 }
 
 func (v *navigator) backUp(t *ros.Task) error {
-	defer v.recovery.Publish(convert.TwistMsg(drive.Twist{}))
+	defer v.recovery(drive.Twist{})
 	for range backUpTime / period {
-		v.recovery.Publish(convert.TwistMsg(drive.Twist{Linear: -backUpSpeed}))
+		v.recovery(drive.Twist{Linear: -backUpSpeed})
 		if err := t.Sleep(period); err != nil {
 			return err
 		}
 	}
-	v.recovery.Publish(convert.TwistMsg(drive.Twist{}))
+	v.recovery(drive.Twist{})
 	return t.Sleep(backUpTime / 2)
 }

@@ -13,12 +13,14 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
 )
 
 type params struct {
 	drive.Body
 	space.Margins
+	wheels.Topics
 	TravelSpeed  float64 `param:"travel_speed,live" range:"0.02 1.5" doc:"m/s on the way to a goal"`
 	FollowSpeed  float64 `param:"follow_speed,live" range:"0.02 1.5" doc:"m/s along a given path, as when cleaning"`
 	TurnRate     float64 `param:"turn_rate,live" range:"0.2 6" doc:"rad/s"`
@@ -42,7 +44,7 @@ type navigator struct {
 	trail     geom.Path
 	driver    ros.Slot
 
-	wheels, recovery *ros.Publisher[*geometry_msgs.Twist]
+	wheels, recovery func(drive.Twist)
 	plan             *ros.Publisher[*nav_msgs.Path]
 }
 
@@ -58,9 +60,9 @@ func Start(n *ros.Node) error {
 	v.locator = sense.NewLocator(n)
 	v.obstacles = newObstacles(n, v.locator, v.params)
 	v.planner = &planner{obstacles: v.obstacles, space: space.New(v.Radius, v.Margins)}
-	v.wheels = ros.Advertise[*geometry_msgs.Twist](n, "cmd_vel_nav", ros.DefaultQoS())
-	v.recovery = ros.Advertise[*geometry_msgs.Twist](n, "cmd_vel_behavior", ros.DefaultQoS())
-	v.plan = ros.Advertise[*nav_msgs.Path](n, "plan", ros.DefaultQoS())
+	v.wheels = v.Advertise(n, "cmd_vel_nav")
+	v.recovery = v.Advertise(n, "cmd_vel_behavior")
+	v.plan = ros.Advertise[*nav_msgs.Path](n, "plan", ros.LatchedQoS())
 	ros.Subscribe(n, "odom", ros.SensorQoS(), func(m *nav_msgs.Odometry) { v.velocity = convert.Twist(m.Twist.Twist) })
 
 	ros.ServeAction(n, "navigate_to_pose", nav2_msgs.NavigateToPose, v.navigateToPose)
@@ -68,7 +70,12 @@ func Start(n *ros.Node) error {
 	ros.ServeAction(n, "follow_path", nav2_msgs.FollowPath, v.followPath)
 	self := ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
 	ros.Subscribe(n, "goal_pose", ros.DefaultQoS(), func(m *geometry_msgs.PoseStamped) {
-		self.Send(&nav2_msgs.NavigateToPoseGoal{Pose: *m}, nil)
+		n.Spawn(func(t *ros.Task) {
+			// Whoever clicked the goal gets no result but the log.
+			if result, err := self.Call(t, &nav2_msgs.NavigateToPoseGoal{Pose: *m}, nil); err != nil && result.ErrorCode != 0 {
+				n.Log().Warn("cannot go to goal_pose: " + result.ErrorMsg)
+			}
+		})
 	})
 
 	costmap, published := ros.Advertise[*nav_msgs.OccupancyGrid](n, "costmap", ros.LatchedQoS()), 0

@@ -7,7 +7,6 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
-	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/ros/tf"
 	"github.com/wend-robotics/wend/sim"
@@ -44,9 +43,6 @@ type sensors struct {
 }
 
 func newSensors(n *ros.Node, s *sim.Simulation) *sensors {
-	tf.NewStaticBroadcaster(n).Send(
-		convert.TransformMsg(convert.Header(n, convert.BaseFrame), bodyFrame, geom.Pose{}),
-		convert.TransformMsg(convert.Header(n, bodyFrame), lidarFrame, geom.Pose{}))
 	qos := ros.DefaultQoS()
 	return &sensors{
 		node: n, sim: s, params: s.Params(), frames: tf.NewBroadcaster(n),

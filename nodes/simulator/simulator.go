@@ -4,10 +4,9 @@ package simulator
 import (
 	"time"
 
-	"github.com/wend-robotics/wend/internal/convert"
-	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/sim/world"
@@ -22,7 +21,10 @@ const (
 // Start runs the node. Load is given the robot's radius, which is a parameter.
 // The simulation is returned for scoring; no other node may see it.
 func Start(n *ros.Node, load func(radius float64) (*world.World, error)) (*sim.Simulation, error) {
-	params := sim.Defaults()
+	params := struct {
+		sim.Params
+		wheels.Topics
+	}{Params: sim.Defaults()}
 	if err := n.Declare(&params); err != nil {
 		return nil, err
 	}
@@ -30,12 +32,10 @@ func Start(n *ros.Node, load func(radius float64) (*world.World, error)) (*sim.S
 	if err != nil {
 		return nil, err
 	}
-	s := sim.New(w, params, n.Rand())
+	s := sim.New(w, params.Params, n.Rand())
 
 	var lastWheels, lastCleaning time.Duration
-	ros.Subscribe(n, "cmd_vel", ros.DefaultQoS(), func(m *geometry_msgs.Twist) {
-		s.Command.Twist, lastWheels = convert.Twist(*m), n.Now()
-	})
+	params.Subscribe(n, "cmd_vel", func(twist drive.Twist) { s.Command.Twist, lastWheels = twist, n.Now() })
 	ros.Subscribe(n, "cleaning_command", ros.DefaultQoS(), func(m *wend_msgs.CleaningCommand) {
 		s.Command.Suction, s.Command.Mop, lastCleaning = 0, m.Mop, n.Now()
 		if m.Suction > 0 {

@@ -1,7 +1,9 @@
 package tf
 
 import (
+	"maps"
 	"slices"
+	"time"
 
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/tf2_msgs"
@@ -12,16 +14,27 @@ const (
 	movingTopic = "/tf"
 	staticTopic = "/tf_static"
 	depth       = 100
+	// A transform further ahead than maxLead is of another clock, or from before a rewind.
+	maxLead = 3 * time.Second
 )
 
 // Listen returns a buffer that fills from /tf and /tf_static. It calls
-// changed, if not nil, after each message.
+// changed, if not nil, after each message. When time goes back, the buffer
+// forgets the frames that move.
 func Listen(n *ros.Node, changed func()) *Buffer {
 	b := &Buffer{}
+	var last time.Duration
 	listen := func(topic string, static bool) {
 		ros.Subscribe(n, topic, ros.QoS{TransientLocal: static, Depth: depth}, func(m *tf2_msgs.TFMessage) {
+			now := n.ROSTime()
+			if now < last {
+				maps.DeleteFunc(b.links, func(_ string, l *link) bool { return !l.static })
+			}
+			last = now
 			for _, t := range m.Transforms {
-				b.Add(t, static)
+				if static || ros.StampTime(t.Header.Stamp) <= now+maxLead {
+					b.Add(t, static)
+				}
 			}
 			if changed != nil {
 				changed()

@@ -17,7 +17,7 @@ import (
 )
 
 // Patience is how long a task waits for an input that is missing.
-const Patience = 5 * time.Second
+const Patience = 15 * time.Second
 
 const staleAfter = time.Second
 
@@ -47,7 +47,7 @@ func (l *Locator) Pose() (geom.Pose, error) {
 	if err != nil {
 		return geom.Pose{}, fmt.Errorf("%w: %w", ErrNoPose, err)
 	}
-	if age := l.node.Now() - stamp; age > staleAfter {
+	if age := l.node.ROSTime() - stamp; age > staleAfter {
 		return geom.Pose{}, fmt.Errorf("%w: the last transform is %v old", ErrNoPose, age.Round(time.Millisecond))
 	}
 	return flatten(t), nil
@@ -55,7 +55,7 @@ func (l *Locator) Pose() (geom.Pose, error) {
 
 // Await is [Locator.Pose] with [Patience].
 func (l *Locator) Await(t *ros.Task) (pose geom.Pose, err error) {
-	waitErr := t.Until(Patience, func() bool {
+	waitErr := t.Expect(Patience, func() bool {
 		pose, err = l.Pose()
 		return err == nil
 	})
@@ -98,7 +98,7 @@ func NewMap(n *ros.Node) *Map {
 
 // Await returns the map, waiting with [Patience] for the first.
 func (m *Map) Await(t *ros.Task) (grid.Occupancy, error) {
-	err := t.Until(Patience, func() bool { return m.Size() > 0 })
+	err := t.Expect(Patience, func() bool { return m.Size() > 0 })
 	if errors.Is(err, ros.ErrTimeout) {
 		err = ErrNoMap
 	}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/stack"
+)
+
+const rosArgsHelp = `
+After --ros-args come ROS 2's own arguments, up to the end or to --:
+  -r FROM:=TO   -p NAME:=VALUE   --params-file FILE   --log-level LEVEL`
+
+// liveFlags are shared by the commands that run nodes until they are interrupted.
+type liveFlags struct {
+	simFlags
+	namespace string
+}
+
+func (f *liveFlags) add(c *cobra.Command) {
+	f.simFlags.add(c, "")
+	addNamespace(c, &f.namespace)
+}
+
+func addNamespace(c *cobra.Command, namespace *string) {
+	c.Flags().StringVar(namespace, "namespace", "", "the robot's `name`, under which its nodes, topics and tf are")
+}
+
+// parse reads the ROS 2 arguments, which win over the defaults and --params.
+func (f *liveFlags) parse(args []string, defaults ...string) (err error) {
+	if f.params != "" {
+		defaults = append(defaults, "--params-file", f.params)
+	}
+	f.Options, err = ros.ParseArgs(append(defaults, args...))
+	if f.Options.Namespace = f.namespace; err == nil && f.namespace != "" {
+		keepTFInNamespace(f.Options)
+	}
+	return err
+}
+
+func keepTFInNamespace(opts ros.NodeOptions) {
+	for _, topic := range []string{"tf", "tf_static"} {
+		if opts.Remap["/"+topic] == "" {
+			opts.Remap["/"+topic] = topic
+		}
+	}
+}
+
+// rehearse starts nodes on a graph of their own, so that bad input is refused
+// before ROS sees any of them. It returns them closed.
+func rehearse(c stack.Config) (*stack.Stack, error) {
+	graph := ros.NewLockstep(0)
+	defer graph.Close()
+	c.Options.Console = nil
+	return stack.Start(graph, c)
+}
+
+// prepareOutput checks --out against a rehearsed stack.
+func (f *liveFlags) prepareOutput(rehearsed *stack.Stack) error {
+	switch {
+	case f.out == "":
+		return nil
+	case slices.Contains(f.Without, stack.Simulator):
+		return fmt.Errorf("--out %s: only the simulator can report on a run; give this flag to it", f.out)
+	}
+	return run.NewWitness(rehearsed, f.seed).Prepare(f.out)
+}
+
+// serve runs the nodes until ctx is done, and then writes the report if one is wanted.
+func (f *liveFlags) serve(ctx context.Context, live *ros.Live, started func(*stack.Stack)) error {
+	began := time.Now()
+	live.Seed = f.seed
+	s, err := stack.Start(live, f.Config)
+	if err != nil {
+		_ = live.Close() // the first error says more
+		return failure{err}
+	}
+	witness := run.NewWitness(s, f.seed)
+	if f.out != "" {
+		s.Nodes[0].Post(func() { witness.Listen(s.Nodes[0]) })
+	} else if s.Truth != nil {
+		s.Nodes[0].Post(s.Truth.StopTracing)
+	}
+	started(s)
+	<-ctx.Done()
+	if err := live.Close(); err != nil {
+		return failure{err}
+	}
+	if f.out == "" {
+		return nil
+	}
+	return f.report(witness.Result(time.Since(began)))
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/internal/input"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/stack"
+)
+
+func newNode(rosArgs []string) *cobra.Command {
+	var f liveFlags
+	var list bool
+	names := stack.Names()
+	c := &cobra.Command{
+		Use:   "node NAME [--ros-args …]",
+		Short: "Run one node as its own process",
+		Long: "Runs one node in the ROS 2 graph, until Ctrl-C. NAME is one of:\n  " + strings.Join(names, " ") + `
+
+Only the simulator takes --world, --resolution, --dock and --out.
+` + rosArgsHelp,
+		Example: `  wend node simulator --world empty --ros-args -p use_sim_time:=true
+  wend node base --ros-args -r scan:=/base_scan --params-file robot.yaml`,
+		ValidArgs: names,
+		Args: func(c *cobra.Command, args []string) error {
+			switch {
+			case list:
+			case len(args) == 0:
+				return fmt.Errorf("name a node: %s", strings.Join(names, ", "))
+			case !slices.Contains(names, args[0]):
+				return fmt.Errorf("%s: no such node; %s", args[0], input.Suggest(args[0], names))
+			case len(args) > 1:
+				return fmt.Errorf("%s: unexpected argument; put ROS 2's arguments after --ros-args", args[1])
+			case args[0] != stack.Simulator:
+				return refuseWorld(c)
+			}
+			return nil
+		},
+		RunE: func(c *cobra.Command, args []string) error {
+			if list {
+				fmt.Println(strings.Join(names, "\n"))
+				return nil
+			}
+			ctx := ros.UntilSignal(c.Context())
+			f.Without = slices.DeleteFunc(stack.Names(), func(name string) bool { return name == args[0] })
+			if err := f.checkNode(rosArgs); err != nil {
+				return err
+			}
+			live, err := ros.Open()
+			if err != nil {
+				return err
+			}
+			return f.serve(ctx, live, func(*stack.Stack) {})
+		},
+	}
+	f.add(c)
+	c.Flags().BoolVar(&list, "list", false, "print the nodes' names, one a line")
+	return c
+}
+
+func (f *liveFlags) checkNode(rosArgs []string) error {
+	if err := f.parse(rosArgs); err != nil {
+		return err
+	}
+	s, err := rehearse(f.Config)
+	if err != nil {
+		return err
+	}
+	if err := f.Options.Parameters.CheckOwn(s.Nodes[0]); err != nil {
+		return err
+	}
+	return f.prepareOutput(s)
+}
+
+// refuseWorld is for a command line that runs no simulator.
+func refuseWorld(c *cobra.Command) error {
+	for _, flag := range []string{"world", "resolution", "dock", "speed"} {
+		if c.Flags().Changed(flag) {
+			return fmt.Errorf("--%s: only the simulator takes this flag, and it does not run here; leave it out", flag)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/stack"
+)
+
+// simFlags are shared by the commands that can run the simulator.
+type simFlags struct {
+	stack.Config
+	seed        uint64
+	params, out string
+}
+
+func (f *simFlags) add(c *cobra.Command, out string) {
+	flags := c.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.World, "world", "flat", "flat, empty, or a `file`")
+	flags.Float64Var(&f.Resolution, "resolution", 0, "`metres` a pixel, for a picture (default 0.05)")
+	flags.Var(poseFlag{&f.Dock}, "dock", "where the robot stands when docked, in m and rad (default: the world's, or at a wall)")
+	flags.Uint64Var(&f.seed, "seed", 1, "`number` from which all noise follows")
+	flags.StringVar(&f.params, "params", "", "a ROS 2 parameter `file`; config/vacuum.yaml lists them all")
+	flags.StringVar(&f.out, "out", out, "`folder` for the results")
+	c.PreRunE = func(*cobra.Command, []string) error {
+		if flags.Changed("resolution") && f.Resolution == 0 {
+			return errors.New("--resolution: cannot be 0; give the side of a pixel in metres")
+		}
+		return nil
+	}
+}
+
+// report prints a result and writes its files.
+func (f *simFlags) report(result *run.Result) error {
+	fmt.Print(result.Summary())
+	if err := result.Write(f.out); err != nil {
+		return failure{fmt.Errorf("cannot write the results: %w", err)}
+	}
+	fmt.Printf("  %-9s %s\n", "picture", filepath.Join(f.out, "run.png"))
+	return nil
+}
+
+func noArguments(_ *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("%s: unexpected argument; to name a world, write --world %[1]s", args[0])
+	}
+	return nil
+}

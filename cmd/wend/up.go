@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/internal/input"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/stack"
+)
+
+type upFlags struct {
+	liveFlags
+	robot, mission *choice
+	speed          float64
+}
+
+func newUp(rosArgs []string) *cobra.Command {
+	f := upFlags{robot: newChoice("sim", "external"), mission: newChoice("none", "clean", "explore")}
+	c := &cobra.Command{
+		Use:   "up [--ros-args …]",
+		Short: "Run all the nodes live, in one process",
+		Long: `Runs the nodes in the ROS 2 graph, until Ctrl-C. It needs no ROS installation.
+
+With --robot sim the nodes follow the simulator's /clock. With --robot external
+they follow the wall clock, and the robot's own drivers must offer scan, odom
+and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as "wend clean".
+` + rosArgsHelp,
+		Example: `  wend up --mission clean --speed 5
+  wend up --without explorer
+  wend up --robot external --ros-args -p enable_stamped_cmd_vel:=true`,
+		Args: noArguments,
+		RunE: func(c *cobra.Command, _ []string) error {
+			ctx := ros.UntilSignal(c.Context())
+			if err := f.check(c, rosArgs); err != nil {
+				return err
+			}
+			live, err := ros.Open()
+			if errors.Is(err, ros.ErrNoMiddleware) && f.robot.chosen == "sim" {
+				fmt.Fprintln(os.Stderr, "wend: ROS 2 cannot see these nodes:", err)
+				live, err = ros.NewLive(), nil
+			}
+			if err != nil {
+				return err
+			}
+			return f.serve(ctx, live, func(s *stack.Stack) {
+				fmt.Printf("%d nodes are up in %s (transport: %s); Ctrl-C stops them\n",
+					len(s.Nodes), path.Dir(s.Nodes[0].FullName()), ros.Transport())
+			})
+		},
+	}
+	c.Flags().Var(f.robot, "robot", "what to drive")
+	c.Flags().Var(f.mission, "mission", "the job to begin with")
+	c.Flags().StringSliceVar(&f.Without, "without", nil, "leave out a `node`, so as to run your own; can be repeated")
+	c.Flags().Float64Var(&f.speed, "speed", 1, "`times` real time at which the simulator runs")
+	f.add(c)
+	return c
+}
+
+func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
+	simulated := f.robot.chosen == "sim"
+	if err := f.parse(rosArgs, "-p", fmt.Sprint("use_sim_time:=", simulated)); err != nil {
+		return err
+	}
+	keepTFInNamespace(f.Options)
+	if c.Flags().Changed("mission") {
+		f.Options.Parameters.Set("/**/mission", "autostart", f.mission.chosen)
+	}
+	if c.Flags().Changed("speed") {
+		f.Options.Parameters.Set("/**/simulator", "real_time_factor", f.speed)
+	}
+	if !simulated {
+		f.Without = append(f.Without, stack.Simulator)
+	}
+	if err := f.checkWithout(c); err != nil {
+		return err
+	}
+	// A parameter file may have sections for the nodes that are left out.
+	whole := f.Config
+	if whole.Without = nil; slices.Contains(f.Without, stack.Simulator) {
+		whole.World, whole.Dock = "empty", new(geom.NewPose(2, 2, 0)) // where a robot of any size fits
+	}
+	s, err := rehearse(whole)
+	if err != nil {
+		return err
+	}
+	if err := f.Options.Parameters.CheckUsed(s.Nodes); err != nil {
+		return err
+	}
+	return f.prepareOutput(s)
+}
+
+func (f *upFlags) checkWithout(c *cobra.Command) error {
+	names := stack.Names()
+	for i, name := range f.Without {
+		if f.Without[i] = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(names, f.Without[i]) {
+			return fmt.Errorf("--without %s: no such node; %s", name, input.Suggest(name, names))
+		}
+	}
+	switch {
+	case !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(f.Without, name) }):
+		return errors.New("--without: no node is left; keep at least one")
+	case slices.Contains(f.Without, "mission") && f.mission.chosen != "none":
+		return errors.New("--mission: needs the mission node; take it off --without")
+	case slices.Contains(f.Without, stack.Simulator):
+		return refuseWorld(c)
+	}
+	return nil
+}

@@ -1,0 +1,45 @@
+package run
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/stack"
+)
+
+// Witness gathers what a report needs: the simulator's truth, and what the robot says.
+type Witness struct {
+	*stack.Stack
+	seed   uint64
+	floor  grid.Occupancy
+	status wend_msgs.MissionStatus
+	job    string // the last that has a score
+}
+
+// NewWitness takes a stack that has the simulator.
+func NewWitness(s *stack.Stack, seed uint64) *Witness {
+	return &Witness{Stack: s, seed: seed, job: wend_msgs.RunMissionGoalExplore}
+}
+
+// Listen subscribes on a node in the robot's namespace.
+func (w *Witness) Listen(n *ros.Node) {
+	ros.Subscribe(n, "map", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) { w.floor, _ = convert.Grid(m) })
+	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), func(m *wend_msgs.MissionStatus) {
+		if w.status = *m; m.Job != wend_msgs.RunMissionGoalDock {
+			w.job = cmp.Or(m.Job, w.job)
+		}
+	})
+}
+
+// Result scores all that has happened. The nodes must have closed.
+func (w *Witness) Result(wall time.Duration) *Result {
+	if w.status.Outcome == "" {
+		return w.judge(interrupted, "stopped before the end", wall)
+	}
+	return w.judge(w.status.Outcome, w.status.Message, wall)
+}

@@ -1,0 +1,52 @@
+<?xml version="1.0"?>
+<!-- Wend on a robot that brings its own drivers. They offer scan, odom and the
+     transform from odom to base_footprint, and take cmd_vel. -->
+<launch>
+  <arg name="namespace" default="" description="the robot's name, under which its nodes, topics and tf are"/>
+  <arg name="params" default="$(find-pkg-share wend)/config/vacuum.yaml" description="a parameter file"/>
+  <arg name="mission" default="none" description="the job to begin with: clean, explore or none"/>
+  <arg name="rviz" default="false" description="open RViz"/>
+  <arg name="urdf" default="$(find-pkg-share wend)/urdf/vacuum.urdf" description="the robot's URDF file"/>
+  <arg name="scan" default="scan" description="the lidar's topic"/>
+  <arg name="odom" default="odom" description="the odometry's topic"/>
+  <arg name="cmd_vel" default="cmd_vel" description="the topic that the wheels take"/>
+  <arg name="use_sim_time" default="false" description="run on /clock"/>
+  <arg name="respawn" default="false" description="start a node again if it dies"/>
+  <arg name="use_description" default="true" description="false leaves this node out"/>
+  <arg name="use_base" default="true" description="false leaves this node out"/>
+  <arg name="use_mapper" default="true" description="false leaves this node out"/>
+  <arg name="use_navigator" default="true" description="false leaves this node out"/>
+  <arg name="use_explorer" default="true" description="false leaves this node out"/>
+  <arg name="use_coverage" default="true" description="false leaves this node out"/>
+  <arg name="use_battery" default="true" description="false leaves this node out"/>
+  <arg name="use_docking" default="true" description="false leaves this node out"/>
+  <arg name="use_mission" default="true" description="false leaves this node out"/>
+
+  <group>
+    <push_ros_namespace namespace="$(var namespace)"/>
+    <set_parameter name="use_sim_time" value="$(var use_sim_time)"/>
+    <set_remap from="/tf" to="tf"/>
+    <set_remap from="/tf_static" to="tf_static"/>
+    <set_remap from="scan" to="$(var scan)"/>
+    <set_remap from="odom" to="$(var odom)"/>
+
+    <!-- With <param from>, a mistyped path would be only a warning. -->
+    <node pkg="wend" exec="description" name="description" if="$(var use_description)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+      <param name="urdf" value="$(var urdf)" type="str"/>
+    </node>
+    <node pkg="wend" exec="base" name="base" if="$(var use_base)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+      <remap from="cmd_vel" to="$(var cmd_vel)"/>
+    </node>
+    <node pkg="wend" exec="mapper" name="mapper" if="$(var use_mapper)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="navigator" name="navigator" if="$(var use_navigator)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="explorer" name="explorer" if="$(var use_explorer)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="coverage" name="coverage" if="$(var use_coverage)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="battery" name="battery" if="$(var use_battery)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="docking" name="docking" if="$(var use_docking)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="mission" name="mission" if="$(var use_mission)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+      <param name="autostart" value="$(var mission)" type="str"/>
+    </node>
+
+    <node pkg="rviz2" exec="rviz2" name="rviz" if="$(var rviz)" args="-d $(find-pkg-share wend)/launch/wend.rviz"/>
+  </group>
+</launch>

@@ -1,0 +1,2 @@
+bool successful
+string reason

@@ -1,0 +1,181 @@
+//go:build dds && !rclgo
+
+package cyclone
+
+/*
+#cgo pkg-config: CycloneDDS
+#include <stdlib.h>
+#include <dds/version.h>
+#include "opaque.h"
+*/
+import "C"
+
+import (
+	"errors"
+	"runtime/cgo"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/wend-robotics/wend/ros/internal/rmw"
+)
+
+// Version is that of the Cyclone DDS which the program was built against.
+const Version = C.DDS_VERSION
+
+const (
+	// maxBlocking bounds a write, so that no peer can hold up a node.
+	maxBlocking = 100 * time.Millisecond
+)
+
+type (
+	guid     = [16]byte
+	instance = C.dds_instance_handle_t
+)
+
+// entity is a handle of Cyclone's, or an error code if negative.
+type entity C.dds_entity_t
+
+func check(code C.dds_return_t) (entity, error) {
+	if code < 0 {
+		return 0, errors.New("DDS: " + C.GoString(C.dds_strretcode(code)))
+	}
+	return entity(code), nil
+}
+
+func (e entity) c() C.dds_entity_t { return C.dds_entity_t(e) }
+
+func (e entity) delete() error {
+	_, err := check(C.dds_delete(e.c()))
+	return err
+}
+
+func (e entity) guid() guid {
+	var id C.dds_guid_t
+	C.dds_get_guid(e.c(), &id)
+	return *(*guid)(unsafe.Pointer(&id))
+}
+
+func (e entity) instance() (handle instance) {
+	C.dds_get_instance_handle(e.c(), &handle)
+	return handle
+}
+
+func (e entity) write(data []byte) error {
+	_, err := check(C.wend_write(e.c(), unsafe.Pointer(unsafe.SliceData(data)), C.size_t(len(data))))
+	return err
+}
+
+// cString relies on Cyclone copying every string that it is given.
+func cString(s string) *C.char { return (*C.char)(unsafe.Pointer(unsafe.StringData(s + "\x00"))) }
+
+func newDomain(id uint32, config string) (entity, error) {
+	return check(C.dds_create_domain(C.dds_domainid_t(id), cString(config)))
+}
+
+func newParticipant(domain uint32, userData string) (entity, error) {
+	qos := newQoS(userData)
+	defer C.dds_delete_qos(qos)
+	return check(C.dds_create_participant(C.dds_domainid_t(domain), qos, nil))
+}
+
+// spec describes an endpoint in DDS's terms.
+type spec struct {
+	topic, typ, userData string
+	qos                  rmw.QoS
+}
+
+func newQoS(userData string) *C.dds_qos_t {
+	qos := C.dds_create_qos()
+	C.dds_qset_userdata(qos, unsafe.Pointer(cString(userData)), C.size_t(len(userData)))
+	return qos
+}
+
+// create makes an endpoint, and a topic entity of its own.
+func (s spec) create(participant entity, endpoint func(topic entity, qos *C.dds_qos_t) C.dds_entity_t) (e port, err error) {
+	qos := newQoS(s.userData)
+	defer C.dds_delete_qos(qos)
+	reliability, history := C.DDS_RELIABILITY_RELIABLE, C.DDS_HISTORY_KEEP_LAST
+	if s.qos.BestEffort {
+		reliability = C.DDS_RELIABILITY_BEST_EFFORT
+	}
+	if s.qos.Depth == 0 {
+		history = C.DDS_HISTORY_KEEP_ALL
+	}
+	C.dds_qset_reliability(qos, C.dds_reliability_kind_t(reliability), C.dds_duration_t(maxBlocking))
+	C.dds_qset_history(qos, C.dds_history_kind_t(history), C.int32_t(s.qos.Depth))
+	C.dds_qset_writer_data_lifecycle(qos, false)
+	if s.qos.TransientLocal {
+		C.dds_qset_durability(qos, C.DDS_DURABILITY_TRANSIENT_LOCAL)
+		// Cyclone takes what late joiners get from here, not from the history.
+		C.dds_qset_durability_service(qos, 0, C.dds_history_kind_t(history), C.int32_t(s.qos.Depth), -1, -1, -1)
+	}
+	if s.qos.Lifespan > 0 {
+		C.dds_qset_lifespan(qos, C.dds_duration_t(s.qos.Lifespan))
+	}
+	if e.topic, err = check(C.wend_create_topic(participant.c(), cString(s.topic), cString(s.typ))); err != nil {
+		return e, err
+	}
+	e.entity, err = check(endpoint(e.topic, qos))
+	return e, err
+}
+
+// port is a reader or a writer.
+type port struct {
+	entity
+	topic    entity
+	receiver cgo.Handle // of a reader
+}
+
+func (p port) close() error {
+	// Deleting waits for callbacks under way.
+	err := errors.Join(p.delete(), p.topic.delete())
+	if p.receiver != 0 {
+		p.receiver.Delete()
+	}
+	return err
+}
+
+func newWriter(participant entity, s spec) (port, error) {
+	return s.create(participant, func(topic entity, qos *C.dds_qos_t) C.dds_entity_t {
+		return C.dds_create_writer(participant.c(), topic.c(), qos, nil)
+	})
+}
+
+// sample is what a reader has received from a writer.
+type sample struct {
+	data   []byte
+	reader entity
+	writer instance
+}
+
+type receiver struct {
+	mutex   sync.Mutex // keeps samples in order
+	receive func(sample)
+}
+
+func newReader(participant entity, s spec, receive func(sample)) (port, error) {
+	handle := cgo.NewHandle(&receiver{receive: receive})
+	p, err := s.create(participant, func(topic entity, qos *C.dds_qos_t) C.dds_entity_t {
+		return C.wend_create_reader(participant.c(), topic.c(), qos, C.uintptr_t(handle))
+	})
+	if err != nil {
+		handle.Delete()
+		return p, err
+	}
+	p.receiver = handle
+	wendOnData(p.c(), C.uintptr_t(handle)) // what was latched may have come before the listener worked
+	return p, nil
+}
+
+//export wendOnData
+func wendOnData(reader C.dds_entity_t, handle C.uintptr_t) {
+	r := cgo.Handle(handle).Value().(*receiver)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for s := C.wend_take(reader); s.owner != nil; s = C.wend_take(reader) {
+		data := C.GoBytes(s.bytes, C.int(min(s.size, 1<<31-1)))
+		C.wend_release(s.owner)
+		r.receive(sample{data, entity(reader), s.writer})
+	}
+}

@@ -1,0 +1,10 @@
+//go:build !dds && !rclgo
+
+package ros
+
+import "github.com/wend-robotics/wend/ros/internal/rmw"
+
+// Transport names what [Open] uses, which a build tag chooses.
+func Transport() string { return "none" }
+
+func openMiddleware() (rmw.Middleware, error) { return nil, ErrNoMiddleware }
