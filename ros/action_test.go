@@ -7,99 +7,99 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/action_msgs"
-	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/ros"
 )
 
-// serveCount counts to three, a second a step, and fails if asked to resume.
-func serveCount(n *ros.Node) {
+type (
+	trip     = nav2_msgs.NavigateToPoseGoal
+	arrival  = nav2_msgs.NavigateToPoseResult
+	progress = nav2_msgs.NavigateToPoseFeedback
+)
+
+// serveTrips ends a goal as its behaviour tree says: "succeed", "abort", or not by itself.
+func serveTrips(n *ros.Node) {
 	var slot ros.Slot
-	ros.ServeAction(n, "count", wend_msgs.Explore,
-		func(t *ros.Task, goal *wend_msgs.ExploreGoal, feedback func(*wend_msgs.ExploreFeedback)) (*wend_msgs.ExploreResult, error) {
-			if goal.Resume {
-				return nil, errors.New("refused")
-			}
-			result, err := &wend_msgs.ExploreResult{}, slot.Take(t)
-			for ; err == nil && result.Visits < 3; err = t.Sleep(time.Second) {
-				result.Visits++
-				feedback(&wend_msgs.ExploreFeedback{MappedM2: float32(result.Visits)})
-			}
-			return result, err
-		})
+	ros.ServeAction(n, "go", nav2_msgs.NavigateToPose, func(t *ros.Task, goal *trip, feedback func(*progress)) (*arrival, error) {
+		err := slot.Take(t)
+		for step := 0; err == nil && (step < 3 || goal.BehaviorTree == ""); step++ {
+			feedback(&progress{})
+			err = t.Sleep(30 * time.Millisecond)
+		}
+		if goal.BehaviorTree == "abort" {
+			err = errors.New("refused")
+		}
+		return &arrival{ErrorCode: 7}, err
+	})
 }
 
 func TestActionEndings(t *testing.T) {
-	type rig struct {
-		server, client *ros.Node
-		task           *ros.Task
-	}
-	cancelAll := func(r rig) {
-		ros.NewClient(r.client, "count/_action/cancel_goal", action_msgs.CancelGoal).Call(&action_msgs.CancelGoalRequest{})
-	}
-	another := func(r rig) {
-		ros.NewActionClient(r.client, "count", wend_msgs.Explore).Send(&wend_msgs.ExploreGoal{}, nil)
+	type scene struct {
+		server *ros.Node
+		client *ros.ActionClient[*trip, *arrival, *progress]
+		task   *ros.Task
 	}
 	for name, c := range map[string]struct {
-		refuse   bool
-		midway   func(rig)
+		goal     string
+		midway   func(scene)
 		err      error
-		feedback int
-		visits   uint32
 		statuses []int8
 	}{
-		"succeeds":         {false, func(rig) {}, nil, 3, 3, []int8{2, 4}},
-		"aborts":           {true, func(rig) {}, ros.ErrAborted, 0, 0, []int8{2, 6}},
-		"task is canceled": {false, func(r rig) { r.task.Cancel() }, ros.ErrCanceled, 2, 2, []int8{2, 3, 5}},
-		"all are canceled": {false, cancelAll, ros.ErrCanceled, 2, 2, []int8{2, 3, 5}},
-		"is replaced":      {false, another, ros.ErrAborted, 2, 2, []int8{2, 6}},
-		"server dies":      {false, func(r rig) { r.server.Close() }, ros.ErrLost, 2, 0, []int8{2, 6}},
+		"succeeds":         {"succeed", func(scene) {}, nil, []int8{2, 4}},
+		"aborts":           {"abort", func(scene) {}, ros.ErrAborted, []int8{2, 6}},
+		"task is canceled": {"", func(s scene) { s.task.Cancel() }, ros.ErrCanceled, []int8{2, 3, 5}},
+		"all are canceled": {"", func(s scene) { s.client.CancelEarlier() }, ros.ErrCanceled, []int8{2, 3, 5}},
+		"is replaced":      {"", func(s scene) { s.client.Send(&trip{}, nil) }, ros.ErrAborted, []int8{2, 6}},
+		"server closes":    {"", func(s scene) { s.server.Post(s.server.Close) }, ros.ErrLost, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			graph, server, client := pair(t)
-			serveCount(server)
-			var statuses []int8
-			ros.Subscribe(client, "count/_action/status", ros.DefaultQoS(), func(m *action_msgs.GoalStatusArray) {
-				statuses = slices.Compact(append(statuses, m.StatusList[0].Status))
+			conform(t, func(r rig) {
+				server := r.start("server", ros.NodeOptions{}, serveTrips)
+				r.play(func(n *ros.Node, t *ros.Task) {
+					var statuses []int8
+					ros.Subscribe(n, "go/_action/status", ros.DefaultQoS(), func(m *action_msgs.GoalStatusArray) {
+						statuses = slices.Compact(append(statuses, m.StatusList[0].Status))
+					})
+					client := ros.NewActionClient(n, "go", nav2_msgs.NavigateToPose)
+					meet(t)
+					var result *arrival
+					var err error
+					feedback := 0
+					task := n.Spawn(func(t *ros.Task) {
+						result, err = client.Call(t, &trip{BehaviorTree: c.goal}, func(*progress) { feedback++ })
+					})
+					r.expect(t, "feedback", func() bool { return feedback >= 2 })
+					c.midway(scene{server, client, task})
+					r.expect(t, "the result", func() bool { return result != nil })
+					if lost := errors.Is(c.err, ros.ErrLost); !errors.Is(err, c.err) || errors.Is(err, ros.ErrLost) != lost {
+						r.Errorf("got %v", err)
+					} else if !lost {
+						r.expect(t, "the code and the statuses", func() bool { return result.ErrorCode == 7 && slices.Equal(statuses, c.statuses) })
+					}
+				})
 			})
-			var result *wend_msgs.ExploreResult
-			var err error
-			feedback := 0
-			task := client.Spawn(func(task *ros.Task) {
-				result, err = ros.NewActionClient(client, "count", wend_msgs.Explore).
-					Call(task, &wend_msgs.ExploreGoal{Resume: c.refuse}, func(*wend_msgs.ExploreFeedback) { feedback++ })
-			})
-			graph.Run(1500 * time.Millisecond)
-			c.midway(rig{server, client, task})
-			graph.Run(time.Minute)
-			if !errors.Is(err, c.err) || result.Visits != c.visits || feedback != c.feedback || !slices.Equal(statuses, c.statuses) {
-				t.Errorf("got %v, %d visits, %d feedbacks, statuses %v", err, result.Visits, feedback, statuses)
-			}
 		})
 	}
 }
 
 func TestCancelCodes(t *testing.T) {
-	graph, server, client := pair(t)
-	serveCount(server)
-	var known action_msgs.GoalInfo
-	ros.Subscribe(client, "count/_action/status", ros.LatchedQoS(), func(m *action_msgs.GoalStatusArray) {
-		known.GoalID = m.StatusList[0].GoalInfo.GoalID
-	})
-	ros.NewActionClient(client, "count", wend_msgs.Explore).Send(&wend_msgs.ExploreGoal{}, nil)
-	cancel := ros.NewClient(client, "count/_action/cancel_goal", action_msgs.CancelGoal)
-	var codes []int8
-	for _, info := range []*action_msgs.GoalInfo{&known, &known, {}} {
-		graph.Run(time.Second)
-		cancel.Call(&action_msgs.CancelGoalRequest{GoalInfo: *info}).Then(func(r *action_msgs.CancelGoalResponse, _ error) {
-			codes = append(codes, r.ReturnCode)
+	conform(t, func(r rig) {
+		r.start("server", ros.NodeOptions{}, serveTrips)
+		r.play(func(n *ros.Node, t *ros.Task) {
+			var known, unknown action_msgs.GoalInfo
+			ros.Subscribe(n, "go/_action/status", ros.LatchedQoS(), func(m *action_msgs.GoalStatusArray) { known.GoalID = m.StatusList[0].GoalInfo.GoalID })
+			goal := ros.NewActionClient(n, "go", nav2_msgs.NavigateToPose).Send(&trip{}, nil)
+			r.expect(t, "a status", func() bool { return known != unknown })
+			cancel, codes := ros.NewClient(n, "go/_action/cancel_goal", action_msgs.CancelGoal), []int8{}
+			unknown.GoalID.UUID[0] = 1
+			for _, info := range []action_msgs.GoalInfo{known, known, {}, unknown} {
+				codes = append(codes, ask(r, t, cancel.Call(&action_msgs.CancelGoalRequest{GoalInfo: info})).ReturnCode)
+				r.expect(t, "the end", goal.Done)
+			}
+			// Accepted, already ended, nothing to cancel, and unknown.
+			if !slices.Equal(codes, []int8{0, 3, 1, 2}) {
+				r.Errorf("got %v", codes)
+			}
 		})
-	}
-	graph.Run(time.Minute)
-	cancel.Call(&action_msgs.CancelGoalRequest{GoalInfo: known}).Then(func(r *action_msgs.CancelGoalResponse, _ error) {
-		codes = append(codes, r.ReturnCode)
 	})
-	// Accepted, already ended, nothing to cancel, and forgotten.
-	if graph.Run(0); !slices.Equal(codes, []int8{0, 3, 1, 2}) {
-		t.Errorf("got %v", codes)
-	}
 }

@@ -57,13 +57,16 @@ func generate(root string) (map[string][]byte, error) {
 			known[pkg+"/"+name] = def.parts[0]
 		}
 	}
-	files := map[string][]byte{}
+	files, sources := map[string][]byte{}, map[string][]byte{}
 	for pkg, defs := range packages {
 		source, err := emit(pkg, defs, known)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", pkg, err)
 		}
-		files[filepath.Join(root, pkg, "generated.go")] = source
+		files[filepath.Join(root, pkg, "generated.go")], sources[pkg] = source, source
+	}
+	if files[filepath.Join(root, "generated_test.go")], err = emitList(packages, sources); err != nil {
+		return nil, err
 	}
 	files[filepath.Join(root, "generated.go")], err = emitHashes(onWire)
 	return files, err

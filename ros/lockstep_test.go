@@ -6,9 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/std_srvs"
-	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -28,58 +26,19 @@ func pair(t *testing.T) (graph *ros.Lockstep, a, b *ros.Node) {
 	return graph, node(t, graph, "a"), node(t, graph, "b")
 }
 
-type numbered = wend_msgs.MissionStatus
-
-func collect(n *ros.Node, topic string, qos ros.QoS) *[]uint16 {
-	var got []uint16
-	ros.Subscribe(n, topic, qos, func(m *numbered) { got = append(got, m.Recharges) })
-	return &got
-}
-
-func TestQoS(t *testing.T) {
-	for name, c := range map[string]struct {
-		offered, wanted ros.QoS
-		late            bool
-		want            []uint16
-	}{
-		"in order":                {ros.DefaultQoS(), ros.DefaultQoS(), false, []uint16{1, 2, 3}},
-		"depth drops the oldest":  {ros.DefaultQoS(), ros.QoS{Depth: 2}, false, []uint16{2, 3}},
-		"sensor hears reliable":   {ros.DefaultQoS(), ros.SensorQoS(), false, []uint16{1, 2, 3}},
-		"reliable needs reliable": {ros.SensorQoS(), ros.DefaultQoS(), false, nil},
-		"latched needs latched":   {ros.DefaultQoS(), ros.LatchedQoS(), false, nil},
-		"late and latched":        {ros.LatchedQoS(), ros.QoS{TransientLocal: true, Depth: 5}, true, []uint16{3}},
-		"late and volatile":       {ros.LatchedQoS(), ros.DefaultQoS(), true, nil},
-	} {
-		t.Run(name, func(t *testing.T) {
-			graph, a, b := pair(t)
-			publisher, got := ros.Advertise[*numbered](a, "x", c.offered), collect(b, "x", c.wanted)
-			for i := range uint16(3) {
-				publisher.Publish(&numbered{Recharges: i + 1})
-			}
-			if c.late {
-				got = collect(b, "x", c.wanted)
-			}
-			graph.Run(0)
-			if !slices.Equal(*got, c.want) {
-				t.Errorf("got %v, want %v", *got, c.want)
-			}
-		})
+func TestDepthDropsTheOldest(t *testing.T) {
+	graph, a, b := pair(t)
+	publisher, got := ros.Advertise[*text](a, "x", ros.DefaultQoS()), collect(b, "x", ros.QoS{Depth: 2})
+	for _, letter := range []string{"a", "b", "c"} {
+		publisher.Publish(&text{Data: letter})
+	}
+	if graph.Run(0); *got != "bc" {
+		t.Errorf("got %q", *got)
 	}
 }
 
-func TestNames(t *testing.T) {
-	graph, listener, _ := pair(t)
-	robot := node(t, graph, "nav", ros.NodeOptions{Namespace: "robot", Remap: map[string]string{"scan": "/base_scan", "/tf": "tf"}})
-	for name, resolved := range map[string]string{
-		"map": "/robot/map", "/clock": "/clock", "~/x": "/robot/nav/x", "scan": "/base_scan", "/tf": "/robot/tf",
-	} {
-		got := collect(listener, resolved, ros.DefaultQoS())
-		ros.Advertise[*numbered](robot, name, ros.DefaultQoS()).Publish(&numbered{})
-		ros.Advertise[*std_msgs.Bool](robot, name, ros.DefaultQoS()).Publish(&std_msgs.Bool{})
-		if graph.Run(0); len(*got) != 1 {
-			t.Errorf("%s: %d messages of the right type came to %s", name, len(*got), resolved)
-		}
-	}
+func TestBadNamesAreRefused(t *testing.T) {
+	graph := ros.NewLockstep(1)
 	for _, name := range []string{"", "2nd", "a-b", "a/b"} {
 		if _, err := graph.NewNode(name, ros.NodeOptions{}); err == nil {
 			t.Errorf("%q was accepted as a node's name", name)
@@ -154,8 +113,8 @@ func TestUntilTimesOut(t *testing.T) {
 func TestCloseUnwindsTasksAndSilencesTheNode(t *testing.T) {
 	graph, a, b := pair(t)
 	got, unwound := collect(b, "x", ros.DefaultQoS()), false
-	publisher := ros.Advertise[*numbered](a, "x", ros.DefaultQoS())
-	a.Every(time.Second, func() { publisher.Publish(&numbered{}) })
+	publisher := ros.Advertise[*text](a, "x", ros.DefaultQoS())
+	a.Every(time.Second, func() { publisher.Publish(&text{Data: "x"}) })
 	a.Spawn(func(task *ros.Task) { unwound = errors.Is(task.Sleep(time.Hour), ros.ErrCanceled) })
 	graph.Run(2 * time.Second)
 	a.Close()

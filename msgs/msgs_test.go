@@ -1,0 +1,188 @@
+package msgs_test
+
+import (
+	"bytes"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wend-robotics/wend/msgs"
+	"github.com/wend-robotics/wend/msgs/cdr"
+	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/msgs/rmw_dds_common"
+	"github.com/wend-robotics/wend/msgs/sensor_msgs"
+)
+
+// capture is a type as ROS 2 Jazzy's rclpy 7.1.3 hashed and encoded it.
+type capture struct {
+	Hash       string
+	Sample     json.RawMessage
+	CDR        string
+	DefaultCDR string `json:"default_cdr"`
+}
+
+func captures(t testing.TB) (all map[string]capture) {
+	t.Helper()
+	text, err := os.ReadFile("testdata/jazzy.json")
+	if err == nil {
+		err = json.Unmarshal(text, &all)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+func blank(m msgs.Message) msgs.Message {
+	return reflect.New(reflect.TypeOf(m).Elem()).Interface().(msgs.Message)
+}
+
+func encode(t *testing.T, m msgs.Message, layout cdr.Layout) string {
+	t.Helper()
+	data, err := cdr.Marshal(m, layout)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return hex.EncodeToString(data)
+}
+
+func unhex(text string) []byte {
+	data, _ := hex.DecodeString(text)
+	return data
+}
+
+func TestHashesMatchJazzy(t *testing.T) {
+	for name, c := range captures(t) {
+		if got := msgs.TypeHash(name); got != c.Hash {
+			t.Errorf("%s: got %s, want %s", name, got, c.Hash)
+		}
+	}
+}
+
+func TestBytesMatchJazzy(t *testing.T) {
+	all, key := captures(t), regexp.MustCompile(`"\w+":`)
+	for _, m := range defaults {
+		c, captured := all[m.ROSType()]
+		if !captured {
+			if !strings.HasPrefix(m.ROSType(), "wend_msgs/") {
+				t.Errorf("%s has no capture", m.ROSType())
+			}
+			continue
+		}
+		sample, decoded := blank(m), blank(m)
+		fields := json.NewDecoder(bytes.NewReader(key.ReplaceAllFunc(c.Sample, func(k []byte) []byte { return bytes.ReplaceAll(k, []byte("_"), nil) })))
+		fields.DisallowUnknownFields()
+		if err := errors.Join(fields.Decode(sample), cdr.Unmarshal(unhex(c.CDR+"000000"), decoded, cdr.Jazzy)); err != nil {
+			t.Fatalf("%s: %v", m.ROSType(), err)
+		}
+		if got := encode(t, sample, cdr.Jazzy); got != c.CDR || !reflect.DeepEqual(sample, decoded) {
+			t.Errorf("%s:\n got %s\nwant %s\ndecoded %+v", m.ROSType(), got, c.CDR, decoded)
+		}
+		if got := encode(t, m, cdr.Jazzy); got != c.DefaultCDR {
+			t.Errorf("the default %s:\n got %s\nwant %s", m.ROSType(), got, c.DefaultCDR)
+		}
+	}
+}
+
+func TestHumblesLayouts(t *testing.T) {
+	for want, m := range map[string]msgs.Message{
+		"0001000000":                            &nav2_msgs.NavigateToPoseResult{ErrorCode: 7, ErrorMsg: "lost"},
+		"0001000009" + strings.Repeat("00", 23): &rmw_dds_common.Gid{Data: [16]uint8{9}},
+	} {
+		if got := encode(t, m, cdr.Humble); got != want {
+			t.Errorf("%s: got %s, want %s", m.ROSType(), got, want)
+		}
+	}
+}
+
+func TestBigEndian(t *testing.T) {
+	var m nav2_msgs.NavigateToPoseResult
+	if err := cdr.Unmarshal(unhex("00000000"+"01020000"+"00000003"+"6f6b00"), &m, cdr.Jazzy); err != nil || m.ErrorCode != 0x102 || m.ErrorMsg != "ok" {
+		t.Errorf("got %+v, %v", m, err)
+	}
+}
+
+func TestEveryCutIsAnError(t *testing.T) {
+	all := captures(t)
+	for _, m := range defaults {
+		data := unhex(all[m.ROSType()].CDR)
+		for length := range data {
+			if err := cdr.Unmarshal(data[:length], blank(m), cdr.Jazzy); !errors.Is(err, cdr.ErrMalformed) {
+				t.Fatalf("%s cut to %d bytes: %v", m.ROSType(), length, err)
+			}
+		}
+	}
+}
+
+func TestAHugeLengthIsRefusedUnallocated(t *testing.T) {
+	data := unhex(encode(t, &sensor_msgs.LaserScan{}, cdr.Jazzy))
+	copy(data[len(data)-8:], "\xff\xff\xff\x7f")
+	var m sensor_msgs.LaserScan
+	if err := cdr.Unmarshal(data, &m, cdr.Jazzy); !errors.Is(err, cdr.ErrMalformed) || cap(m.Ranges) > 0 {
+		t.Errorf("got %v and room for %d ranges", err, cap(m.Ranges))
+	}
+}
+
+// footprint returns the bytes that a value's slices and strings hold.
+func footprint(v reflect.Value) (size int) {
+	switch v.Kind() {
+	case reflect.String:
+		return v.Len()
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			size += footprint(field)
+		}
+	case reflect.Slice:
+		size = v.Len() * int(v.Type().Elem().Size())
+		for _, item := range v.Seq2() {
+			size += footprint(item)
+		}
+	}
+	return size
+}
+
+// checkDecoder wants an error or a value that can be sent on, in little memory either way.
+func checkDecoder(t *testing.T, m msgs.Message, data []byte, layout cdr.Layout) {
+	t.Helper()
+	err := cdr.Unmarshal(data, m, layout)
+	if size := footprint(reflect.ValueOf(m).Elem()); size > 16*len(data) {
+		t.Fatalf("%s: %d bytes from %x", m.ROSType(), size, data)
+	}
+	if err != nil {
+		return
+	}
+	once, again := encode(t, m, layout), blank(m)
+	if err := cdr.Unmarshal(unhex(once), again, layout); err != nil || encode(t, again, layout) != once {
+		t.Fatalf("%s: %x does not survive a round trip: %v", m.ROSType(), data, err)
+	}
+}
+
+func TestDamagedBytes(t *testing.T) {
+	all, random := captures(t), rand.New(rand.NewPCG(1, 2))
+	for _, m := range defaults {
+		for range 200 {
+			data := slices.Concat(unhex(all[m.ROSType()].CDR), unhex(encode(t, m, cdr.Jazzy)))
+			for range 1 + random.IntN(3) {
+				data[random.IntN(len(data))] = []byte{0, 1, 5, 0x7f, 0xff}[random.IntN(5)]
+			}
+			checkDecoder(t, blank(m), data, cdr.Layout(random.IntN(2)))
+		}
+	}
+}
+
+func FuzzDecoder(f *testing.F) {
+	all := captures(f)
+	for i, m := range defaults {
+		f.Add(uint(i), false, unhex(all[m.ROSType()].CDR))
+	}
+	f.Fuzz(func(t *testing.T, i uint, humble bool, data []byte) {
+		checkDecoder(t, blank(defaults[i%uint(len(defaults))]), data, map[bool]cdr.Layout{true: cdr.Humble}[humble])
+	})
+}

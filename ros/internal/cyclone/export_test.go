@@ -1,0 +1,43 @@
+//go:build dds && !rclgo
+
+package cyclone
+
+import (
+	"os"
+
+	"github.com/wend-robotics/wend/ros/internal/rmw"
+)
+
+// Raw is a participant that knows nothing of ROS 2. The domain must be open.
+type Raw struct{ entity }
+
+// RawEndpoint is an endpoint in DDS's terms.
+type RawEndpoint struct {
+	Topic, Type, UserData string
+	QoS                   rmw.QoS
+}
+
+func (e RawEndpoint) spec() spec { return spec{e.Topic, e.Type, e.UserData, e.QoS} }
+
+func NewRaw() (Raw, error) {
+	domain, _, _ := Configure(os.Getenv)
+	p, err := newParticipant(domain, "enclave=/;")
+	return Raw{p}, err
+}
+
+func (r Raw) Discovered(writers bool) (all []RawEndpoint) {
+	for _, p := range discovered(r.entity, writers) {
+		all = append(all, RawEndpoint{p.topic, p.typ, p.userData, p.qos})
+	}
+	return all
+}
+
+func (r Raw) Writer(e RawEndpoint) (func([]byte) error, error) {
+	w, err := newWriter(r.entity, e.spec())
+	return w.write, err
+}
+
+func (r Raw) Reader(e RawEndpoint, receive func([]byte)) error {
+	_, err := newReader(r.entity, e.spec(), func(s sample) { receive(s.data) })
+	return err
+}
