@@ -1,0 +1,10 @@
+package main
+
+import "fmt"
+
+func Example_lockstep() {
+	fmt.Println(simulate("flat"))
+	// Output:
+	// done: coverage 1.00
+	// <nil>
+}
