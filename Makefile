@@ -36,12 +36,12 @@ quick: ## The tests without whole missions or a network
 	go test $$(go list ./... | grep -v -e /internal/run -e /cmd/ -e /examples/)
 
 test-ros: packages ## Against the ROS 2 Jazzy that is sourced
-	$(GO) test -p 1 -count 1 -timeout 40m -v ./ros ./internal/live -args -ros
+	scripts/go-for $(TRANSPORT),jazzy test -p 1 -count 1 -timeout 1h -v ./ros ./internal/live
 
 lint: packages $(LINT)
 	scripts/need cppcheck shellcheck flake8 mypy
 	$(LINT) run
-	$(LINT) run --build-tags dds
+	$(LINT) run --build-tags dds,jazzy
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability $$(git ls-files '*.c' '*.cpp')
 	shellcheck .ci/run scripts/*
 	flake8 --max-line-length 120 $$(git ls-files '*.py')
@@ -51,7 +51,8 @@ $(LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 accept: packages build ## PART is Flat, Live, Plans, Explore, Maps or Search; the last four need DATA
-	scripts/go-for dds test -tags dds,accept -count 1 -timeout 2h -v -run 'Test$(PART)' ./internal/accept -args \
+	scripts/go-for $(TRANSPORT),accept test -count 1 -timeout 1h -v -run 'TestAccept$(PART)' ./internal/live
+	go test -tags accept -count 1 -timeout 3h -v -run 'Test$(PART)' ./internal/accept -args \
 		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))'
 
 bench: packages

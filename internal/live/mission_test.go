@@ -31,7 +31,7 @@ func TestATenthOfThePacketsLost(t *testing.T) {
 	t.Setenv("RMW_IMPLEMENTATION", "rmw_cyclonedds_cpp") // only Cyclone can be told to lose packets
 	v := newOperator(t).view("")
 	t.Setenv("CYCLONEDDS_URI", os.Getenv("CYCLONEDDS_URI")+",<Internal><Test><XmitLossiness>100</XmitLossiness></Test></Internal>")
-	r := newRobot(t, room, 4, "-p", "mission:autostart:=clean").start()
+	r := newRobot(t, room, 5, "-p", "mission:autostart:=clean").start()
 	v.awaitEnd()
 	r.expectClean()
 }

@@ -25,7 +25,8 @@ func Listen(n *ros.Node, changed func()) *Buffer {
 	b := &Buffer{}
 	var last time.Duration
 	listen := func(topic string, static bool) {
-		ros.Subscribe(n, topic, ros.QoS{TransientLocal: static, Depth: depth}, func(m *tf2_msgs.TFMessage) {
+		// Waiting for a lost transform would hold up the newer ones.
+		ros.Subscribe(n, topic, ros.QoS{BestEffort: !static, TransientLocal: static, Depth: depth}, func(m *tf2_msgs.TFMessage) {
 			now := n.ROSTime()
 			if now < last {
 				maps.DeleteFunc(b.links, func(_ string, l *link) bool { return !l.static })

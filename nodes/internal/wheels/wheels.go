@@ -25,11 +25,12 @@ func (c Topics) Advertise(n *ros.Node, topic string) func(drive.Twist) {
 	}
 }
 
-// Subscribe calls use with each command on a topic.
+// Subscribe calls use with each command on a topic. It asks for no lost command
+// again, since that would hold up the newer ones.
 func (c Topics) Subscribe(n *ros.Node, topic string, use func(drive.Twist)) {
 	if c.Stamped {
-		ros.Subscribe(n, topic, ros.DefaultQoS(), func(m *geometry_msgs.TwistStamped) { use(convert.Twist(m.Twist)) })
+		ros.Subscribe(n, topic, ros.SensorQoS(), func(m *geometry_msgs.TwistStamped) { use(convert.Twist(m.Twist)) })
 	} else {
-		ros.Subscribe(n, topic, ros.DefaultQoS(), func(m *geometry_msgs.Twist) { use(convert.Twist(*m)) })
+		ros.Subscribe(n, topic, ros.SensorQoS(), func(m *geometry_msgs.Twist) { use(convert.Twist(*m)) })
 	}
 }
