@@ -36,7 +36,7 @@ quick: ## The tests without whole missions or a network
 	go test $$(go list ./... | grep -v -e /internal/run -e /cmd/ -e /examples/)
 
 test-ros: packages ## Against the ROS 2 Jazzy that is sourced
-	scripts/go-for $(TRANSPORT),jazzy test -p 1 -count 1 -timeout 1h -v ./ros ./internal/live
+	scripts/test-ros $(TRANSPORT) $(ARGS)
 
 lint: packages $(LINT)
 	scripts/need cppcheck shellcheck flake8 mypy

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestUpWithoutAMiddleware(t *testing.T) {
+	dir := t.TempDir()
+	if out, err := exec.CommandContext(t.Context(), "../../scripts/go-for", "none", "build", "-o", dir).CombinedOutput(); err != nil {
+		t.Fatal(err, string(out))
+	}
+	up := exec.CommandContext(t.Context(), filepath.Join(dir, "wend"), "up", "--world", "empty", "--speed", "20", "--mission", "explore", "--out", dir)
+	log, err := up.StderrPipe()
+	if err == nil {
+		err = up.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := bufio.NewScanner(log)
+	if lines.Scan(); !strings.Contains(lines.Text(), "ROS 2 cannot see these nodes") {
+		t.Errorf("got %q", lines.Text())
+	}
+	for lines.Scan() && !strings.HasSuffix(lines.Text(), ": done") && !strings.Contains(lines.Text(), "ERROR") {
+		t.Log(lines.Text())
+	}
+	if err := up.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	err = up.Wait()
+	if report, _ := os.ReadFile(filepath.Join(dir, "report.json")); err != nil || !strings.Contains(string(report), `"outcome": "done"`) {
+		t.Errorf("%s%v", report, err)
+	}
+}
