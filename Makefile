@@ -57,7 +57,7 @@ accept: packages build ## PART is Flat, Live, Plans, Explore, Maps or Search; th
 
 bench: packages
 	go test -run '^$$' -bench . -benchtime 3x ./internal/run
-	$(GO) test -run '^$$' -bench . ./internal/live
+	$(GO) test -run '^$$' -bench . -timeout 1h ./internal/live
 
 generate: ## The message types, config/vacuum.yaml and docs/nodes.md
 	go generate ./...

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.19)
 project(wend NONE)
 find_package(ament_cmake_core REQUIRED)
 
-set(WEND_TRANSPORT dds CACHE STRING "How the program reaches ROS 2: dds or rclgo")
+set(WEND_TRANSPORT rclgo CACHE STRING "How the program reaches ROS 2: dds or rclgo")
 get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}" REALPATH)
 get_filename_component(root "${root}" DIRECTORY)
 

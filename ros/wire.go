@@ -14,7 +14,6 @@ const complaintPeriod = 5 * time.Second
 
 // wire is one node's transport over a ROS 2 middleware.
 type wire struct {
-	middleware rmw.Middleware
 	node       *Node
 	link       rmw.Node
 	layout     cdr.Layout
@@ -23,7 +22,7 @@ type wire struct {
 }
 
 func newWire(n *Node, middleware rmw.Middleware) (w *wire, err error) {
-	w = &wire{middleware: middleware, node: n, layout: rmw.Layout()}
+	w = &wire{node: n, layout: rmw.Layout()}
 	w.link, err = middleware.NewNode(n.namespace, n.name, func(err error) { n.deliver(func() { w.complain(err) }) })
 	return w, err
 }
@@ -98,7 +97,10 @@ func (w *wire) connect(e endpoint) serviceLink {
 }
 
 func (w *wire) graph() (endpoints []Endpoint) {
-	for _, e := range w.middleware.Graph() {
+	if w.gone {
+		return nil
+	}
+	for _, e := range w.link.Graph() {
 		endpoints = append(endpoints, Endpoint{e.Node, Role(e.Role), e.Name, e.Type, QoS(e.QoS), e.Vendor})
 	}
 	return endpoints

@@ -42,14 +42,17 @@ func (e *exam) checkPresence() bool {
 }
 
 func (e *exam) checkMiddleware() {
+	fix := "export RMW_IMPLEMENTATION=rmw_cyclonedds_cpp for them and run ros2 daemon stop; or build Wend with colcon, to use their middleware"
+	if strings.HasPrefix(ros.Transport(), "rclgo") {
+		fix = "give every node, and wend doctor, the same RMW_IMPLEMENTATION, and run ros2 daemon stop"
+	}
 	foreign := filter(e.all, func(end ros.Endpoint) bool {
 		return end.Vendor != e.vendor && (end.Role == ros.RoleServer || end.Role == ros.RoleClient)
 	})
 	for _, vendor := range distinct(foreign, func(end ros.Endpoint) string { return end.Vendor }) {
 		theirs := filter(foreign, func(end ros.Endpoint) bool { return end.Vendor == vendor })
 		e.problem(fmt.Sprintf("%s: on %s, while Wend is on %s; topics pass between the two, but services, actions and parameters do not",
-			list(theirs, nodeOf), vendor, e.vendor),
-			"give every node the same middleware; for Cyclone DDS, export RMW_IMPLEMENTATION=rmw_cyclonedds_cpp and run ros2 daemon stop")
+			list(theirs, nodeOf), vendor, e.vendor), fix)
 	}
 }
 

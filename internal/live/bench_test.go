@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -95,6 +96,35 @@ func BenchmarkScanRoundTrip(b *testing.B) {
 
 func BenchmarkMapRoundTrip(b *testing.B) {
 	benchmarkRoundTrip(b, "map", &nav_msgs.OccupancyGrid{Data: make([]int8, 4<<20)})
+}
+
+// BenchmarkAMillionMessages compares the memory of both ends after the first tenth and at the end.
+func BenchmarkAMillionMessages(b *testing.B) {
+	o := newOperator(b)
+	peer := spawnEcho(b)
+	roundTrip := connectEcho(o, "scan", &sensor_msgs.LaserScan{Ranges: make([]float32, 360)})
+	memoryAfter := func(messages int) float64 {
+		var senders sync.WaitGroup
+		for range 5 { // fewer than a queue holds
+			senders.Go(func() {
+				for range messages / 2 / 5 {
+					roundTrip()
+				}
+			})
+		}
+		senders.Wait()
+		_, own, _ := usage(b, os.Getpid())
+		_, other, _ := usage(b, peer.Process.Pid)
+		return own + other
+	}
+	for b.Loop() {
+		early := memoryAfter(100_000)
+		growth := memoryAfter(1_000_000) - early
+		b.ReportMetric(early, "MB")
+		if b.ReportMetric(growth, "growth-MB"); growth > 5 {
+			b.Errorf("memory grew by %.1f MB", growth)
+		}
+	}
 }
 
 // BenchmarkLiveStack cleans the flat with all the nodes in one process.

@@ -53,7 +53,7 @@ func (p *participant) Close() error { return p.domain.delete() }
 
 func (p *participant) rosterSpec(depth int) spec {
 	var roster *rmw_dds_common.ParticipantEntitiesInfo
-	return lane{}.spec(rmw.Channel{Name: "ros_discovery_info", Type: roster.ROSType(), QoS: rmw.QoS{TransientLocal: true, Depth: depth}}, "", p.layout)
+	return newSpec(rmw.Lane{}, rmw.Channel{Name: "ros_discovery_info", Type: roster.ROSType(), QoS: rmw.QoS{TransientLocal: true, Depth: depth}}, "", p.layout)
 }
 
 // update changes the nodes, and tells the graph.
@@ -82,18 +82,14 @@ func (p *participant) NewNode(namespace, name string, warn func(error)) (rmw.Nod
 
 func (p *participant) Graph() (endpoints []rmw.Endpoint) {
 	owners := p.owners()
-	add := func(peers []peer, l lane, role string) {
-		for _, e := range peers {
-			if c, ok := l.channel(e.spec); ok {
-				endpoints = append(endpoints, rmw.Endpoint{Channel: c, Node: owners[e.guid], Role: role, Vendor: rmw.Vendor(e.guid[:])})
+	for _, writers := range []bool{true, false} {
+		for _, found := range discovered(p.entity, writers) {
+			if e, ok := rmw.Demangle(rmw.Channel{Name: found.topic, Type: found.typ, QoS: found.qos}, writers, found.guid[:]); ok {
+				e.Node = owners[found.guid]
+				endpoints = append(endpoints, e)
 			}
 		}
 	}
-	writers, readers := discovered(p.entity, true), discovered(p.entity, false)
-	add(writers, topics, rmw.Publisher)
-	add(readers, topics, rmw.Subscription)
-	add(writers, requests, rmw.Caller)
-	add(readers, requests, rmw.Server)
 	return endpoints
 }
 
@@ -125,16 +121,16 @@ type node struct {
 	ports []port
 }
 
-func (n *node) writer(l lane, c rmw.Channel, tags string) (entity, error) {
-	w, err := newWriter(n.entity, l.spec(c, tags, n.layout))
+func (n *node) writer(l rmw.Lane, c rmw.Channel, tags string) (entity, error) {
+	w, err := newWriter(n.entity, newSpec(l, c, tags, n.layout))
 	if err != nil {
 		return 0, err
 	}
 	return w.entity, n.own(w, &n.info.WriterGidSeq)
 }
 
-func (n *node) reader(l lane, c rmw.Channel, tags string, receive func(sample)) (entity, error) {
-	r, err := newReader(n.entity, l.spec(c, tags, n.layout), receive)
+func (n *node) reader(l rmw.Lane, c rmw.Channel, tags string, receive func(sample)) (entity, error) {
+	r, err := newReader(n.entity, newSpec(l, c, tags, n.layout), receive)
 	if err != nil {
 		return 0, err
 	}
@@ -147,12 +143,12 @@ func (n *node) own(p port, list *[]rmw_dds_common.Gid) error {
 }
 
 func (n *node) Advertise(c rmw.Channel) (func([]byte) error, error) {
-	w, err := n.writer(topics, c, "")
+	w, err := n.writer(rmw.Topics, c, "")
 	return w.write, err
 }
 
 func (n *node) Subscribe(c rmw.Channel, receive func([]byte)) error {
-	_, err := n.reader(topics, c, "", func(s sample) { receive(s.data) })
+	_, err := n.reader(rmw.Topics, c, "", func(s sample) { receive(s.data) })
 	return err
 }
 

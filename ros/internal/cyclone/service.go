@@ -62,14 +62,14 @@ func (n *node) understands(p peer, key string) bool {
 
 func (n *node) Serve(c rmw.Channel, handle func([]byte, func([]byte))) error {
 	tag := n.newTag(serverTag)
-	w, err := n.writer(replies, c, tag)
+	w, err := n.writer(rmw.Replies, c, tag)
 	if err != nil {
 		return err
 	}
-	_, err = n.reader(requests, c, tag, func(s sample) {
+	_, err = n.reader(rmw.Requests, c, tag, func(s sample) {
 		client, known := s.sender()
 		if known && !n.understands(client, clientTag) {
-			n.warn(fmt.Errorf("ignoring a call of %s from %s; set RMW_IMPLEMENTATION=rmw_cyclonedds_cpp for the caller",
+			n.warn(fmt.Errorf("ignoring a call of %s from %s; set RMW_IMPLEMENTATION=rmw_cyclonedds_cpp for the caller, or build Wend with colcon",
 				c.Name, rmw.Vendor(client.guid[:])))
 		} else if request, id, ok := cutCall(s.data); ok {
 			handle(request, func(response []byte) { n.reply(w, client.tag(clientTag), withCall(response, id)) })
@@ -108,11 +108,11 @@ type client struct {
 
 func (n *node) Connect(ch rmw.Channel) (_ rmw.Client, err error) {
 	c, tag := &client{node: n}, n.newTag(clientTag)
-	if c.writer, err = n.writer(requests, ch, tag); err != nil {
+	if c.writer, err = n.writer(rmw.Requests, ch, tag); err != nil {
 		return nil, err
 	}
 	// Every client of a service gets every reply.
-	c.reader, err = n.reader(replies, ch, tag, func(s sample) {
+	c.reader, err = n.reader(rmw.Replies, ch, tag, func(s sample) {
 		response, id, _ := cutCall(s.data)
 		if reply, ours := c.pending.LoadAndDelete(id); ours {
 			reply.(func([]byte))(response)

@@ -13,8 +13,6 @@ import (
 type Middleware interface {
 	// NewNode joins a node, whose troubles go to warn.
 	NewNode(namespace, name string, warn func(error)) (Node, error)
-	// Graph lists the endpoints that are known so far.
-	Graph() []Endpoint
 	// Close follows that of the last node.
 	Close() error
 }
@@ -26,6 +24,8 @@ type Node interface {
 	// Serve's handler may have reply called at any later time.
 	Serve(c Channel, handle func(request []byte, reply func([]byte))) error
 	Connect(c Channel) (Client, error)
+	// Graph lists the endpoints that are known so far.
+	Graph() []Endpoint
 	Close() error
 }
 

@@ -9,6 +9,14 @@ import (
 	"testing"
 )
 
+func TestAskingForRclgoWithoutROSSaysWhatToSource(t *testing.T) {
+	t.Setenv("AMENT_PREFIX_PATH", "")
+	out, err := exec.CommandContext(t.Context(), "make", "-C", "../..", "build", "TRANSPORT=rclgo").CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "source /opt/ros/jazzy/setup.bash") {
+		t.Errorf("%s%v", out, err)
+	}
+}
+
 func TestUpWithoutAMiddleware(t *testing.T) {
 	dir := t.TempDir()
 	if out, err := exec.CommandContext(t.Context(), "../../scripts/go-for", "none", "build", "-o", dir).CombinedOutput(); err != nil {
