@@ -78,7 +78,7 @@ func (f missionFlags) execute(ctx context.Context, job string) error {
 		return err
 	}
 	progress := newProgress(f.verbose)
-	result := r.Execute(ctx, job, progress.show)
+	result := r.Execute(ctx, job, progress.showMission)
 	progress.clear()
 	if err := f.report(result); err != nil || result.Done() {
 		return err

@@ -33,21 +33,27 @@ func newProgress(silent bool) *progress {
 	return p
 }
 
-func (p *progress) show(s wend_msgs.MissionStatus) {
-	changed := s.State != p.state
-	p.state = s.State
-	if p.silent || s.State == wend_msgs.MissionStatusIdle || !changed && (p.bar == nil || time.Since(p.drawn) < redrawEvery) {
+func (p *progress) showMission(s wend_msgs.MissionStatus) {
+	if s.State != wend_msgs.MissionStatusIdle {
+		p.show(s.State, float64(s.Progress), "%6.1f m² mapped %6.1f m² cleaned", s.MappedM2, s.CleanedM2)
+	}
+}
+
+func (p *progress) show(state string, share float64, format string, args ...any) {
+	changed := state != p.state
+	p.state = state
+	if p.silent || !changed && (p.bar == nil || time.Since(p.drawn) < redrawEvery) {
 		return
 	}
 	p.drawn = time.Now()
-	text := fmt.Sprintf("%-9s %6.1f m² mapped %6.1f m² cleaned", s.State, s.MappedM2, s.CleanedM2)
+	text := fmt.Sprintf("%-9s %s", state, fmt.Sprintf(format, args...))
 	if p.bar == nil {
 		fmt.Fprintln(os.Stderr, text)
 		return
 	}
 	p.bar.Describe(text)
 	// A full bar would stop redrawing. One that cannot be drawn is no reason to stop.
-	_ = p.bar.Set(min(int(barSteps*s.Progress), barSteps-1))
+	_ = p.bar.Set(min(int(barSteps*share), barSteps-1))
 }
 
 func (p *progress) clear() {

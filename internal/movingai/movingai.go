@@ -3,11 +3,7 @@
 package movingai
 
 import (
-	"bytes"
-	"compress/gzip"
 	"fmt"
-	"iter"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -19,30 +15,9 @@ import (
 
 const limitMB = 64
 
-// lines yields a file's lines that are not blank, with their numbers.
-func lines(path string) (iter.Seq2[int, string], error) {
-	data, err := input.Read(path, limitMB)
-	if err == nil && strings.EqualFold(filepath.Ext(path), ".gz") {
-		unzipped, zipErr := gzip.NewReader(bytes.NewReader(data))
-		if zipErr != nil {
-			return nil, fmt.Errorf("%s: not gzip, or cut short; copy it again, or drop .gz from its name", path)
-		}
-		data, err = input.ReadAll(path, unzipped, limitMB)
-	}
-	return func(yield func(int, string) bool) {
-		number := 0
-		for line := range strings.Lines(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(string(data))) {
-			number++
-			if line = strings.TrimSpace(line); line != "" && !yield(number, line) {
-				return
-			}
-		}
-	}, err
-}
-
 // ReadMap reads a .map file, gzipped or not. Row 0 is the file's first.
 func ReadMap(path string) (search.Costs, error) {
-	all, err := lines(path)
+	all, err := input.Lines(path, limitMB)
 	if err != nil {
 		return search.Costs{}, err
 	}
@@ -108,7 +83,7 @@ type Query struct{ Start, Goal grid.Cell }
 // ReadScenario reads a .scen file, gzipped or not, for a map. It leaves out
 // the published lengths.
 func ReadScenario(path string, m grid.Layout) ([]Query, error) {
-	all, err := lines(path)
+	all, err := input.Lines(path, limitMB)
 	if err != nil {
 		return nil, err
 	}

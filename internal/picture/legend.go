@@ -3,7 +3,6 @@ package picture
 import (
 	"fmt"
 	"image/color"
-	"slices"
 
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
@@ -17,7 +16,7 @@ type key struct {
 }
 
 // label writes the title, the scale and the legend.
-func (r Run) label(c canvas) error {
+func (c canvas) label(title, caption string, keys []key) error {
 	font, err := opentype.Parse(goregular.TTF)
 	if err != nil {
 		return err
@@ -26,7 +25,7 @@ func (r Run) label(c canvas) error {
 	for _, line := range []struct {
 		text    string
 		size, y float64
-	}{{r.Title, 24, 40}, {r.Caption, 16, 66}} {
+	}{{title, 24, 40}, {caption, 16, 66}} {
 		face, err := opentype.NewFace(font, &opentype.FaceOptions{Size: line.size, DPI: 72})
 		if err != nil {
 			return err
@@ -36,7 +35,7 @@ func (r Run) label(c canvas) error {
 	}
 	c.scaleBar(margin, float64(c.Height()-footer+28))
 	x, y := float64(margin), float64(c.Height()-footer+58)
-	for _, k := range r.keys(c) {
+	for _, k := range keys {
 		if !k.shown {
 			continue
 		}
@@ -52,35 +51,22 @@ func (r Run) label(c canvas) error {
 	return nil
 }
 
-func (r Run) keys(c canvas) []key {
-	patch := func(colour color.Color) func(x, y float64) {
-		return func(x, y float64) {
-			c.DrawRectangle(x-10, y-8, 20, 16)
-			c.SetColor(colour)
-			c.Fill()
-		}
+func (c canvas) patch(colour color.Color) func(x, y float64) {
+	return func(x, y float64) {
+		c.DrawRectangle(x-10, y-8, 20, 16)
+		c.SetColor(colour)
+		c.Fill()
 	}
-	stroke := func(colour color.Color, dashes ...float64) func(x, y float64) {
-		return func(x, y float64) {
-			c.SetDash(dashes...)
-			c.DrawLine(x-10, y, x+10, y)
-			c.SetColor(colour)
-			c.SetLineWidth(2)
-			c.Stroke()
-			c.SetDash()
-		}
-	}
-	return []key{
-		{r.DoneLabel, true, patch(doneColour)},
-		{"missed", true, patch(missColour)},
-		{"out of reach", true, patch(bareColour)},
-		{"solid", true, patch(solidColour)},
-		{"put down during the run", !slices.Equal(r.Plan.Cells, r.Solid.Cells), patch(addedColour)},
-		{"rug", len(r.Rugs) > 0, stroke(rugColour, 5, 4)},
-		{"cleaning", slices.ContainsFunc(r.Track, func(s Stretch) bool { return s.Cleaning }), stroke(cleanTrack)},
-		{"travelling", true, stroke(travelTrack)},
-		{"dock", true, func(x, y float64) { c.dock(x, y, 9, 0) }},
-		{"robot", true, func(x, y float64) { c.robot(x, y, 8, 0) }},
+}
+
+func (c canvas) stroke(colour color.Color, dashes ...float64) func(x, y float64) {
+	return func(x, y float64) {
+		c.SetDash(dashes...)
+		c.DrawLine(x-10, y, x+10, y)
+		c.SetColor(colour)
+		c.SetLineWidth(2)
+		c.Stroke()
+		c.SetDash()
 	}
 }
 

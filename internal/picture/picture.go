@@ -1,4 +1,4 @@
-// Package picture draws a run.
+// Package picture draws runs and maps.
 package picture
 
 import (
@@ -39,24 +39,6 @@ const (
 	leastScale = 40 // for each metre; lanes blur below it
 )
 
-// Run is what a picture shows.
-type Run struct {
-	Title, Caption string
-	Plan, Solid    grid.Mask // at the start and at the end
-	Wanted, Done   grid.Mask // what is wanted and not done was missed
-	DoneLabel      string
-	Rugs           []geom.Path
-	Track          []Stretch
-	Dock, Robot    geom.Pose
-	Radius         float64
-}
-
-// Stretch is a part of the track.
-type Stretch struct {
-	Path     geom.Path
-	Cleaning bool
-}
-
 // canvas draws in metres.
 type canvas struct {
 	*gg.Context
@@ -64,9 +46,12 @@ type canvas struct {
 	frame image.Rectangle
 }
 
-// PNG draws the run.
-func (r Run) PNG() ([]byte, error) {
-	view := r.view()
+func viewOf(low, high geom.Point) grid.Layout {
+	side := max(high.X-low.X, high.Y-low.Y)
+	return grid.Covering(low, high, 1/min(max(usualSide/side, leastScale), mostSide/side))
+}
+
+func newCanvas(view grid.Layout, colourAt func(geom.Point) color.RGBA) canvas {
 	width := max(leastWidth, view.Width+2*margin)
 	img := image.NewRGBA(image.Rect(0, 0, width, header+view.Height+footer))
 	c := canvas{gg.NewContextForRGBA(img), view, image.Rect(0, 0, view.Width, view.Height).Add(image.Pt((width-view.Width)/2, header))}
@@ -74,67 +59,18 @@ func (r Run) PNG() ([]byte, error) {
 	c.Clear()
 	for i := range view.Size() {
 		cell := view.Cell(i)
-		img.SetRGBA(c.frame.Min.X+cell.X, c.frame.Max.Y-1-cell.Y, r.colourAt(view.Centre(cell)))
+		img.SetRGBA(c.frame.Min.X+cell.X, c.frame.Max.Y-1-cell.Y, colourAt(view.Centre(cell)))
 	}
-	r.drawOver(c)
-	if err := r.label(c); err != nil {
+	return c
+}
+
+func (c canvas) finish(title, caption string, keys []key) ([]byte, error) {
+	if err := c.label(title, caption, keys); err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
 	err := c.EncodePNG(&out)
 	return out.Bytes(), err
-}
-
-// view frames the floor that matters, since plans often have wide empty margins.
-func (r Run) view() grid.Layout {
-	const border = 0.9 // m
-	low, high := r.Wanted.Bounds(true)
-	for _, s := range r.Track {
-		low, high = append(geom.Path{low, high}, s.Path...).Bounds()
-	}
-	origin, corner := r.Plan.Origin, r.Plan.Corner()
-	low = geom.Point{X: max(low.X-border, origin.X), Y: max(low.Y-border, origin.Y)}
-	high = geom.Point{X: min(high.X+border, corner.X), Y: min(high.Y+border, corner.Y)}
-	side := max(high.X-low.X, high.Y-low.Y)
-	return grid.Covering(low, high, 1/min(max(usualSide/side, leastScale), mostSide/side))
-}
-
-func (r Run) colourAt(p geom.Point) color.RGBA {
-	switch {
-	case r.Plan.At(p, true):
-		return solidColour
-	case r.Solid.At(p, true):
-		return addedColour
-	case r.Done.At(p, false):
-		return doneColour
-	case r.Wanted.At(p, false):
-		return missColour
-	}
-	return bareColour
-}
-
-func (r Run) drawOver(c canvas) {
-	thickness := max(1, 0.014/c.view.Resolution)
-	c.SetDash(6, 5)
-	for _, rug := range r.Rugs {
-		c.line(append(rug, rug[0]), rugColour, 1.5)
-	}
-	c.SetDash()
-	for _, s := range r.Track {
-		if !s.Cleaning {
-			c.line(s.Path, travelTrack, thickness)
-		}
-	}
-	for _, s := range r.Track {
-		if s.Cleaning {
-			c.line(s.Path, cleanTrack, thickness)
-		}
-	}
-	size := max(7, r.Radius/c.view.Resolution)
-	x, y := c.pixel(r.Dock.Point)
-	c.dock(x, y, 1.3*size, r.Dock.Yaw)
-	x, y = c.pixel(r.Robot.Point)
-	c.robot(x, y, size, r.Robot.Yaw)
 }
 
 func (c canvas) pixel(p geom.Point) (x, y float64) {

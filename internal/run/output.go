@@ -4,14 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strconv"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/wend-robotics/wend/internal/mapfile"
+	"github.com/wend-robotics/wend/internal/output"
 	"github.com/wend-robotics/wend/internal/picture"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
@@ -19,67 +16,18 @@ import (
 
 // outputs are the files of a run, in the order of writing. The report is last,
 // so that a new report means new files.
-var outputs = []string{"trace.csv", "run.png", "plan.png", "map.pgm", "map.yaml", "report.json"}
+var outputs = output.Names{"trace.csv", "run.png", "plan.png", "map.pgm", "map.yaml", "report.json"}
 
-// Prepare makes the output folder, and fails now if writing to it would fail
-// or would replace one of the world's own files.
-func (w *Witness) Prepare(dir string) error {
-	for _, name := range outputs {
-		path := filepath.Join(dir, name)
-		existing, err := os.Stat(path)
-		if err != nil {
-			continue
-		}
-		if existing.IsDir() {
-			return fmt.Errorf("--out %s: %s is a folder; choose another place", dir, name)
-		}
-		for _, source := range w.World.Sources {
-			if input, err := os.Stat(source); err == nil && os.SameFile(existing, input) {
-				return fmt.Errorf("--out %s: the run would overwrite its own world, %s; choose another folder", dir, source)
-			}
-		}
-	}
-	err := os.MkdirAll(dir, 0o755)
-	if err == nil {
-		var probe *renameio.PendingFile
-		if probe, err = renameio.TempFile(dir, filepath.Join(dir, outputs[0])); err == nil {
-			return probe.Cleanup()
-		}
-	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	return fmt.Errorf("--out %s: %w; choose a folder that you can write to", dir, err)
-}
+// Prepare is [output.Names.Prepare] for a run.
+func (w *Witness) Prepare(dir string) error { return outputs.Prepare(dir, w.World.Sources...) }
 
-// Write replaces the files in dir, but only once all the new ones are on the disk.
+// Write replaces the files in dir.
 func (r *Result) Write(dir string) error {
 	files, err := r.encode()
 	if err != nil {
 		return err
 	}
-	var pending []*renameio.PendingFile
-	defer func() {
-		for _, f := range pending {
-			_ = f.Cleanup() // nothing more can be done about a leftover
-		}
-	}()
-	for _, name := range outputs {
-		f, err := renameio.NewPendingFile(filepath.Join(dir, name), renameio.WithTempDir(dir), renameio.WithPermissions(0o644))
-		if err != nil {
-			return err
-		}
-		pending = append(pending, f)
-		if _, err := f.Write(files[name]); err != nil {
-			return err
-		}
-	}
-	for _, f := range pending {
-		if err := f.CloseAtomicallyReplace(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return outputs.Write(dir, files)
 }
 
 func (r *Result) encode() (map[string][]byte, error) {

@@ -39,6 +39,15 @@ func (p Point) Rotate(angle float64) Point {
 	return Point{cos*p.X - sin*p.Y, sin*p.X + cos*p.Y}
 }
 
+// Turn is [Point.Rotate] by the angle of a direction of length 1, and needs no sine.
+func (p Point) Turn(by Point) Point { return Point{by.X*p.X - by.Y*p.Y, by.Y*p.X + by.X*p.Y} }
+
+// Cross returns the area of the parallelogram from p anticlockwise to q.
+func (p Point) Cross(q Point) float64 { return p.X*q.Y - p.Y*q.X }
+
+// Unit returns the displacement of length 1 in the direction of p.
+func (p Point) Unit() Point { return p.Scale(1 / p.Len()) }
+
 // Lerp goes share t of the way to q.
 func (p Point) Lerp(q Point, t float64) Point { return p.Add(q.Sub(p).Scale(t)) }
 
@@ -68,6 +77,15 @@ func (p Pose) Local(q Point) Point { return q.Sub(p.Point).Rotate(-p.Yaw) }
 
 // Global is the inverse of [Pose.Local].
 func (p Pose) Global(q Point) Point { return p.Add(q.Rotate(p.Yaw)) }
+
+// Compose returns the pose that is q as seen from p.
+func (p Pose) Compose(q Pose) Pose { return Pose{p.Global(q.Point), Wrap(p.Yaw + q.Yaw)} }
+
+// To returns q as seen from p. It is the inverse of [Pose.Compose].
+func (p Pose) To(q Pose) Pose { return Pose{p.Local(q.Point), Wrap(q.Yaw - p.Yaw)} }
+
+// Inverse returns the origin as seen from p.
+func (p Pose) Inverse() Pose { return p.To(Pose{}) }
 
 // Wrap returns the same direction as an angle from −π to π.
 func Wrap(angle float64) float64 {

@@ -72,10 +72,15 @@ func (m *Map) Occupancy() grid.Occupancy { return m.states.Clone() }
 
 // Insert adds the beams of one scan.
 func (m *Map) Insert(origin geom.Point, beams []Beam) error {
+	return m.InsertWeighted(origin, beams, 1)
+}
+
+// InsertWeighted adds a scan that counts as several.
+func (m *Map) InsertWeighted(origin geom.Point, beams []Beam, weight float64) error {
 	if err := m.cover(origin, beams); err != nil {
 		return err
 	}
-	miss, floor := float32(m.params.Miss), float32(-m.params.Limit)
+	miss, floor := float32(weight*m.params.Miss), float32(-m.params.Limit)
 	odds := m.odds.Cells
 	for _, b := range beams {
 		end, hit := b.Range, -1
@@ -91,7 +96,7 @@ func (m *Map) Insert(origin geom.Point, beams []Beam) error {
 		}
 		if b.Hit {
 			m.locate(hit, origin.Add(b.Direction.Scale(b.Range+m.params.HitDepth)))
-			m.add(hit, float32(m.params.Hit))
+			m.add(hit, float32(weight*m.params.Hit))
 		}
 	}
 	return nil

@@ -1,0 +1,100 @@
+package picture
+
+import (
+	"image/color"
+	"slices"
+
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+)
+
+// Run is what a picture shows.
+type Run struct {
+	Title, Caption string
+	Plan, Solid    grid.Mask // at the start and at the end
+	Wanted, Done   grid.Mask // what is wanted and not done was missed
+	DoneLabel      string
+	Rugs           []geom.Path
+	Track          []Stretch
+	Dock, Robot    geom.Pose
+	Radius         float64
+}
+
+// Stretch is a part of the track.
+type Stretch struct {
+	Path     geom.Path
+	Cleaning bool
+}
+
+// PNG draws the run.
+func (r Run) PNG() ([]byte, error) {
+	c := newCanvas(r.view(), r.colourAt)
+	r.drawOver(c)
+	return c.finish(r.Title, r.Caption, r.keys(c))
+}
+
+// view frames the floor that matters, since plans often have wide empty margins.
+func (r Run) view() grid.Layout {
+	const border = 0.9 // m
+	low, high := r.Wanted.Bounds(true)
+	for _, s := range r.Track {
+		low, high = append(geom.Path{low, high}, s.Path...).Bounds()
+	}
+	origin, corner := r.Plan.Origin, r.Plan.Corner()
+	low = geom.Point{X: max(low.X-border, origin.X), Y: max(low.Y-border, origin.Y)}
+	high = geom.Point{X: min(high.X+border, corner.X), Y: min(high.Y+border, corner.Y)}
+	return viewOf(low, high)
+}
+
+func (r Run) colourAt(p geom.Point) color.RGBA {
+	switch {
+	case r.Plan.At(p, true):
+		return solidColour
+	case r.Solid.At(p, true):
+		return addedColour
+	case r.Done.At(p, false):
+		return doneColour
+	case r.Wanted.At(p, false):
+		return missColour
+	}
+	return bareColour
+}
+
+func (r Run) drawOver(c canvas) {
+	thickness := max(1, 0.014/c.view.Resolution)
+	c.SetDash(6, 5)
+	for _, rug := range r.Rugs {
+		c.line(append(rug, rug[0]), rugColour, 1.5)
+	}
+	c.SetDash()
+	for _, s := range r.Track {
+		if !s.Cleaning {
+			c.line(s.Path, travelTrack, thickness)
+		}
+	}
+	for _, s := range r.Track {
+		if s.Cleaning {
+			c.line(s.Path, cleanTrack, thickness)
+		}
+	}
+	size := max(7, r.Radius/c.view.Resolution)
+	x, y := c.pixel(r.Dock.Point)
+	c.dock(x, y, 1.3*size, r.Dock.Yaw)
+	x, y = c.pixel(r.Robot.Point)
+	c.robot(x, y, size, r.Robot.Yaw)
+}
+
+func (r Run) keys(c canvas) []key {
+	return []key{
+		{r.DoneLabel, true, c.patch(doneColour)},
+		{"missed", true, c.patch(missColour)},
+		{"out of reach", true, c.patch(bareColour)},
+		{"solid", true, c.patch(solidColour)},
+		{"put down during the run", !slices.Equal(r.Plan.Cells, r.Solid.Cells), c.patch(addedColour)},
+		{"rug", len(r.Rugs) > 0, c.stroke(rugColour, 5, 4)},
+		{"cleaning", slices.ContainsFunc(r.Track, func(s Stretch) bool { return s.Cleaning }), c.stroke(cleanTrack)},
+		{"travelling", true, c.stroke(travelTrack)},
+		{"dock", true, func(x, y float64) { c.dock(x, y, 9, 0) }},
+		{"robot", true, func(x, y float64) { c.robot(x, y, 8, 0) }},
+	}
+}
