@@ -25,6 +25,12 @@
 /**/simulator:
   ros__parameters:
     bumper_travel: 0.015          # m; the body stalls at its end (0.002 to 0.04)
+    realistic.rays: 360           # in place of lidar.rays, measured one after another (8 to 3600)
+    realistic.drop_outs: 0.02     # share of the rays that give no return (0 to 0.5)
+    realistic.wheel_error: 0.01   # share by which the wheels differ from each other (0 to 0.1)
+    realistic.rug_slip: 0.08      # mean share of a wheel's travel that is lost on a rug (0 to 0.4)
+    realistic.gyro_bias: 0.005    # rad/s (0 to 0.1)
+    realistic.gyro_noise: 0.003   # rad/s, standard deviation of a reading (0 to 0.1)
     lidar.rays: 90                # spread evenly over a full turn (8 to 3600)
     lidar.range: 6.0              # m (1 to 30)
     lidar.noise: 0.01             # m, standard deviation (0 to 0.2)
@@ -57,6 +63,7 @@
     occupied_above: 1.0           # log-odds (0 to 50)
     free_below: -1.0              # log-odds (-50 to 0)
     hit_depth: 0.02               # m that a hit is moved into its surface, and that clearing stops short of it; 0 is the reference (0 to 0.05)
+    no_return_range: 6.0          # m that a ray without a return clears; lower it where there is glass (0 to 50)
     publish_period: 0.5           # s between maps, while the map changes (0.1 to 0.9)
 
 /**/navigator:
@@ -95,3 +102,4 @@
 /**/mission:
   ros__parameters:
     charge_margin: 1.5            # on the charge that the work left is expected to need (1 to 10)
+    lost_timeout: 120.0           # s that a lost robot drives around to find itself (0 to 3600)

@@ -23,10 +23,10 @@ func newScene(w *world.World) scene {
 
 // update applies the events that are due, and reports whether there were any.
 // Nothing is put down on the robot: that event, and those after it, wait.
-func (s *scene) update(now float64, robot geom.Point, radius float64) (changed bool) {
+func (s *scene) update(now float64, robot *geom.Pose, radius float64) (changed bool) {
 	for ; len(s.events) > 0 && s.events[0].Time <= now; s.events, changed = s.events[1:], true {
 		switch e := s.events[0]; {
-		case e.Place != nil && s.covers(*e.Place, robot, radius):
+		case e.Place != nil && s.covers(*e.Place, robot.Point, radius):
 			return changed
 		case e.Place != nil:
 			s.furnish(append(s.placed, *e.Place))
@@ -34,6 +34,8 @@ func (s *scene) update(now float64, robot geom.Point, radius float64) (changed b
 			s.dock.Point = s.dock.Add(geom.Point{X: e.MoveDock[0], Y: e.MoveDock[1]})
 		case e.DockPower != nil:
 			s.dockPowered = *e.DockPower
+		case e.Carry != nil:
+			*robot = geom.NewPose(e.Carry[0], e.Carry[1], geom.Wrap(e.Carry[2]))
 		default:
 			s.furnish(slices.DeleteFunc(s.placed, func(shape world.Shape) bool { return shape.Name == e.Remove }))
 		}

@@ -12,8 +12,12 @@ const (
 )
 
 // Scan returns the lidar's ranges anticlockwise, starting straight behind the
-// robot. A ray that meets nothing within range gives +Inf.
+// robot. A ray that meets nothing within range gives +Inf. Realistic rays are
+// spread evenly over the time since the last scan, and the last is measured now.
 func (s *Simulation) Scan() []float32 {
+	if s.faults != nil {
+		return s.sweep()
+	}
 	lidar, pose := s.params.Lidar, s.state.Pose
 	ranges := make([]float32, lidar.Rays)
 	direction, turn := geom.Polar(1, pose.Yaw-math.Pi), geom.Polar(1, 2*math.Pi/float64(lidar.Rays))

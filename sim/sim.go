@@ -42,6 +42,9 @@ type State struct {
 	Docked   bool    // on the contacts of a dock that has power
 }
 
+// Leapt reports whether the robot was carried since the sample of the trace before this one.
+func (s State) Leapt(before State) bool { return s.Pose.Dist(before.Pose.Point) > 0.2 }
+
 // Totals sum up a run.
 type Totals struct {
 	Energy         float64 // Wh drawn from the battery
@@ -57,6 +60,7 @@ type Simulation struct {
 
 	params Params
 	random *rand.Rand
+	faults *faults // nil with ideal sensors
 	scene  scene
 	floor  floor
 	steps  int
@@ -71,7 +75,10 @@ func New(w *world.World, p Params, random *rand.Rand) *Simulation {
 	s := &Simulation{params: p, random: random, scene: newScene(w), floor: newFloor(w, p.Dust)}
 	s.state = State{Pose: w.Dock, Battery: p.Battery.Level}
 	s.totals.LowestBattery = p.Battery.Level
-	s.scene.update(0, w.Dock.Point, p.Radius)
+	if p.Sensors == Realistic {
+		s.faults = newFaults(p, w.Dock, random)
+	}
+	s.scene.update(0, &s.state.Pose, p.Radius)
 	s.state.Docked = s.onLiveDock()
 	s.trace = append(s.trace, s.state)
 	return s
@@ -98,11 +105,14 @@ func (s *Simulation) Dock() geom.Pose { return s.scene.dock }
 // Solid returns what is solid now. Do not change it.
 func (s *Simulation) Solid() grid.Mask { return s.scene.solid }
 
+// Carry puts the robot down elsewhere. Only ideal odometry knows of it.
+func (s *Simulation) Carry(to geom.Pose) { s.state.Pose, s.touch = to, contact{} }
+
 // Step advances by 1/[StepRate] of a second.
 func (s *Simulation) Step() {
 	s.steps++
 	s.state.Time = float64(s.steps) / StepRate
-	if s.scene.update(s.state.Time, s.state.Pose.Point, s.params.Radius) {
+	if s.scene.update(s.state.Time, &s.state.Pose, s.params.Radius) {
 		s.touch.clearFor = 0
 	}
 	command := s.Command
@@ -110,7 +120,9 @@ func (s *Simulation) Step() {
 		command = Command{}
 	}
 	s.state.Vacuum, s.state.Mop = command.Suction > 0, command.Mop
-	s.move(command.Twist)
+	if s.move(command.Twist); s.faults != nil {
+		s.faults.note(s.state)
+	}
 	s.floor.vacuum(s.state.Pose.Point, s.params.CleaningWidth/2, command.Suction*s.params.Suction, dt)
 	s.usePower(command)
 	if s.steps%stepsPerSample == 0 && s.trace != nil {
@@ -123,9 +135,13 @@ func (s *Simulation) move(wanted drive.Twist) {
 	if wanted == (drive.Twist{}) {
 		step = max(step, body.Braking*dt)
 	}
-	left, right := body.Wheels(s.state.Velocity)
+	_, velocity := s.Odometry()
+	left, right := body.Wheels(velocity)
 	toLeft, toRight := body.Wheels(body.Limit(wanted))
-	velocity := body.Twist(left+geom.Clamp(toLeft-left, step), right+geom.Clamp(toRight-right, step))
+	velocity = body.Twist(left+geom.Clamp(toLeft-left, step), right+geom.Clamp(toRight-right, step))
+	if s.faults != nil { // these wheels go on turning when the body stalls
+		velocity = s.faults.roll(body, velocity, s.floor.rugs.At(s.state.Pose.Point, false))
+	}
 
 	next := drive.Advance(s.state.Pose, velocity, dt)
 	touch := s.touch.after(s.scene.solid, next.Point, s.params.Radius, math.Abs(velocity.Linear)*dt)

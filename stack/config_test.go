@@ -16,7 +16,7 @@ const configHead = `# The robot's parameters, with their defaults and ranges. Co
 `
 
 // setByLaunch are left out of the file, where they would undo flags and launch arguments.
-var setByLaunch = []string{"use_sim_time", "real_time_factor", "autostart", "urdf"}
+var setByLaunch = []string{"use_sim_time", "real_time_factor", "autostart", "urdf", "sensors", "slam", "yaml_filename", "explore"}
 
 func yamlValue(p *ros.Parameter) string {
 	value := fmt.Sprintf("%#v", p.Value())
@@ -41,7 +41,7 @@ func line(p *ros.Parameter) string {
 }
 
 func TestConfigListsEveryParameter(t *testing.T) {
-	nodes := startAll(t, ros.NodeOptions{}).Nodes
+	nodes := startAll(t, ros.NodeOptions{})
 	uses, first := map[string]int{}, map[string]string{}
 	for _, n := range nodes {
 		for _, p := range n.Parameters() {
@@ -72,7 +72,7 @@ func TestConfigListsEveryParameter(t *testing.T) {
 	if err := overrides.Read("../config/vacuum.yaml"); err != nil {
 		t.Fatal(err)
 	}
-	if err := overrides.CheckUsed(startAll(t, ros.NodeOptions{Namespace: "robot", Parameters: &overrides}).Nodes); err != nil {
+	if err := overrides.CheckUsed(startAll(t, ros.NodeOptions{Namespace: "robot", Parameters: &overrides})); err != nil {
 		t.Error(err)
 	}
 }

@@ -16,15 +16,20 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the files that are generated from the nodes")
 
-func startAll(t *testing.T, opts ros.NodeOptions) *stack.Stack {
+// startAll starts each node by itself, so that it has its own defaults.
+func startAll(t *testing.T, opts ros.NodeOptions) (nodes []*ros.Node) {
 	t.Helper()
 	graph := ros.NewLockstep(1)
 	t.Cleanup(graph.Close)
-	s, err := stack.Start(graph, stack.Config{World: "empty", Options: opts})
-	if err != nil {
-		t.Fatal(err)
+	for _, name := range stack.Names() {
+		others := slices.DeleteFunc(stack.Names(), func(other string) bool { return other == name })
+		s, err := stack.Start(graph, stack.Config{World: "empty", Localize: name == stack.Localizer, Without: others, Options: opts})
+		if err != nil {
+			t.Fatal(err)
+		}
+		nodes = append(nodes, s.Nodes...)
 	}
-	return s
+	return nodes
 }
 
 func keepCurrent(t *testing.T, file, want string) {
@@ -70,7 +75,7 @@ func row(e ros.Endpoint) string {
 
 func TestTheReferenceIsCurrent(t *testing.T) {
 	page := referenceHead
-	for _, n := range startAll(t, ros.NodeOptions{Namespace: "robot"}).Nodes {
+	for _, n := range startAll(t, ros.NodeOptions{Namespace: "robot"}) {
 		rows := map[string]bool{}
 		for _, e := range n.Graph() {
 			if e.Node == n.FullName() {

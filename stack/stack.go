@@ -3,6 +3,7 @@
 package stack
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/wend-robotics/wend/nodes/description"
 	"github.com/wend-robotics/wend/nodes/docking"
 	"github.com/wend-robotics/wend/nodes/explorer"
+	"github.com/wend-robotics/wend/nodes/localizer"
 	"github.com/wend-robotics/wend/nodes/mapper"
 	"github.com/wend-robotics/wend/nodes/mission"
 	"github.com/wend-robotics/wend/nodes/navigator"
@@ -23,8 +25,12 @@ import (
 	"github.com/wend-robotics/wend/sim/world"
 )
 
-// Simulator is the name of the node that stands in for the hardware.
-const Simulator = "simulator"
+// The names of the node that stands in for the hardware, and of the two of which only one runs.
+const (
+	Simulator = "simulator"
+	Mapper    = "mapper"
+	Localizer = "localizer"
+)
 
 // Config says what to start.
 type Config struct {
@@ -33,13 +39,27 @@ type Config struct {
 	Resolution float64
 	Dock       *geom.Pose
 
+	// Localize starts the localizer in place of the mapper. So does Map, a
+	// map_server file for it; with that the mission does not explore.
+	Localize bool
+	Map      string
+
 	Without []string // names of nodes to leave out
 	Options ros.NodeOptions
 }
 
+// spare names the one of the mapper and the localizer that does not run.
+func (c Config) spare() string {
+	if c.Localize {
+		return Mapper
+	}
+	return Localizer
+}
+
 // Stack is a robot's nodes.
 type Stack struct {
-	Nodes []*ros.Node
+	Config Config
+	Nodes  []*ros.Node
 	// World and Truth are nil without the simulator. Live, they belong to its
 	// node until the runtime has closed.
 	World *world.World
@@ -59,8 +79,14 @@ func (s *Stack) members(c Config) []member {
 		})
 		return err
 	}
+	startMapper := func(n *ros.Node) error {
+		if s.Truth != nil && s.Truth.Params().Sensors == sim.Ideal {
+			return mapper.StartExact(n)
+		}
+		return mapper.Start(n)
+	}
 	return []member{
-		{Simulator, simulate}, {"description", description.Start}, {"base", base.Start}, {"mapper", mapper.Start},
+		{Simulator, simulate}, {"description", description.Start}, {"base", base.Start}, {Mapper, startMapper}, {Localizer, localizer.Start},
 		{"navigator", navigator.Start}, {"explorer", explorer.Start}, {"coverage", coverage.Start},
 		{"battery", battery.Start}, {"docking", docking.Start}, {"mission", mission.Start},
 	}
@@ -81,9 +107,14 @@ func Start(runtime ros.Runtime, c Config) (*Stack, error) {
 			return nil, fmt.Errorf("%s: no such node; %s", name, input.Suggest(name, Names()))
 		}
 	}
-	s := &Stack{}
+	if c.Options.Parameters = cmp.Or(c.Options.Parameters, &ros.Overrides{}); c.Map != "" {
+		c.Localize = true
+		c.Options.Parameters.Set("/**/localizer", "yaml_filename", c.Map)
+		c.Options.Parameters.Set("/**/mission", "explore", false)
+	}
+	s := &Stack{Config: c}
 	for _, m := range s.members(c) {
-		if slices.Contains(c.Without, m.name) {
+		if slices.Contains(c.Without, m.name) || m.name == c.spare() {
 			continue
 		}
 		opts := c.Options
@@ -95,4 +126,19 @@ func Start(runtime ros.Runtime, c Config) (*Stack, error) {
 		s.Nodes = append(s.Nodes, n)
 	}
 	return s, nil
+}
+
+// CheckParameters refuses a value that no node takes. A file may have sections
+// for both the mapper and the localizer.
+func (s *Stack) CheckParameters() error {
+	graph := ros.NewLockstep(0)
+	defer graph.Close()
+	c := Config{Localize: !s.Config.Localize, Options: s.Config.Options}
+	c.Options.Console = nil
+	c.Without = slices.DeleteFunc(Names(), func(name string) bool { return name == s.Config.spare() })
+	spare, err := Start(graph, c)
+	if err != nil {
+		return err
+	}
+	return c.Options.Parameters.CheckUsed(slices.Concat(s.Nodes, spare.Nodes))
 }

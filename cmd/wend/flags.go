@@ -14,16 +14,17 @@ import (
 type choice struct {
 	words  []string
 	chosen string
+	given  bool
 }
 
-func newChoice(words ...string) *choice { return &choice{words, words[0]} }
+func newChoice(words ...string) *choice { return &choice{words: words, chosen: words[0]} }
 
 func (c *choice) String() string { return c.chosen }
 
 func (c *choice) Type() string { return strings.Join(c.words, "|") }
 
 func (c *choice) Set(word string) error {
-	if c.chosen = strings.ToLower(word); !slices.Contains(c.words, c.chosen) {
+	if c.chosen, c.given = strings.ToLower(word), true; !slices.Contains(c.words, c.chosen) {
 		return errors.New("use " + strings.Join(c.words, " or "))
 	}
 	return nil

@@ -26,11 +26,11 @@ func mayImport(from, to string) bool {
 	case under(from, "ros"):
 		return under(to, "ros", "msgs", "internal/input")
 	case under(from, "sim"):
-		return under(to, "sim", "nav", "worlds", "internal/input", "internal/mapfile")
-	case under(from, "nodes/simulator") && under(to, "sim", "worlds", "internal/mapfile"):
+		return under(to, "sim", "nav", "worlds", "internal/input", "internal/mapfile", "internal/output")
+	case under(from, "nodes/simulator") && under(to, "sim", "worlds"):
 		return true
 	case under(from, "nodes"):
-		return under(to, "nav", "ros", "msgs", "urdf", "nodes/internal", "internal/convert", "internal/input")
+		return under(to, "nav", "ros", "msgs", "urdf", "nodes/internal", "internal/convert", "internal/input", "internal/mapfile", "internal/output")
 	}
 	return true
 }

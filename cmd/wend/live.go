@@ -38,10 +38,14 @@ func (f *liveFlags) parse(args []string, defaults ...string) (err error) {
 		defaults = append(defaults, "--params-file", f.params)
 	}
 	f.Options, err = ros.ParseArgs(append(defaults, args...))
-	if f.Options.Namespace = f.namespace; err == nil && f.namespace != "" {
+	if err != nil {
+		return err
+	}
+	f.setSensors()
+	if f.Options.Namespace = f.namespace; f.namespace != "" {
 		keepTFInNamespace(f.Options)
 	}
-	return err
+	return nil
 }
 
 func keepTFInNamespace(opts ros.NodeOptions) {
@@ -80,6 +84,9 @@ func (f *liveFlags) serve(ctx context.Context, live *ros.Live, started func(*sta
 	if err != nil {
 		_ = live.Close() // the first error says more
 		return failure{err}
+	}
+	if s.World != nil {
+		warn(s.World.Warning)
 	}
 	witness := run.NewWitness(s, f.seed)
 	if f.out != "" {

@@ -2,12 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/wend-robotics/wend/internal/mapfile"
 	"github.com/wend-robotics/wend/internal/run"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
@@ -28,7 +30,8 @@ func newClean() *cobra.Command {
 		"cleans all that it can reach, recharges when it must, and docks again.\n" + missionHelp
 	c.Example = `  wend clean
   wend clean --world plan.png --resolution 0.02 --dock 1.2,0.4,-1.57
-  wend clean --world map.yaml --params config/vacuum.yaml --seed 7`
+  wend clean --world map.yaml --params config/vacuum.yaml --seed 7
+  wend clean --sensors realistic --map out/map.yaml`
 	c.Flags().Var(newChoice("lanes"), "strategy", "how to cover the floor")
 	c.Flags().Var(newChoice("vacuum"), "mode", "how to clean")
 	return c
@@ -57,7 +60,6 @@ func newMission(job string) *cobra.Command {
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print the nodes' logs in place of the progress bar")
 	flags.Var(newChoice("sim"), "robot", "what to drive")
 	flags.Var(newChoice("vacuum"), "body", "the robot's build")
-	flags.Var(newChoice("ideal"), "sensors", "ideal has exact odometry")
 	return c
 }
 
@@ -66,6 +68,16 @@ func (f missionFlags) execute(ctx context.Context, job string) error {
 		if err := f.Options.Parameters.Read(f.params); err != nil {
 			return err
 		}
+	}
+	if f.setSensors(); f.Map != "" {
+		if job != wend_msgs.RunMissionGoalClean {
+			return errors.New("--map: a robot that has a map does not explore; leave it out")
+		}
+		m, err := mapfile.Read(f.Map)
+		if err != nil {
+			return err
+		}
+		warn(m.Warning)
 	}
 	if f.verbose {
 		f.Options.Console, f.Options.LogLevels = os.Stderr, map[string]slog.Level{"": slog.LevelDebug}
@@ -77,6 +89,7 @@ func (f missionFlags) execute(ctx context.Context, job string) error {
 	if err := r.Prepare(f.out); err != nil {
 		return err
 	}
+	warn(r.World.Warning)
 	progress := newProgress(f.verbose)
 	result := r.Execute(ctx, job, progress.showMission)
 	progress.clear()

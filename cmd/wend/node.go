@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,7 +22,8 @@ func newNode(rosArgs []string) *cobra.Command {
 		Short: "Run one node as its own process",
 		Long: "Runs one node in the ROS 2 graph, until Ctrl-C. NAME is one of:\n  " + strings.Join(names, " ") + `
 
-Only the simulator takes --world, --resolution, --dock and --out.
+Only the simulator takes --world, --resolution, --dock, --sensors and --out,
+and only the localizer --map.
 ` + rosArgsHelp,
 		Example: `  wend node simulator --world empty --ros-args -p use_sim_time:=true
   wend node base --ros-args -r scan:=/base_scan --params-file robot.yaml`,
@@ -35,6 +37,8 @@ Only the simulator takes --world, --resolution, --dock and --out.
 				return fmt.Errorf("%s: no such node; %s", args[0], input.Suggest(args[0], names))
 			case len(args) > 1:
 				return fmt.Errorf("%s: unexpected argument; put ROS 2's arguments after --ros-args", args[1])
+			case args[0] != stack.Localizer && f.Map != "":
+				return errors.New("--map: only the localizer takes this flag; leave it out")
 			case args[0] != stack.Simulator:
 				return refuseWorld(c)
 			}
@@ -46,6 +50,7 @@ Only the simulator takes --world, --resolution, --dock and --out.
 				return nil
 			}
 			ctx := ros.UntilSignal(c.Context())
+			f.Localize = args[0] == stack.Localizer
 			f.Without = slices.DeleteFunc(stack.Names(), func(name string) bool { return name == args[0] })
 			if err := f.checkNode(rosArgs); err != nil {
 				return err
@@ -78,7 +83,7 @@ func (f *liveFlags) checkNode(rosArgs []string) error {
 
 // refuseWorld is for a command line that runs no simulator.
 func refuseWorld(c *cobra.Command) error {
-	for _, flag := range []string{"world", "resolution", "dock", "speed"} {
+	for _, flag := range []string{"world", "resolution", "dock", "sensors", "speed"} {
 		if c.Flags().Changed(flag) {
 			return fmt.Errorf("--%s: only the simulator takes this flag, and it does not run here; leave it out", flag)
 		}

@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/stack"
 )
 
@@ -16,6 +18,7 @@ type simFlags struct {
 	stack.Config
 	seed        uint64
 	params, out string
+	sensors     *choice
 }
 
 func (f *simFlags) add(c *cobra.Command, out string) {
@@ -24,6 +27,9 @@ func (f *simFlags) add(c *cobra.Command, out string) {
 	flags.StringVar(&f.World, "world", "flat", "flat, empty, or a `file`")
 	flags.Float64Var(&f.Resolution, "resolution", 0, "`metres` a pixel, for a picture (default 0.05)")
 	flags.Var(poseFlag{&f.Dock}, "dock", "where the robot stands when docked, in m and rad (default: the world's, or at a wall)")
+	f.sensors = newChoice(sim.Ideal, sim.Realistic)
+	flags.Var(f.sensors, "sensors", "ideal has exact odometry; realistic drifts, so the mapper uses SLAM")
+	flags.StringVar(&f.Map, "map", "", "a map_server `file` that the robot finds itself on, in place of mapping and exploring")
 	flags.Uint64Var(&f.seed, "seed", 1, "`number` from which all noise follows")
 	flags.StringVar(&f.params, "params", "", "a ROS 2 parameter `file`; config/vacuum.yaml lists them all")
 	flags.StringVar(&f.out, "out", out, "`folder` for the results")
@@ -32,6 +38,19 @@ func (f *simFlags) add(c *cobra.Command, out string) {
 			return errors.New("--resolution: cannot be 0; give the side of a pixel in metres")
 		}
 		return nil
+	}
+}
+
+// setSensors lets the flag, if it was given, win over the parameters.
+func (f *simFlags) setSensors() {
+	if f.sensors.given {
+		f.Options.Parameters.Set("/**/simulator", "sensors", f.sensors.chosen)
+	}
+}
+
+func warn(warning string) {
+	if warning != "" {
+		fmt.Fprintln(os.Stderr, "wend: warning:", warning)
 	}
 }
 

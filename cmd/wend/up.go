@@ -91,7 +91,7 @@ func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.Options.Parameters.CheckUsed(s.Nodes); err != nil {
+	if err := s.CheckParameters(); err != nil {
 		return err
 	}
 	return f.prepareOutput(s)

@@ -10,8 +10,6 @@ import (
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/wend-robotics/wend/stack"
 )
 
 // afresh keeps a ros2 command from leaving a daemon behind.
@@ -58,7 +56,7 @@ func TestJazzyTools(t *testing.T) {
 	v.await("the robot", func() bool { return v.status().State == "idle" })
 
 	var nodes []string
-	for _, name := range stack.Names() {
+	for _, name := range mapping() {
 		nodes = append(nodes, "^/"+name+"$")
 	}
 	ros2(t, "node list"+afresh).succeeds(nodes...)
@@ -92,7 +90,7 @@ func TestJazzyTools(t *testing.T) {
 	v.await("standing", func() bool { return v.speed() == 0 })
 
 	spawn(t, wend, "doctor").succeeds(`^transport: ` + transport())
-	launch.endLaunch(len(stack.Names()))
+	launch.endLaunch(len(mapping()))
 }
 
 func TestJazzyWithAnExplorerInPython(t *testing.T) {
@@ -104,7 +102,24 @@ func TestJazzyWithAnExplorerInPython(t *testing.T) {
 	v.awaitEnd()
 	mission.succeeds(`outcome: done`)
 	explorer.expect(`going to \(2.0, 2.0\)`)
-	launch.endLaunch(len(stack.Names()) - 1)
+	launch.endLaunch(len(mapping()) - 1)
+	expectClean(t, out)
+}
+
+func TestJazzyOnASavedMap(t *testing.T) {
+	v, out := newOperator(t).view(""), t.TempDir()
+	saved, common := filepath.Join(t.TempDir(), "my room"), "launch wend sim.launch.xml sensors:=realistic speed:=6 world:="+room
+	launch := ros2(t, common+" mission:=explore")
+	v.awaitEnd()
+	ros2(t, "param get /mapper slam"+afresh).succeeds(`True`)
+	ros2(t, "service call /mapper/save_map nav2_msgs/srv/SaveMap '{map_url: "+saved+"}'").succeeds(`result=True`)
+	launch.endLaunch(len(mapping()))
+
+	launch = ros2(t, common+" 'map:="+saved+".yaml' out:="+out)
+	ros2(t, "topic echo --once --qos-durability transient_local /amcl_pose geometry_msgs/msg/PoseWithCovarianceStamped"+afresh).succeeds(`frame_id: map`)
+	ros2(t, "service call /localizer/load_map nav2_msgs/srv/LoadMap '{map_url: "+saved+".yaml}'").succeeds(`result=0`)
+	ros2(t, "action send_goal /run_mission wend_msgs/action/RunMission '{job: clean}'").succeeds(`outcome: done`)
+	launch.endLaunch(len(mapping()))
 	expectClean(t, out)
 }
 
@@ -123,5 +138,5 @@ func TestJazzyWithoutColcon(t *testing.T) {
 	if status := v.status(); status.Outcome != "done" || status.MappedM2 < 5 {
 		t.Errorf("got %+v", status)
 	}
-	launch.endLaunch(len(stack.Names()) - 1)
+	launch.endLaunch(len(mapping()) - 1)
 }

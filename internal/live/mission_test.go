@@ -16,7 +16,7 @@ import (
 
 func cleanWithOneProcessANode(t *testing.T, world string) {
 	v := newOperator(t).view("")
-	r := newRobot(t, world, 8).start()
+	r := newRobot(t, world, 8, "-p", "simulator:sensors:=realistic").start()
 	v.trigger("mission/clean")
 	v.awaitEnd()
 	r.expectClean()
@@ -98,7 +98,7 @@ func TestRestartedNodesRejoin(t *testing.T) {
 	v.trigger("mission/clean")
 	v.awaitCleaning()
 	// The simulator and the mission itself cannot carry a run over.
-	for _, name := range slices.DeleteFunc(stack.Names(), func(name string) bool { return name == stack.Simulator || name == "mission" }) {
+	for _, name := range slices.DeleteFunc(mapping(), func(name string) bool { return name == stack.Simulator || name == "mission" }) {
 		if name == "navigator" {
 			r.nodes[name].kill()
 		} else {

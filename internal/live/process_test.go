@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -119,6 +120,11 @@ func (p *process) interrupt() {
 	}
 }
 
+// mapping names the nodes of a robot that has no map yet.
+func mapping() []string {
+	return slices.DeleteFunc(stack.Names(), func(name string) bool { return name == stack.Localizer })
+}
+
 // robot is a simulated robot with a process for each node.
 type robot struct {
 	t     testing.TB
@@ -130,7 +136,7 @@ type robot struct {
 // newRobot takes ROS 2 arguments for all the nodes.
 func newRobot(t testing.TB, world string, speed int, rosArgs ...string) *robot {
 	r := &robot{t, map[string][]string{}, map[string]*process{}, t.TempDir()}
-	for _, name := range stack.Names() {
+	for _, name := range mapping() {
 		r.args[name] = append([]string{"node", name, "--ros-args", "-p", "use_sim_time:=true"}, rosArgs...)
 	}
 	r.add(stack.Simulator, "-p", fmt.Sprint("real_time_factor:=", speed), "--", "--world", world, "--out", r.out, "--ros-args")
@@ -142,7 +148,7 @@ func (r *robot) add(name string, rosArgs ...string) { r.args[name] = append(r.ar
 // start starts the named nodes, or all.
 func (r *robot) start(names ...string) *robot {
 	if names == nil {
-		names = stack.Names()
+		names = mapping()
 	}
 	for _, name := range names {
 		r.nodes[name] = spawn(r.t, wend, r.args[name]...)

@@ -3,6 +3,7 @@
 package mapfile
 
 import (
+	"errors"
 	"fmt"
 	"image/color"
 	"math"
@@ -51,38 +52,62 @@ func CheckResolution(resolution float64) error {
 	return nil
 }
 
-// Read reads a map_server map, and returns it with the path of its picture. A
-// map with a turned origin is resampled along the axes of its frame.
-func Read(path string) (grid.Occupancy, string, error) {
+// File is a map_server map that has been read.
+type File struct {
+	grid.Occupancy
+	Path, Picture string
+	Warning       string // about what its author is unlikely to have meant
+}
+
+// ErrImage is in the errors of a map's picture.
+var ErrImage = errors.New("image")
+
+// CheckWalls refuses a map on which no robot could find itself.
+func (f File) CheckWalls() error {
+	if f.Count(grid.Occupied) == 0 || f.Count(grid.Free) == 0 {
+		return fmt.Errorf("%s: %w: it needs both walls and free floor; check negate and the thresholds", f.Path, ErrImage)
+	}
+	return nil
+}
+
+// Read reads a map_server map. A map with a turned origin is resampled along the axes of its frame.
+func Read(path string) (File, error) {
 	data, err := input.Read(path, input.YAMLLimitMB)
 	if err != nil {
-		return grid.Occupancy{}, "", err
+		return File{}, err
 	}
 	root, err := input.ParseYAML(path, data)
 	if err != nil {
-		return grid.Occupancy{}, "", err
+		return File{}, err
 	}
 	return Decode(path, root)
 }
 
 // Decode is [Read] for YAML that is already parsed.
-func Decode(path string, root *yaml.Node) (grid.Occupancy, string, error) {
+func Decode(path string, root *yaml.Node) (File, error) {
 	d := description{Mode: "trinary"}
 	if err := (input.Decoder{Path: path, IgnoreUnknown: true}).Decode(root, &d); err != nil {
-		return grid.Occupancy{}, "", err
+		return File{}, err
 	}
 	d.Mode, d.Negate, d.Image = strings.ToLower(d.Mode), strings.ToLower(d.Negate), Beside(path, d.Image)
 	if err := d.check(); err != nil {
-		return grid.Occupancy{}, "", fmt.Errorf("%s: %w", path, err)
+		return File{}, fmt.Errorf("%s: %w", path, err)
 	}
-	m, err := readPixels(d.Image, d.Resolution, d.value)
+	f := File{Path: path, Picture: d.Image}
+	m, err := readPixels(d.Image, d.Resolution, func(c color.Color) int8 {
+		value := d.value(c)
+		if value == grid.Free && f.Warning == "" && grey(c) == unknownGrey {
+			f.Warning = fmt.Sprintf("%s: free_thresh: %g makes grey 205 free floor, though map savers write it for unknown; set 0.196", path, d.Free)
+		}
+		return value
+	})
 	if err != nil {
-		return m, "", fmt.Errorf("%s: image: %w", path, err)
+		return File{}, fmt.Errorf("%s: %w: %w", path, ErrImage, err)
 	}
-	if m, err = place(m, geom.NewPose(d.Origin[0], d.Origin[1], d.Origin[2])); err != nil {
-		return m, "", fmt.Errorf("%s: %w", path, err)
+	if f.Occupancy, err = place(m, geom.NewPose(d.Origin[0], d.Origin[1], d.Origin[2])); err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return m, d.Image, nil
+	return f, nil
 }
 
 func (d description) check() error {
@@ -145,12 +170,4 @@ func place(m grid.Occupancy, origin geom.Pose) (grid.Occupancy, error) {
 		turned.Cells[i] = m.At(origin.Local(turned.Point(i)), grid.Unknown)
 	}
 	return turned, nil
-}
-
-// Encode returns the YAML and the PGM picture of a map. The YAML refers to the picture as imageName.
-func Encode(m grid.Occupancy, imageName string) (description, pgm []byte) {
-	description = fmt.Appendf(nil,
-		"image: %s\nmode: trinary\nresolution: %.7g\norigin: [%.10g, %.10g, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n",
-		imageName, m.Resolution, m.Origin.X, m.Origin.Y)
-	return description, append(fmt.Appendf(nil, "P5\n%d %d\n255\n", m.Width, m.Height), picture(m).Pix...)
 }

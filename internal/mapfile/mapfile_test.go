@@ -26,8 +26,8 @@ func read(t *testing.T, yaml, pgm string) (grid.Occupancy, error) {
 			t.Fatal(err)
 		}
 	}
-	m, _, err := mapfile.Read(filepath.Join(dir, "m.yaml"))
-	return m, err
+	m, err := mapfile.Read(filepath.Join(dir, "m.yaml"))
+	return m.Occupancy, err
 }
 
 func edit(old, replacement string) string { return strings.Replace(description, old, replacement, 1) }

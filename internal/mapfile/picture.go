@@ -23,6 +23,7 @@ const (
 	MaxPixels      = 25_000_000
 	pictureLimitMB = 128
 	freeFromGrey   = 250
+	unknownGrey    = 205
 )
 
 // ReadPicture reads a bare floor plan, with its origin at the lower left.
@@ -81,7 +82,7 @@ func picture(m grid.Occupancy) *image.Gray {
 	for i, value := range m.Cells {
 		c, shade := m.Cell(i), color.Gray{}
 		if value == grid.Unknown {
-			shade.Y = 205
+			shade.Y = unknownGrey
 		} else if grid.IsFree(value) {
 			shade.Y = 254
 		}

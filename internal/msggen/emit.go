@@ -125,7 +125,7 @@ func (e *emitter) goType(typ, prefix string) string {
 func goName(snake string) string {
 	var name strings.Builder
 	for word := range strings.FieldsFuncSeq(strings.ToLower(snake), func(r rune) bool { return r == '_' }) {
-		if slices.Contains([]string{"id", "uuid", "uv", "tf", "db"}, word) {
+		if slices.Contains([]string{"id", "uuid", "uv", "tf", "db", "url"}, word) {
 			name.WriteString(strings.ToUpper(word))
 		} else {
 			name.WriteString(strings.ToUpper(word[:1]) + word[1:])

@@ -18,15 +18,12 @@ type Names []string
 // or would replace one of the inputs.
 func (names Names) Prepare(dir string, inputs ...string) error {
 	for _, name := range names {
-		existing, err := os.Stat(filepath.Join(dir, name))
-		if err != nil {
-			continue
-		}
-		if existing.IsDir() {
+		path := filepath.Join(dir, name)
+		if existing, err := os.Stat(path); err == nil && existing.IsDir() {
 			return fmt.Errorf("--out %s: %s is a folder; choose another place", dir, name)
 		}
 		for _, source := range inputs {
-			if input, err := os.Stat(source); err == nil && os.SameFile(existing, input) {
+			if Same(path, source) {
 				return fmt.Errorf("--out %s: the run would overwrite its own input, %s; choose another folder", dir, source)
 			}
 		}
@@ -42,6 +39,13 @@ func (names Names) Prepare(dir string, inputs ...string) error {
 		err = cause.Err
 	}
 	return fmt.Errorf("--out %s: %w; choose a folder that you can write to", dir, err)
+}
+
+// Same reports whether two paths lead to one file.
+func Same(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // Write replaces the files in dir, but only once all the new ones are on the disk.

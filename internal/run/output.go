@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/wend-robotics/wend/internal/mapfile"
 	"github.com/wend-robotics/wend/internal/output"
@@ -19,7 +21,14 @@ import (
 var outputs = output.Names{"trace.csv", "run.png", "plan.png", "map.pgm", "map.yaml", "report.json"}
 
 // Prepare is [output.Names.Prepare] for a run.
-func (w *Witness) Prepare(dir string) error { return outputs.Prepare(dir, w.World.Sources...) }
+func (w *Witness) Prepare(dir string) error { return w.outputs(dir).Prepare(dir, w.World.Sources...) }
+
+// outputs leaves out the map if the robot was given that very file.
+func (w *Witness) outputs(dir string) output.Names {
+	return slices.DeleteFunc(slices.Clone(outputs), func(name string) bool {
+		return strings.HasPrefix(name, "map.") && output.Same(filepath.Join(dir, "map.yaml"), w.Config.Map)
+	})
+}
 
 // Write replaces the files in dir.
 func (r *Result) Write(dir string) error {
@@ -27,7 +36,7 @@ func (r *Result) Write(dir string) error {
 	if err != nil {
 		return err
 	}
-	return outputs.Write(dir, files)
+	return r.run.outputs(dir).Write(dir, files)
 }
 
 func (r *Result) encode() (map[string][]byte, error) {
@@ -71,13 +80,12 @@ func (r *Result) picture() picture.Run {
 	if r.Cleaning == nil {
 		p.Done, p.DoneLabel = grid.Convert(r.run.floor, grid.IsFree), "mapped"
 	}
-	for _, s := range truth.Trace() {
-		if n := len(p.Track); n == 0 || p.Track[n-1].Cleaning != s.Vacuum {
-			stretch := picture.Stretch{Cleaning: s.Vacuum}
-			if n > 0 {
-				stretch.Path = geom.Path{p.Track[n-1].Path.End()}
-			}
-			p.Track = append(p.Track, stretch)
+	trace := truth.Trace()
+	for i, s := range trace {
+		if i == 0 || s.Leapt(trace[i-1]) {
+			p.Track = append(p.Track, picture.Stretch{Cleaning: s.Vacuum})
+		} else if s.Vacuum != trace[i-1].Vacuum {
+			p.Track = append(p.Track, picture.Stretch{Cleaning: s.Vacuum, Path: geom.Path{trace[i-1].Pose.Point}})
 		}
 		if last := &p.Track[len(p.Track)-1]; len(last.Path) == 0 || last.Path.End() != s.Pose.Point {
 			last.Path = append(last.Path, s.Pose.Point)

@@ -39,6 +39,8 @@ type Report struct {
 	Docked         bool    `json:"docked"`
 	Coverable      float64 `json:"coverable_m2"`
 	Mapped         float64 `json:"mapped"`
+	Sensors        string  `json:"sensors"`
+	PoseError      float64 `json:"pose_error_m"`
 	*Cleaning
 }
 
@@ -75,6 +77,7 @@ func (w *Witness) judge(outcome, message string, wall time.Duration) *Result {
 		Contacts: totals.Contacts, DeepestContact: round(totals.DeepestContact),
 		Recharges: int(w.status.Recharges), Docked: state.Docked,
 		Coverable: round(s.CoverableArea), Mapped: round(s.Mapped(w.floor)),
+		Sensors: w.Truth.Params().Sensors, PoseError: round(math.Sqrt(w.squaredErrors / max(w.poses, 1))),
 	}
 	achieved, patch := report.Mapped, 0.0
 	if w.job == wend_msgs.RunMissionGoalClean {

@@ -54,7 +54,7 @@ func (r *Run) start(c stack.Config, seed uint64) error {
 	}
 	r.Witness = NewWitness(s, seed)
 	r.Listen(r.Operator)
-	return c.Options.Parameters.CheckUsed(s.Nodes)
+	return s.CheckParameters()
 }
 
 // Execute runs a job of RunMission to its end, or until ctx is done, and

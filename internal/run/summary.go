@@ -31,6 +31,9 @@ func (r Report) Summary() string {
 	}
 	row("robot", "%s; energy %.1f Wh, recharges %d, contacts %d",
 		map[bool]string{true: "docked", false: "not docked"}[r.Docked], r.Energy, r.Recharges, r.Contacts)
+	if r.PoseError > 0 {
+		row("pose", "%.1f cm off, root mean square", 100*r.PoseError)
+	}
 	row("computed", "in %.1f s, %.0f times real time", r.WallTime, r.Speed())
 	return b.String()
 }

@@ -5,10 +5,14 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/ros/tf"
 	"github.com/wend-robotics/wend/stack"
 )
 
@@ -19,6 +23,8 @@ type Witness struct {
 	floor  grid.Occupancy
 	status wend_msgs.MissionStatus
 	job    string // the last that has a score
+
+	squaredErrors, poses float64
 }
 
 // NewWitness takes a stack that has the simulator.
@@ -26,8 +32,18 @@ func NewWitness(s *stack.Stack, seed uint64) *Witness {
 	return &Witness{Stack: s, seed: seed, job: wend_msgs.RunMissionGoalExplore}
 }
 
-// Listen subscribes on a node in the robot's namespace.
+// Listen subscribes on a node in the robot's namespace. Live, that must be the simulator.
 func (w *Witness) Listen(n *ros.Node) {
+	frames, found := tf.Listen(n, nil), true
+	ros.Subscribe(n, "localized", ros.LatchedQoS(), func(m *std_msgs.Bool) { found = m.Data })
+	n.Every(200*time.Millisecond, func() {
+		if odom, _, err := frames.Latest(convert.MapFrame, convert.OdomFrame); err == nil && found && !w.Truth.State().Docked {
+			odometry, _ := w.Truth.Odometry()
+			believed := odom.Apply(geometry_msgs.Vector3{X: odometry.X, Y: odometry.Y})
+			off := w.Truth.State().Pose.Sub(geom.Point{X: believed.X, Y: believed.Y})
+			w.squaredErrors, w.poses = w.squaredErrors+off.Dot(off), w.poses+1
+		}
+	})
 	ros.Subscribe(n, "map", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) { w.floor, _ = convert.Grid(m) })
 	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), func(m *wend_msgs.MissionStatus) {
 		if w.status = *m; m.Job != wend_msgs.RunMissionGoalDock {

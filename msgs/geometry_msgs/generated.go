@@ -91,6 +91,30 @@ func NewPoseWithCovariance() *PoseWithCovariance {
 	}
 }
 
+// PoseWithCovarianceStamped is geometry_msgs/msg/PoseWithCovarianceStamped.
+type PoseWithCovarianceStamped struct {
+	Header std_msgs.Header
+	Pose   PoseWithCovariance
+}
+
+// ROSType implements msgs.Message.
+func (*PoseWithCovarianceStamped) ROSType() string {
+	return "geometry_msgs/msg/PoseWithCovarianceStamped"
+}
+
+// CDR implements msgs.Message.
+func (m *PoseWithCovarianceStamped) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	m.Pose.CDR(s)
+}
+
+// NewPoseWithCovarianceStamped returns the message with its defaults, which are not all zero.
+func NewPoseWithCovarianceStamped() *PoseWithCovarianceStamped {
+	return &PoseWithCovarianceStamped{
+		Pose: *NewPoseWithCovariance(),
+	}
+}
+
 // Quaternion is geometry_msgs/msg/Quaternion.
 type Quaternion struct {
 	X float64

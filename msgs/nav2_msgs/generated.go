@@ -415,3 +415,89 @@ func (m *UndockRobotFeedback) CDR(s *cdr.Stream) {
 
 // UndockRobot is nav2_msgs/action/UndockRobot.
 var UndockRobot = msgs.Action[*UndockRobotGoal, *UndockRobotResult, *UndockRobotFeedback]{Name: "nav2_msgs/action/UndockRobot"}
+
+// LoadMapRequest is nav2_msgs/srv/LoadMap_Request.
+type LoadMapRequest struct {
+	MapURL string
+}
+
+// ROSType implements msgs.Message.
+func (*LoadMapRequest) ROSType() string { return "nav2_msgs/srv/LoadMap_Request" }
+
+// CDR implements msgs.Message.
+func (m *LoadMapRequest) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.MapURL, 0)
+}
+
+// LoadMapResponse is nav2_msgs/srv/LoadMap_Response.
+type LoadMapResponse struct {
+	Map    nav_msgs.OccupancyGrid
+	Result uint8
+}
+
+// ROSType implements msgs.Message.
+func (*LoadMapResponse) ROSType() string { return "nav2_msgs/srv/LoadMap_Response" }
+
+// CDR implements msgs.Message.
+func (m *LoadMapResponse) CDR(s *cdr.Stream) {
+	m.Map.CDR(s)
+	cdr.Number(s, &m.Result)
+}
+
+// Constants of LoadMapResponse.
+const (
+	LoadMapResponseResultSuccess            uint8 = 0
+	LoadMapResponseResultMapDoesNotExist    uint8 = 1
+	LoadMapResponseResultInvalidMapData     uint8 = 2
+	LoadMapResponseResultInvalidMapMetadata uint8 = 3
+	LoadMapResponseResultUndefinedFailure   uint8 = 255
+)
+
+// NewLoadMapResponse returns the message with its defaults, which are not all zero.
+func NewLoadMapResponse() *LoadMapResponse {
+	return &LoadMapResponse{
+		Map: *nav_msgs.NewOccupancyGrid(),
+	}
+}
+
+// LoadMap is nav2_msgs/srv/LoadMap.
+var LoadMap = msgs.Service[*LoadMapRequest, *LoadMapResponse]{Name: "nav2_msgs/srv/LoadMap"}
+
+// SaveMapRequest is nav2_msgs/srv/SaveMap_Request.
+type SaveMapRequest struct {
+	MapTopic       string
+	MapURL         string
+	ImageFormat    string
+	MapMode        string
+	FreeThresh     float32
+	OccupiedThresh float32
+}
+
+// ROSType implements msgs.Message.
+func (*SaveMapRequest) ROSType() string { return "nav2_msgs/srv/SaveMap_Request" }
+
+// CDR implements msgs.Message.
+func (m *SaveMapRequest) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.MapTopic, 0)
+	cdr.String(s, &m.MapURL, 0)
+	cdr.String(s, &m.ImageFormat, 0)
+	cdr.String(s, &m.MapMode, 0)
+	cdr.Number(s, &m.FreeThresh)
+	cdr.Number(s, &m.OccupiedThresh)
+}
+
+// SaveMapResponse is nav2_msgs/srv/SaveMap_Response.
+type SaveMapResponse struct {
+	Result bool
+}
+
+// ROSType implements msgs.Message.
+func (*SaveMapResponse) ROSType() string { return "nav2_msgs/srv/SaveMap_Response" }
+
+// CDR implements msgs.Message.
+func (m *SaveMapResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Result)
+}
+
+// SaveMap is nav2_msgs/srv/SaveMap.
+var SaveMap = msgs.Service[*SaveMapRequest, *SaveMapResponse]{Name: "nav2_msgs/srv/SaveMap"}

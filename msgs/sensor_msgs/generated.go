@@ -5,6 +5,7 @@ package sensor_msgs
 
 import (
 	"github.com/wend-robotics/wend/msgs/cdr"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 )
 
@@ -93,6 +94,38 @@ func (m *CompressedImage) CDR(s *cdr.Stream) {
 	m.Header.CDR(s)
 	cdr.String(s, &m.Format, 0)
 	cdr.Numbers(s, &m.Data, 0)
+}
+
+// Imu is sensor_msgs/msg/Imu.
+type Imu struct {
+	Header                       std_msgs.Header
+	Orientation                  geometry_msgs.Quaternion
+	OrientationCovariance        [9]float64
+	AngularVelocity              geometry_msgs.Vector3
+	AngularVelocityCovariance    [9]float64
+	LinearAcceleration           geometry_msgs.Vector3
+	LinearAccelerationCovariance [9]float64
+}
+
+// ROSType implements msgs.Message.
+func (*Imu) ROSType() string { return "sensor_msgs/msg/Imu" }
+
+// CDR implements msgs.Message.
+func (m *Imu) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	m.Orientation.CDR(s)
+	cdr.Array(s, m.OrientationCovariance[:])
+	m.AngularVelocity.CDR(s)
+	cdr.Array(s, m.AngularVelocityCovariance[:])
+	m.LinearAcceleration.CDR(s)
+	cdr.Array(s, m.LinearAccelerationCovariance[:])
+}
+
+// NewImu returns the message with its defaults, which are not all zero.
+func NewImu() *Imu {
+	return &Imu{
+		Orientation: *geometry_msgs.NewQuaternion(),
+	}
 }
 
 // JointState is sensor_msgs/msg/JointState.

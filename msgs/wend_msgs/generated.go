@@ -159,6 +159,7 @@ const (
 	RunMissionResultDockNotFound    string = "dock_not_found"
 	RunMissionResultDockNoCharge    string = "dock_no_charge"
 	RunMissionResultBatteryTooWeak  string = "battery_too_weak"
+	RunMissionResultLost            string = "lost"
 )
 
 // RunMissionFeedback is wend_msgs/action/RunMission_Feedback.
@@ -176,6 +177,46 @@ func (m *RunMissionFeedback) CDR(s *cdr.Stream) {
 
 // RunMission is wend_msgs/action/RunMission. Leave the dock, do a job, recharge as needed, and dock again.
 var RunMission = msgs.Action[*RunMissionGoal, *RunMissionResult, *RunMissionFeedback]{Name: "wend_msgs/action/RunMission"}
+
+// WanderGoal is wend_msgs/action/Wander_Goal.
+type WanderGoal struct {
+}
+
+// ROSType implements msgs.Message.
+func (*WanderGoal) ROSType() string { return "wend_msgs/action/Wander_Goal" }
+
+// CDR implements msgs.Message.
+func (m *WanderGoal) CDR(s *cdr.Stream) {
+	cdr.Pad(s, 1)
+}
+
+// WanderResult is wend_msgs/action/Wander_Result.
+type WanderResult struct {
+	ErrorMsg string
+}
+
+// ROSType implements msgs.Message.
+func (*WanderResult) ROSType() string { return "wend_msgs/action/Wander_Result" }
+
+// CDR implements msgs.Message.
+func (m *WanderResult) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.ErrorMsg, 0)
+}
+
+// WanderFeedback is wend_msgs/action/Wander_Feedback.
+type WanderFeedback struct {
+}
+
+// ROSType implements msgs.Message.
+func (*WanderFeedback) ROSType() string { return "wend_msgs/action/Wander_Feedback" }
+
+// CDR implements msgs.Message.
+func (m *WanderFeedback) CDR(s *cdr.Stream) {
+	cdr.Pad(s, 1)
+}
+
+// Wander is wend_msgs/action/Wander. Drive slowly into open space until canceled, by the lidar alone. It shows a lost robot more of the floor.
+var Wander = msgs.Action[*WanderGoal, *WanderResult, *WanderFeedback]{Name: "wend_msgs/action/Wander"}
 
 // Bumper is wend_msgs/msg/Bumper. The two switches behind the front bumper. A contact straight ahead closes both.
 type Bumper struct {
@@ -292,4 +333,5 @@ const (
 	MissionStatusReturning string = "returning"
 	MissionStatusCharging  string = "charging"
 	MissionStatusPaused    string = "paused"
+	MissionStatusLost      string = "lost"
 )

@@ -23,6 +23,32 @@ func (r *Record) Fit(m grid.Layout) {
 	}
 }
 
+// Bend moves what the record holds along with the map.
+func (r *Record) Bend(w geom.Warp) {
+	const tile = 16 // cells that move as one
+	back, l := w.Inverse(), r.swept.Layout
+	swept, owed := grid.New[bool](l), grid.New[bool](l)
+	r.cleaned, r.remaining = 0, 0
+	for y := range l.Height {
+		var motion geom.Pose
+		var heading geom.Point
+		for x := range l.Width {
+			i, p := y*l.Width+x, l.Centre(grid.Cell{X: x, Y: y})
+			if x%tile == 0 {
+				motion = back.At(p)
+				heading = geom.Polar(1, motion.Yaw)
+			}
+			from := l.CellAt(p.Turn(heading).Add(motion.Point))
+			if swept.Cells[i], owed.Cells[i] = r.swept.Get(from, false), r.owed.Get(from, false); swept.Cells[i] {
+				r.cleaned++
+			} else if owed.Cells[i] {
+				r.remaining++
+			}
+		}
+	}
+	r.swept, r.owed = swept, owed
+}
+
 // Sweep records that a head of a width went from a to b.
 func (r *Record) Sweep(a, b geom.Point, width float64) {
 	for _, p := range (geom.Path{a, b}).Densify(fineCell / 2) {

@@ -78,8 +78,7 @@ func (g *Graph) Follow(scan lidar.Scan) bool {
 
 // Resume puts the robot where it has been found to be at a scan.
 func (g *Graph) Resume(scan lidar.Scan, robot geom.Pose) {
-	g.tracker.Predict(scan)
-	g.tracker.Pose = robot
+	g.tracker.Restart(scan, robot)
 	nearest := 0
 	for i, origin := range g.poses {
 		if origin.Dist(robot.Point) < g.poses[nearest].Dist(robot.Point) {

@@ -91,7 +91,7 @@ func (b *base) see(scan sense.Scan) {
 	horizon := b.Radius + b.MaxSpeed*(reaction+b.MaxSpeed/(2*b.Acceleration))
 	b.near, b.seeingUntil = b.near[:0], b.node.Now()+ros.Seconds(b.ScanTimeout)
 	for _, beam := range scan.Beams {
-		if p := scan.Origin.Add(beam.Direction.Scale(beam.Range)); beam.Hit && p.Dot(p) < horizon*horizon {
+		if p := scan.End(beam); beam.Hit && p.Dot(p) < horizon*horizon {
 			b.near = append(b.near, p)
 		}
 	}

@@ -43,6 +43,10 @@ func newHead(n *ros.Node, locator *sense.Locator, width float64) *head {
 	}
 	n.Every(sweepPeriod, h.sweep)
 	n.Every(showPeriod, h.show)
+	sense.OnWarp(n, func(w geom.Warp) {
+		h.record.Bend(w)
+		h.last = w.At(h.last).Global(h.last)
+	})
 	return h
 }
 

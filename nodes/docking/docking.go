@@ -78,6 +78,11 @@ func Start(n *ros.Node) error {
 			d.remember(convert.Pose(m.Pose))
 		}
 	})
+	sense.OnWarp(n, func(w geom.Warp) {
+		if d.home != nil {
+			d.remember(w.Move(*d.home))
+		}
+	})
 	n.Spawn(d.findHome)
 	ros.ServeAction(n, "dock_robot", nav2_msgs.DockRobot, d.dockRobot)
 	ros.ServeAction(n, "undock_robot", nav2_msgs.UndockRobot, d.undockRobot)
@@ -87,12 +92,19 @@ func Start(n *ros.Node) error {
 // findHome takes the first pose for the dock. But if the robot is not charging,
 // this node may have restarted far from it, so the mission gets time to say.
 func (d *docking) findHome(t *ros.Task) {
-	for d.home == nil && t.Err() == nil {
-		if pose, err := d.locator.Await(t); err == nil {
-			_ = t.Expect(reminderWait, func() bool { return d.charging || d.home != nil }) // the pose is the fallback
-			if d.home == nil && t.Err() == nil {
-				d.remember(pose)
-			}
+	// A robot that starts out lost may have driven off before it is found.
+	var start *geom.Pose
+	for d.home == nil && t.Sleep(period) == nil {
+		if odometry, err := d.locator.Odometry(); err == nil && start == nil {
+			start = &odometry
+		}
+		if _, err := d.locator.Pose(); err != nil || start == nil {
+			continue
+		}
+		pose, err := d.locator.OnMap(convert.OdomFrame, convert.PoseMsg(*start))
+		_ = t.Expect(reminderWait, func() bool { return d.charging || d.home != nil }) // the pose is the fallback
+		if d.home == nil && err == nil && t.Err() == nil {
+			d.remember(pose)
 		}
 	}
 }

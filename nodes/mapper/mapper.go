@@ -1,44 +1,82 @@
-// Package mapper is the node that builds the map. It takes odometry as the true pose.
+// Package mapper is the node that builds the map: by SLAM, or taking odometry as the true pose.
 package mapper
 
 import (
 	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/lidar"
 	"github.com/wend-robotics/wend/nav/logodds"
+	"github.com/wend-robotics/wend/nodes/internal/belief"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
-	"github.com/wend-robotics/wend/ros/tf"
 )
 
 type params struct {
 	logodds.Params
-	Period float64 `param:"publish_period" range:"0.1 0.9" doc:"s between maps, while the map changes"`
+	SLAM     bool    `param:"slam" doc:"correct the pose by the scans; false takes odometry as true, and is the default beside ideal sensors"`
+	NoReturn float64 `param:"no_return_range" range:"0 50" doc:"m that a ray without a return clears; lower it where there is glass"`
+	Period   float64 `param:"publish_period" range:"0.1 0.9" doc:"s between maps, while the map changes"`
 }
 
-// Start runs the node.
-func Start(n *ros.Node) error {
-	p := params{Params: logodds.Defaults(), Period: 0.5}
-	if err := n.Declare(&p); err != nil {
+type mapper struct {
+	params
+	node   *ros.Node
+	belief *belief.Belief
+	maps   *ros.Publisher[*nav_msgs.OccupancyGrid]
+
+	floor     *logodds.Map
+	published int // its version
+	beams     []logodds.Beam
+}
+
+// Start runs the node, with SLAM unless a parameter says otherwise.
+func Start(n *ros.Node) error { return start(n, true) }
+
+// StartExact is [Start] for a robot whose odometry is exact: SLAM is off by default.
+func StartExact(n *ros.Node) error { return start(n, false) }
+
+func start(n *ros.Node, slam bool) error {
+	m := &mapper{node: n, params: params{Params: logodds.Defaults(), SLAM: slam, NoReturn: 6, Period: 0.5}}
+	if err := n.Declare(&m.params); err != nil {
 		return err
 	}
-	m := logodds.New(p.Params)
-	sense.NewLocator(n).OnScan(convert.OdomFrame, func(scan sense.Scan) {
-		if err := m.Insert(scan.Origin, scan.Beams); err != nil {
-			n.Log().Warn("dropping a scan", "error", err)
+	m.floor, m.belief = logodds.New(m.Params), belief.New(n)
+	m.maps = ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS())
+	see := func(scan sense.Scan) {
+		m.draw(scan.Scan, scan.Robot)
+		m.belief.Found(scan.Robot, scan.Robot)
+	}
+	if m.SLAM {
+		see = newSLAM(m).see
+	}
+	sense.NewLocator(n).OnSweep(func(scan sense.Scan) {
+		for i, b := range scan.Beams {
+			if !b.Hit {
+				scan.Beams[i].Range = min(b.Range, m.NoReturn)
+			}
+		}
+		see(scan)
+	})
+	n.Every(ros.Seconds(m.Period), func() {
+		if m.floor.Version() != m.published {
+			m.publish()
 		}
 	})
-	maps, frames := ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS()), tf.NewBroadcaster(n)
-	published := 0
-	n.Every(ros.Seconds(p.Period), func() {
-		// Dated ahead, so that it holds for every stamp until the next one comes.
-		header := convert.Header(n, convert.MapFrame)
-		header.Stamp = ros.Stamp(n.ROSTime() + ros.Seconds(p.Period))
-		frames.Send(convert.TransformMsg(header, convert.OdomFrame, geom.Pose{}))
-		if m.Version() != published {
-			published = m.Version()
-			maps.Publish(convert.GridMsg(n, m.Occupancy()))
-		}
-	})
+	ros.Serve(n, "~/save_map", nav2_msgs.SaveMap, m.save)
 	return nil
+}
+
+func (m *mapper) draw(scan lidar.Scan, robot geom.Pose) {
+	var origin geom.Point
+	origin, m.beams = scan.Place(robot, m.beams)
+	if err := m.floor.Insert(origin, m.beams); err != nil {
+		m.node.Log().Warn("dropping a scan", "error", err)
+	}
+}
+
+func (m *mapper) publish() {
+	m.published = m.floor.Version()
+	m.maps.Publish(convert.GridMsg(m.node, m.floor.Occupancy()))
 }

@@ -105,7 +105,7 @@ func (m *mission) recalled() bool {
 }
 
 // pursue waits for the goal that send sends. It sends it again after a pause,
-// and to a server that has restarted. If the robot is recalled, the goal is
+// once a lost robot is found, and to a server that has restarted. If the robot is recalled, the goal is
 // left unfinished without an error.
 func pursue[T any, R interface {
 	*T
@@ -115,6 +115,12 @@ func pursue[T any, R interface {
 	for losses := 0; ; {
 		if err := m.sitOutPause(t); err != nil || m.recalled() {
 			return result, false, err
+		}
+		if m.doubt.Lost() {
+			if err := m.findItself(t); err != nil {
+				return result, false, err
+			}
+			continue
 		}
 		goal := send()
 		m.withdraw = goal.Cancel

@@ -12,11 +12,14 @@ import (
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 )
 
 type params struct {
 	ChargeMargin float64 `param:"charge_margin,live" range:"1 10" doc:"on the charge that the work left is expected to need"`
+	Explore      bool    `param:"explore,live" doc:"explore before cleaning; --map turns this off"`
+	LostTimeout  float64 `param:"lost_timeout,live" range:"0 3600" doc:"s that a lost robot drives around to find itself"`
 	Autostart    string  `param:"autostart" doc:"the job to begin with: clean, explore, dock or none"`
 }
 
@@ -39,6 +42,8 @@ type mission struct {
 	docker    *ros.ActionClient[*nav2_msgs.DockRobotGoal, *nav2_msgs.DockRobotResult, *nav2_msgs.DockRobotFeedback]
 	undocker  *ros.ActionClient[*nav2_msgs.UndockRobotGoal, *nav2_msgs.UndockRobotResult, *nav2_msgs.UndockRobotFeedback]
 	navigator *ros.ActionClient[*nav2_msgs.NavigateToPoseGoal, *nav2_msgs.NavigateToPoseResult, *nav2_msgs.NavigateToPoseFeedback]
+	wanderer  *ros.ActionClient[*wend_msgs.WanderGoal, *wend_msgs.WanderResult, *wend_msgs.WanderFeedback]
+	doubt     *sense.Doubt
 	statuses  *ros.Publisher[*wend_msgs.MissionStatus]
 	slot      ros.Slot
 
@@ -48,6 +53,7 @@ type mission struct {
 
 	running  *ros.Task
 	paused   bool
+	gaveUp   bool                       // looking for itself
 	withdraw func()                     // cancels the goal under way
 	errand   *geometry_msgs.PoseStamped // the goal for which the mission was paused
 }
@@ -55,12 +61,14 @@ type mission struct {
 // Start runs the node.
 func Start(n *ros.Node) error {
 	m := &mission{
-		node: n, params: params{ChargeMargin: 1.5, Autostart: noJob}, status: wend_msgs.MissionStatus{State: wend_msgs.MissionStatusIdle},
+		node: n, params: params{ChargeMargin: 1.5, Explore: true, LostTimeout: 120, Autostart: noJob},
+		doubt: sense.NewDoubt(n), status: wend_msgs.MissionStatus{State: wend_msgs.MissionStatusIdle},
 		explorer:  ros.NewActionClient(n, "explore", wend_msgs.Explore),
 		coverage:  ros.NewActionClient(n, "cover", wend_msgs.Cover),
 		docker:    ros.NewActionClient(n, "dock_robot", nav2_msgs.DockRobot),
 		undocker:  ros.NewActionClient(n, "undock_robot", nav2_msgs.UndockRobot),
 		navigator: ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose),
+		wanderer:  ros.NewActionClient(n, "wander", wend_msgs.Wander),
 		statuses:  ros.Advertise[*wend_msgs.MissionStatus](n, "mission_status", ros.LatchedQoS()),
 	}
 	if err := n.Declare(&m.params); err != nil {
@@ -71,6 +79,7 @@ func Start(n *ros.Node) error {
 			m.interrupt()
 		}
 	})
+	m.doubt.OnLost = m.interrupt
 	// A docking node that restarts learns from this copy where the dock is.
 	lastDock := ros.Advertise[*geometry_msgs.PoseStamped](n, "last_dock_pose", ros.LatchedQoS())
 	ros.Subscribe(n, "dock_pose", ros.LatchedQoS(), lastDock.Publish)
@@ -85,6 +94,8 @@ func (m *mission) report() {
 	status.Header = convert.Header(m.node, "")
 	if m.paused {
 		status.State = wend_msgs.MissionStatusPaused
+	} else if m.running != nil && m.doubt.Lost() {
+		status.State = wend_msgs.MissionStatusLost
 	}
 	m.statuses.Publish(&status)
 	if m.feedback != nil {
@@ -119,8 +130,11 @@ func (m *mission) serve(t *ros.Task, goal *wend_msgs.RunMissionGoal, feedback fu
 		err = job(t)
 	}
 	// Even a failed job ends on the dock, unless the dock is what failed.
-	if _, dockFailed := errors.AsType[dockFault](err); !dockFailed {
+	if _, dockFailed := errors.AsType[dockFault](err); !dockFailed && !m.gaveUp {
 		err = cmp.Or(m.dock(t), err)
+	}
+	if m.gaveUp {
+		err = errLost // whichever step failed by it
 	}
 
 	result := &wend_msgs.RunMissionResult{Outcome: wend_msgs.RunMissionResultDone, RemainingM2: m.status.RemainingM2, Recharges: m.status.Recharges}
@@ -130,7 +144,7 @@ func (m *mission) serve(t *ros.Task, goal *wend_msgs.RunMissionGoal, feedback fu
 		result.Outcome = wend_msgs.RunMissionResultCanceled
 	}
 	m.status.State, m.status.Outcome, m.status.Message = wend_msgs.MissionStatusIdle, result.Outcome, result.Message
-	m.feedback, m.running, m.paused = nil, nil, false
+	m.feedback, m.running, m.paused, m.gaveUp = nil, nil, false, false
 	m.report()
 	if result.Message != "" {
 		m.node.Log().Error(result.Outcome + ": " + result.Message)
@@ -178,9 +192,12 @@ func (m *mission) clean(t *ros.Task) error {
 		return finished, nil
 	}
 	for pass := range maxDiscoveries {
-		found, err := m.explore(t, pass > 0)
-		if err != nil {
-			return err
+		var found bool
+		var err error
+		if m.Explore {
+			if found, err = m.explore(t, pass > 0); err != nil {
+				return err
+			}
 		}
 		if pass > 0 && !found {
 			break

@@ -9,6 +9,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/space"
@@ -68,6 +69,9 @@ func Start(n *ros.Node) error {
 	ros.ServeAction(n, "navigate_to_pose", nav2_msgs.NavigateToPose, v.navigateToPose)
 	ros.ServeAction(n, "compute_path_to_pose", nav2_msgs.ComputePathToPose, v.computePathToPose)
 	ros.ServeAction(n, "follow_path", nav2_msgs.FollowPath, v.followPath)
+	ros.ServeAction(n, "wander", wend_msgs.Wander, v.wander)
+	v.locator.OnLost = func() { v.trail, v.obstacles.marks = nil, nil }
+	sense.OnWarp(n, v.bendTrail)
 	self := ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
 	ros.Subscribe(n, "goal_pose", ros.DefaultQoS(), func(m *geometry_msgs.PoseStamped) {
 		n.Spawn(func(t *ros.Task) {

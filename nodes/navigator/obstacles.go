@@ -30,6 +30,7 @@ type obstacles struct {
 	floor  *sense.Map
 	space  *space.Space
 	marks  []mark
+	hits   []geom.Point // of the last scan, in the odom frame
 	bumped bool
 }
 
@@ -40,7 +41,19 @@ type mark struct {
 
 func newObstacles(n *ros.Node, locator *sense.Locator, p params) *obstacles {
 	o := &obstacles{node: n, floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins)}
-	locator.OnScan(convert.MapFrame, o.see)
+	// The map frame at a scan's stamp would lack the latest correction.
+	locator.OnScan(convert.OdomFrame, func(scan sense.Scan) {
+		o.hits = o.hits[:0]
+		heading := geom.Polar(1, scan.Robot.Yaw)
+		for _, b := range scan.Beams {
+			if b.Hit {
+				o.hits = append(o.hits, scan.End(b).Turn(heading).Add(scan.Robot.Point))
+			}
+		}
+		if robot, err := locator.OnMap(convert.OdomFrame, convert.PoseMsg(scan.Robot)); err == nil && !locator.Lost() {
+			o.see(scan, robot)
+		}
+	})
 	ros.Subscribe(n, "bumper", ros.SensorQoS(), func(m *wend_msgs.Bumper) {
 		if o.bumped = m.Left || m.Right; !o.bumped {
 			return
@@ -57,13 +70,14 @@ func newObstacles(n *ros.Node, locator *sense.Locator, p params) *obstacles {
 	return o
 }
 
-func (o *obstacles) see(scan sense.Scan) {
+func (o *obstacles) see(scan sense.Scan, robot geom.Pose) {
+	heading := geom.Polar(1, robot.Yaw)
 	o.marks = slices.DeleteFunc(o.marks, func(m mark) bool { return m.until <= o.node.Now() })
 	for _, b := range scan.Beams {
 		if !b.Hit || b.Range > markRange {
 			continue
 		}
-		if p := scan.Origin.Add(b.Direction.Scale(b.Range + markDepth)); o.isNews(p) {
+		if p := scan.Origin.Add(b.Direction.Scale(b.Range + markDepth)).Turn(heading).Add(robot.Point); o.isNews(p) {
 			o.mark(p, seenFor)
 		}
 	}

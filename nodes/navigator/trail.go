@@ -23,12 +23,24 @@ func (v *navigator) note(p geom.Point) {
 	}
 }
 
+// bendTrail makes a new trail, since a search may be reading the old.
+func (v *navigator) bendTrail(w geom.Warp) {
+	v.trail = slices.Clone(v.trail)
+	var motion geom.Pose
+	for i, p := range v.trail {
+		if i%10 == 0 {
+			motion = w.At(p)
+		}
+		v.trail[i] = motion.Global(p)
+	}
+}
+
 // retrace is for a goal that the map shows no way to. It returns to where the
 // robot's trail is cut. There it drives on if the gap has only narrowed on the
 // map, and otherwise lets the lidar see whether the obstacle is still there.
 func (v *navigator) retrace(t *ros.Task, to geom.Point, report func(geom.Pose, float64)) error {
 	back, passable := v.planner.retrace(t, v.trail, to)
-	if back == nil {
+	if back == nil || len(v.trail) == 0 {
 		return nil
 	}
 	defer v.stop()

@@ -7,6 +7,8 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/ros/tf"
 	"github.com/wend-robotics/wend/sim"
@@ -36,6 +38,7 @@ type sensors struct {
 	frames  *tf.Broadcaster
 	odom    *ros.Publisher[*nav_msgs.Odometry]
 	scan    *ros.Publisher[*sensor_msgs.LaserScan]
+	imu     *ros.Publisher[*sensor_msgs.Imu]
 	joints  *ros.Publisher[*sensor_msgs.JointState]
 	battery *ros.Publisher[*sensor_msgs.BatteryState]
 	bumper  *ros.Publisher[*wend_msgs.Bumper]
@@ -49,6 +52,7 @@ func newSensors(n *ros.Node, s *sim.Simulation) *sensors {
 		scanEvery: odometryEvery * int(math.Round(sim.StepRate/odometryEvery/s.Params().Lidar.Rate)),
 		odom:      ros.Advertise[*nav_msgs.Odometry](n, "odom", qos),
 		scan:      ros.Advertise[*sensor_msgs.LaserScan](n, "scan", qos),
+		imu:       ros.Advertise[*sensor_msgs.Imu](n, "imu", qos),
 		joints:    ros.Advertise[*sensor_msgs.JointState](n, "joint_states", qos),
 		battery:   ros.Advertise[*sensor_msgs.BatteryState](n, "battery_state", qos),
 		bumper:    ros.Advertise[*wend_msgs.Bumper](n, "bumper", qos),
@@ -59,7 +63,8 @@ func newSensors(n *ros.Node, s *sim.Simulation) *sensors {
 func (s *sensors) step() {
 	s.steps++
 	state := s.sim.State()
-	leftSpeed, rightSpeed := s.params.Wheels(state.Velocity)
+	odometry, velocity := s.sim.Odometry()
+	leftSpeed, rightSpeed := s.params.Wheels(velocity)
 	s.wheels[0] += leftSpeed / wheelRadius / sim.StepRate
 	s.wheels[1] += rightSpeed / wheelRadius / sim.StepRate
 
@@ -68,7 +73,8 @@ func (s *sensors) step() {
 		s.bumper.Publish(&wend_msgs.Bumper{Header: convert.Header(s.node, bodyFrame), Left: left, Right: right})
 	}
 	if s.steps%odometryEvery == 0 {
-		s.publishOdometry(state)
+		s.publishGyro()
+		s.publishOdometry(odometry, velocity)
 	}
 	if s.steps%s.scanEvery == 0 {
 		s.publishScan()
@@ -85,23 +91,38 @@ func (s *sensors) step() {
 	}
 }
 
-// publishOdometry is ideal: it is exact, and its frame is the world's.
-func (s *sensors) publishOdometry(state sim.State) {
+func (s *sensors) publishGyro() {
+	if rate, fitted := s.sim.Gyro(); fitted {
+		const notMeasured = -1
+		m := &sensor_msgs.Imu{Header: convert.Header(s.node, bodyFrame)}
+		m.Orientation.W, m.OrientationCovariance[0], m.LinearAccelerationCovariance[0] = 1, notMeasured, notMeasured
+		m.AngularVelocity.Z, m.AngularVelocityCovariance[8] = rate, s.params.Realistic.GyroNoise*s.params.Realistic.GyroNoise
+		s.imu.Publish(m)
+	}
+}
+
+func (s *sensors) publishOdometry(pose geom.Pose, velocity drive.Twist) {
 	m := &nav_msgs.Odometry{Header: convert.Header(s.node, convert.OdomFrame), ChildFrameID: convert.BaseFrame}
-	m.Pose.Pose, m.Twist.Twist = convert.PoseMsg(state.Pose), *convert.TwistMsg(state.Velocity)
-	s.frames.Send(convert.TransformMsg(m.Header, convert.BaseFrame, state.Pose))
+	m.Pose.Pose, m.Twist.Twist = convert.PoseMsg(pose), *convert.TwistMsg(velocity)
+	s.frames.Send(convert.TransformMsg(m.Header, convert.BaseFrame, pose))
 	s.odom.Publish(m)
 }
 
 func (s *sensors) publishScan() {
-	increment := 2 * math.Pi / float64(s.params.Lidar.Rays)
-	s.scan.Publish(&sensor_msgs.LaserScan{
+	ranges := s.sim.Scan()
+	increment := 2 * math.Pi / float64(len(ranges))
+	m := &sensor_msgs.LaserScan{
 		Header:   convert.Header(s.node, lidarFrame),
 		AngleMin: -math.Pi, AngleMax: float32(math.Pi - increment), AngleIncrement: float32(increment),
 		ScanTime: float32(s.scanEvery) / sim.StepRate,
 		RangeMin: float32(s.params.Radius / 2), RangeMax: float32(s.params.Lidar.Range),
-		Ranges: s.sim.Scan(),
-	})
+		Ranges: ranges,
+	}
+	if s.params.Sensors == sim.Realistic { // the stamp is that of the first ray
+		m.TimeIncrement = m.ScanTime / float32(len(ranges))
+		m.Header.Stamp = ros.Stamp(s.node.ROSTime() - ros.Seconds(float64(m.ScanTime-m.TimeIncrement)))
+	}
+	s.scan.Publish(m)
 }
 
 func (s *sensors) publishBeacon() {

@@ -54,7 +54,9 @@ func Judge(w *world.World, s *sim.Simulation) Score {
 		r.DustRemoved = 1 - now/before
 	}
 	for i := 1; i < len(trace); i++ {
-		r.Distance += trace[i].Pose.Dist(trace[i-1].Pose.Point)
+		if !trace[i].Leapt(trace[i-1]) {
+			r.Distance += trace[i].Pose.Dist(trace[i-1].Pose.Point)
+		}
 	}
 	if covered := r.Coverage * r.CoverableArea; covered > 0 {
 		r.PathRatio = r.Distance * p.CleaningWidth / covered
@@ -108,7 +110,7 @@ func sweep(l grid.Layout, trace []sim.State, width float64, on func(sim.State) b
 	for k := 1; k < len(trace); k++ {
 		from, to := trace[k-1].Pose.Point, trace[k].Pose.Point
 		odometer += from.Dist(to)
-		if !on(trace[k]) {
+		if !on(trace[k]) || trace[k].Leapt(trace[k-1]) {
 			continue
 		}
 		line := geom.Path{from, to}.Densify(l.Resolution / 2)

@@ -35,6 +35,11 @@ func (w *World) placeDock(given *geom.Pose, radius float64) error {
 		return errors.New("no free floor that the robot fits on; floor must be white (250 or lighter) and opaque, " +
 			"or free in a map, and the resolution right")
 	}
+	for _, e := range w.Events {
+		if e.Carry != nil && y.Clearance(geom.Point{X: e.Carry[0], Y: e.Carry[1]}) < radius {
+			return fmt.Errorf("events: carry: the robot does not fit at (%g, %g); choose free floor", e.Carry[0], e.Carry[1])
+		}
+	}
 	var err error
 	if given == nil {
 		w.Dock, err = y.choose(region)

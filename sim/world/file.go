@@ -48,6 +48,7 @@ type Event struct {
 	Remove    string      `yaml:"remove"` // the name of something placed earlier
 	MoveDock  *[2]float64 `yaml:"move_dock"`
 	DockPower *bool       `yaml:"dock_power"`
+	Carry     *[3]float64 `yaml:"carry"` // the robot, to x, y and yaw
 }
 
 func (w wall) shape() Shape {
@@ -145,13 +146,13 @@ func (w *World) lay(f file) error {
 }
 
 func (e Event) check(l grid.Layout, all []Event) error {
-	changes := []bool{e.Place != nil, e.Remove != "", e.MoveDock != nil, e.DockPower != nil}
+	changes := []bool{e.Place != nil, e.Remove != "", e.MoveDock != nil, e.DockPower != nil, e.Carry != nil}
 	placedEarlier := func(other Event) bool {
 		return other.Place != nil && other.Place.Name == e.Remove && other.Time < e.Time
 	}
 	switch {
 	case len(slices.DeleteFunc(changes, func(given bool) bool { return !given })) != 1:
-		return errors.New("give exactly one of place, remove, move_dock and dock_power")
+		return errors.New("give exactly one of place, remove, move_dock, dock_power and carry")
 	case e.Time < 0:
 		return errors.New("time: is negative; give seconds from the start")
 	case e.Remove != "" && !slices.ContainsFunc(all, placedEarlier):

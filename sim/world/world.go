@@ -29,6 +29,7 @@ const (
 type World struct {
 	Name    string    // as it was asked for
 	Sources []string  // the files that it was read from
+	Warning string    // about those, if not empty
 	Solid   grid.Mask // the outermost cells always are
 	Rugs    []Shape
 	Stains  []Shape
@@ -103,11 +104,11 @@ func (w *World) read(resolution float64) (*geom.Pose, error) {
 		return nil, err
 	}
 	if input.Has(root, "image") || input.Has(root, "free_thresh") {
-		m, picture, err := mapfile.Decode(w.Name, root)
+		m, err := mapfile.Decode(w.Name, root)
 		if err != nil {
 			return nil, err
 		}
-		return nil, w.usePlan(w.Name, m, picture)
+		return nil, w.usePlan(m)
 	}
 	return w.readFile(root)
 }
@@ -115,11 +116,11 @@ func (w *World) read(resolution float64) (*geom.Pose, error) {
 // readPlan reads a map_server map or a bare picture.
 func (w *World) readPlan(path string, resolution float64) error {
 	if mapfile.IsYAML(path) {
-		m, picture, err := mapfile.Read(path)
+		m, err := mapfile.Read(path)
 		if err != nil {
 			return err
 		}
-		return w.usePlan(path, m, picture)
+		return w.usePlan(m)
 	}
 	if err := mapfile.CheckResolution(resolution); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -128,16 +129,16 @@ func (w *World) readPlan(path string, resolution float64) error {
 	if err != nil {
 		return err
 	}
-	return w.usePlan(path, m, path)
+	return w.usePlan(mapfile.File{Occupancy: m, Path: path, Picture: path})
 }
 
-func (w *World) usePlan(path string, m grid.Occupancy, picture string) error {
+func (w *World) usePlan(m mapfile.File) error {
 	if size := m.Corner().Sub(m.Origin); max(size.X, size.Y) > maxSide {
 		return fmt.Errorf("%s: size: %.0f × %.0f m is over the limit of %d m a side; crop the plan or check its resolution",
-			path, size.X, size.Y, maxSide)
+			m.Path, size.X, size.Y, maxSide)
 	}
-	w.Sources = append(w.Sources, path, picture)
-	w.Solid = grid.Convert(m, func(value int8) bool { return value != grid.Free })
+	w.Sources, w.Warning = append(w.Sources, m.Path, m.Picture), m.Warning
+	w.Solid = grid.Convert(m.Occupancy, func(value int8) bool { return value != grid.Free })
 	return nil
 }
 

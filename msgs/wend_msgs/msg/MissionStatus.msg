@@ -7,6 +7,7 @@ string CLEANING="cleaning"
 string RETURNING="returning"
 string CHARGING="charging"
 string PAUSED="paused"
+string LOST="lost"
 
 std_msgs/Header header
 string state

@@ -21,7 +21,8 @@ type Tracker struct {
 	Surfels []Surfel  // of the last scan
 
 	last       *lidar.Scan // without its beams
-	before     []Surfel
+	before     [2][]Surfel // of the two scans before it, the later first
+	steps      geom.Pose   // since the earlier of those
 	step       geom.Pose
 	elapsed    float64
 	drift      drift
@@ -31,23 +32,31 @@ type Tracker struct {
 
 // Predict moves on to a scan by odometry alone.
 func (t *Tracker) Predict(scan lidar.Scan) {
-	t.before, t.Surfels = t.Surfels, Extract(scan)
+	t.before, t.Surfels, t.steps = [2][]Surfel{t.Surfels, t.before[0]}, Extract(scan), t.step
 	if t.last != nil && !scan.NoOdometry {
 		t.elapsed = min(max(scan.Time-t.last.Time, 0), 1)
 		t.step = t.drift.correct(t.last.Odometry.To(scan.Odometry), t.elapsed)
 	}
-	t.Pose = t.Pose.Compose(t.step)
+	t.Pose, t.steps = t.Pose.Compose(t.step), t.steps.Compose(t.step)
 	t.last = &lidar.Scan{Time: scan.Time, Odometry: scan.Odometry, NoOdometry: scan.NoOdometry}
 }
 
-// Jolted reports whether the scan has little in common with the one before,
-// although the wheels hardly moved: the robot has been carried.
+// Jolted reports whether the scan has little in common with the one before
+// last, although the wheels hardly moved: the robot has been carried. The scan
+// between them may show half of each place.
 func (t *Tracker) Jolted() bool {
-	if t.step.Len() > 2*shortStep || math.Abs(t.step.Yaw) > 2*shortTurn || max(len(t.before), len(t.Surfels)) < 2*FewSurfels {
+	before := t.before[1]
+	if before == nil || t.steps.Len() > 3*shortStep || math.Abs(t.steps.Yaw) > 3*shortTurn || max(len(before), len(t.Surfels)) < 2*FewSurfels {
 		return false
 	}
 	// An opening door adds to the view and a box takes from it, but neither does both.
-	return shared(t.before, t.Surfels, t.step) < 0.6 && shared(t.Surfels, t.before, t.step.Inverse()) < 0.6
+	return shared(before, t.Surfels, t.steps) < 0.6 && shared(t.Surfels, before, t.steps.Inverse()) < 0.6
+}
+
+// Restart goes on from a pose at a scan, with no memory of those before.
+func (t *Tracker) Restart(scan lidar.Scan, pose geom.Pose) {
+	*t = Tracker{Pose: pose, drift: t.drift}
+	t.Predict(scan)
 }
 
 // shared returns the share of b, which is seen from a pose, that is also in a.

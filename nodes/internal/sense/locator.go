@@ -29,21 +29,33 @@ var (
 
 // Locator knows where the robot is.
 type Locator struct {
+	*Doubt
 	node   *ros.Node
+	gyro   *gyro
 	frames *tf.Buffer
 	onTF   func()
 }
 
 // NewLocator listens to tf.
 func NewLocator(n *ros.Node) *Locator {
-	l := &Locator{node: n, onTF: func() {}}
+	l := &Locator{Doubt: NewDoubt(n), node: n, onTF: func() {}}
 	l.frames = tf.Listen(n, func() { l.onTF() })
 	return l
 }
 
-// Pose returns the robot's latest pose on the map, unless that is stale.
+// Pose returns the robot's latest pose on the map, unless that is stale or in doubt.
 func (l *Locator) Pose() (geom.Pose, error) {
-	t, stamp, err := l.frames.Latest(convert.MapFrame, convert.BaseFrame)
+	if l.Lost() {
+		return geom.Pose{}, fmt.Errorf("%w: it is lost", ErrNoPose)
+	}
+	return l.poseIn(convert.MapFrame)
+}
+
+// Odometry returns the robot's latest pose in the odom frame, unless that is stale.
+func (l *Locator) Odometry() (geom.Pose, error) { return l.poseIn(convert.OdomFrame) }
+
+func (l *Locator) poseIn(frame string) (geom.Pose, error) {
+	t, stamp, err := l.frames.Latest(frame, convert.BaseFrame)
 	if err != nil {
 		return geom.Pose{}, fmt.Errorf("%w: %w", ErrNoPose, err)
 	}
@@ -72,8 +84,7 @@ func (l *Locator) OnMap(frame string, p geometry_msgs.Pose) (geom.Pose, error) {
 		return pose, nil
 	}
 	t, _, err := l.frames.Latest(convert.MapFrame, frame)
-	origin := flatten(t)
-	return geom.Pose{Point: origin.Global(pose.Point), Yaw: geom.Wrap(origin.Yaw + pose.Yaw)}, err
+	return flatten(t).Compose(pose), err
 }
 
 func flatten(t tf.Transform) geom.Pose {

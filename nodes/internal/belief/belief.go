@@ -1,0 +1,88 @@
+// Package belief is what the mapper and the localizer share: telling the graph
+// where the robot is, and looking for it when it is lost.
+package belief
+
+import (
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/locate"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/ros/tf"
+)
+
+const (
+	// The transform is dated ahead by lead, so that it holds for every stamp until the next one comes.
+	lead        = 500 * time.Millisecond
+	searchPause = time.Second
+)
+
+// Belief publishes the transform from map to odom, or that the robot is lost.
+type Belief struct {
+	node      *ros.Node
+	frames    *tf.Broadcaster
+	localized *ros.Publisher[*std_msgs.Bool]
+
+	found, lost bool // neither at first
+	odom        geom.Pose
+	sentAt      time.Duration
+
+	searching bool
+	searchAt  time.Duration
+}
+
+// New returns a belief that says nothing yet.
+func New(n *ros.Node) *Belief {
+	b := &Belief{node: n, frames: tf.NewBroadcaster(n), localized: ros.Advertise[*std_msgs.Bool](n, "localized", ros.LatchedQoS())}
+	n.Every(lead/2, func() {
+		if b.lost {
+			b.localized.Publish(&std_msgs.Bool{})
+		} else if b.found && n.Now()-b.sentAt >= lead/2 {
+			b.send()
+		}
+	})
+	return b
+}
+
+// Found says that the robot is at one pose on the map when it is at another in the odom frame.
+func (b *Belief) Found(onMap, inOdom geom.Pose) {
+	b.odom = onMap.Compose(inOdom.Inverse())
+	if b.send(); !b.found {
+		b.found, b.lost = true, false
+		b.localized.Publish(&std_msgs.Bool{Data: true})
+		b.node.Log().Info("localized", "x", float32(onMap.X), "y", float32(onMap.Y), "yaw", float32(onMap.Yaw))
+	}
+}
+
+// Lost ends the transform, which also stops nodes that are not Wend's.
+func (b *Belief) Lost() {
+	if b.found {
+		b.node.Log().Warn("the robot is lost; looking for it on the map")
+	}
+	if !b.lost {
+		b.found, b.lost, b.searchAt = false, true, 0
+		b.localized.Publish(&std_msgs.Bool{})
+	}
+}
+
+func (b *Belief) send() {
+	header := convert.Header(b.node, convert.MapFrame)
+	header.Stamp, b.sentAt = ros.Stamp(b.node.ROSTime()+lead), b.node.Now()
+	b.frames.Send(convert.TransformMsg(header, convert.OdomFrame, b.odom))
+}
+
+// Search runs a localizer's search beside the node, if one is due. Call it after each scan.
+func (b *Belief) Search(l *locate.Localizer) {
+	if b.searching || b.node.Now() < b.searchAt {
+		return
+	}
+	if s := l.Search(); s != nil {
+		b.searching = true
+		b.node.Go(s.Run, func() {
+			l.Apply(s)
+			b.searching, b.searchAt = false, b.node.Now()+searchPause
+		})
+	}
+}

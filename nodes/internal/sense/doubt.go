@@ -1,0 +1,58 @@
+package sense
+
+import (
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+)
+
+// doubtLasts lets a node that knows nothing of the topic take over from one that was lost.
+const doubtLasts = 3 * time.Second
+
+// Doubt knows whether the mapper or the localizer says that the robot is lost.
+type Doubt struct {
+	// OnLost, if not nil, is called when the robot gets lost.
+	OnLost func()
+
+	node  *ros.Node
+	until time.Duration
+}
+
+// NewDoubt listens to the localized topic.
+func NewDoubt(n *ros.Node) *Doubt {
+	d := &Doubt{node: n}
+	ros.Subscribe(n, "localized", ros.LatchedQoS(), func(m *std_msgs.Bool) {
+		was := d.Lost()
+		if d.until = 0; !m.Data {
+			d.until = n.Now() + doubtLasts
+		}
+		if d.Lost() && !was && d.OnLost != nil {
+			d.OnLost()
+		}
+	})
+	return d
+}
+
+// Lost reports whether the robot's pose must not be used.
+func (d *Doubt) Lost() bool { return d.node.Now() < d.until }
+
+// OnWarp calls use whenever the mapper has bent the map, so that what was noted on it can follow.
+func OnWarp(n *ros.Node, use func(geom.Warp)) {
+	var before []geom.Pose
+	ros.Subscribe(n, "keyframes", ros.LatchedQoS(), func(m *nav_msgs.Path) {
+		after := make([]geom.Pose, len(m.Poses))
+		for i, p := range m.Poses {
+			after[i] = convert.Pose(p.Pose)
+		}
+		// The first keyframe never moves. If it has, this is another map.
+		if len(before) > 0 && len(after) >= len(before) && after[0] == before[0] && !slices.Equal(before, after[:len(before)]) {
+			use(geom.Warp{Before: before, After: after[:len(before)]})
+		}
+		before = after
+	})
+}

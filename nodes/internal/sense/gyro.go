@@ -1,0 +1,78 @@
+package sense
+
+import (
+	"math"
+	"sort"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/sensor_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const (
+	gyroMemory = 3 * time.Second
+	// longestGap is how long one reading of the gyro is believed.
+	longestGap = 120 * time.Millisecond
+	// mostSlip is the most, in rad/s, by which the wheels can be wrong. Beyond that the gyro is.
+	mostSlip = 1
+)
+
+// gyro sums up the turns that the imu topic reports. Nil has none.
+type gyro struct{ samples []heading }
+
+// heading is where the turns have led, and the rate on the way there.
+type heading struct {
+	stamp     time.Duration
+	yaw, rate float64
+}
+
+func newGyro(l *Locator) *gyro {
+	g := &gyro{}
+	ros.Subscribe(l.node, "imu", ros.SensorQoS(), func(m *sensor_msgs.Imu) {
+		mount, _, err := l.frames.Latest(convert.BaseFrame, m.Header.FrameID)
+		mount.Translation = geometry_msgs.Vector3{}
+		const notMeasured = -1
+		if rate := mount.Apply(m.AngularVelocity).Z; err == nil && m.AngularVelocityCovariance[0] != notMeasured && !math.IsNaN(rate) {
+			g.add(heading{stamp: ros.StampTime(m.Header.Stamp), rate: rate})
+		}
+	})
+	return g
+}
+
+func (g *gyro) add(h heading) {
+	if len(g.samples) > 0 {
+		last := g.samples[len(g.samples)-1]
+		switch gap := h.stamp - last.stamp; {
+		case gap.Abs() > longestGap:
+			g.samples = nil
+		case gap <= 0:
+			return
+		default:
+			h.yaw = last.yaw + h.rate*gap.Seconds()
+		}
+	}
+	if g.samples = append(g.samples, h); g.samples[0].stamp < h.stamp-gyroMemory {
+		g.samples = g.samples[1:]
+	}
+}
+
+func (g *gyro) at(t time.Duration) (yaw float64, known bool) {
+	if g == nil || len(g.samples) == 0 || t < g.samples[0].stamp {
+		return 0, false
+	}
+	h := g.samples[sort.Search(len(g.samples)-1, func(i int) bool { return g.samples[i].stamp >= t })]
+	return h.yaw + h.rate*(t-h.stamp).Seconds(), t-h.stamp <= longestGap
+}
+
+// mend returns the wheels' step between two times with the gyro's turn, if that is known.
+func (g *gyro) mend(step geom.Pose, from, to time.Duration) geom.Pose {
+	before, knownBefore := g.at(from)
+	after, knownAfter := g.at(to)
+	if slip := geom.Wrap(after - before - step.Yaw); knownBefore && knownAfter && math.Abs(slip) < mostSlip*(to-from).Seconds() {
+		return geom.Pose{Point: step.Rotate(slip / 2), Yaw: step.Yaw + slip}
+	}
+	return step
+}

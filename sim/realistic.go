@@ -1,0 +1,124 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
+)
+
+// The kinds of sensors.
+const (
+	Ideal     = "ideal"
+	Realistic = "realistic"
+)
+
+// RealisticParams are the faults of real hardware. Each robot draws its own around these.
+type RealisticParams struct {
+	Rays       int     `param:"rays" range:"8 3600" doc:"in place of lidar.rays, measured one after another"`
+	DropOuts   float64 `param:"drop_outs" range:"0 0.5" doc:"share of the rays that give no return"`
+	WheelError float64 `param:"wheel_error" range:"0 0.1" doc:"share by which the wheels differ from each other"`
+	RugSlip    float64 `param:"rug_slip" range:"0 0.4" doc:"mean share of a wheel's travel that is lost on a rug"`
+	GyroBias   float64 `param:"gyro_bias" range:"0 0.1" doc:"rad/s"`
+	GyroNoise  float64 `param:"gyro_noise" range:"0 0.1" doc:"rad/s, standard deviation of a reading"`
+}
+
+// Check refuses sensors that do not exist.
+func (p Params) Check() error {
+	if p.Sensors != Ideal && p.Sensors != Realistic {
+		return fmt.Errorf("sensors: there are no %q sensors; use ideal or realistic", p.Sensors)
+	}
+	return nil
+}
+
+// faults are one robot's departures from the ideal.
+type faults struct {
+	RealisticParams
+	random          *rand.Rand
+	size, slip      [2]float64 // of the left and the right wheel
+	bias, gyroScale float64
+
+	encoders drive.Twist
+	odometry geom.Pose
+	turned   float64     // rad since the gyro was read,
+	since    float64     // and s
+	recent   []geom.Pose // at each step of the sweep under way
+}
+
+func newFaults(p Params, start geom.Pose, random *rand.Rand) *faults {
+	around := func(typical float64) float64 {
+		return typical * (0.5 + random.Float64()) * float64(1-2*random.IntN(2))
+	}
+	f := &faults{RealisticParams: p.Realistic, random: random, odometry: start, recent: []geom.Pose{start}}
+	both, apart := around(f.WheelError), around(f.WheelError)/2
+	f.size, f.bias, f.gyroScale = [2]float64{1 + both - apart, 1 + both + apart}, around(f.GyroBias), 1+around(0.003)
+	return f
+}
+
+// roll counts a step of the wheels, and returns how they move the body.
+func (f *faults) roll(body drive.Body, wheels drive.Twist, onRug bool) drive.Twist {
+	f.encoders, f.odometry = wheels, drive.Advance(f.odometry, wheels, dt)
+	var speeds [2]float64
+	speeds[0], speeds[1] = body.Wheels(wheels)
+	for i := range speeds {
+		const gripLasts = 0.3 // s
+		if !onRug {
+			f.slip[i] = 0
+		} else if f.random.Float64() < dt/gripLasts {
+			f.slip[i] = 2 * f.RugSlip * f.random.Float64()
+		}
+		speeds[i] *= f.size[i] * (1 - f.slip[i])
+	}
+	return body.Twist(speeds[0], speeds[1])
+}
+
+// note keeps what the gyro and the lidar need of a step.
+func (f *faults) note(s State) {
+	f.turned, f.since = f.turned+s.Velocity.Angular*dt, f.since+dt
+	f.recent = append(f.recent[max(0, len(f.recent)-StepRate):], s.Pose)
+}
+
+// Odometry returns the pose and the velocity by the wheels' count. Its frame starts out as the world's.
+func (s *Simulation) Odometry() (geom.Pose, drive.Twist) {
+	if s.faults == nil {
+		return s.state.Pose, s.state.Velocity
+	}
+	return s.faults.odometry, s.faults.encoders
+}
+
+// Gyro returns the mean rate of turn since the last call. Only realistic sensors have one.
+func (s *Simulation) Gyro() (rate float64, fitted bool) {
+	f := s.faults
+	if f == nil || f.since == 0 {
+		return 0, false
+	}
+	rate = f.gyroScale*f.turned/f.since + f.bias + f.GyroNoise*f.random.NormFloat64()
+	f.turned, f.since = 0, 0
+	return rate, true
+}
+
+// sweep is [Simulation.Scan] for a lidar that turns once in all the steps since the last scan.
+func (s *Simulation) sweep() []float32 {
+	f, lidar := s.faults, s.params.Lidar
+	ranges, steps := make([]float32, f.Rays), len(f.recent)-1
+	for i := range ranges {
+		at := float64(steps*(i+1)) / float64(f.Rays)
+		pose := f.recent[int(at)]
+		const leap = 0.1 // m in a step; the robot was carried
+		if next := f.recent[min(int(at)+1, steps)]; next.Dist(pose.Point) < leap {
+			_, share := math.Modf(at)
+			pose = geom.Pose{Point: pose.Lerp(next.Point, share), Yaw: pose.Yaw + share*geom.Wrap(next.Yaw-pose.Yaw)}
+		}
+		distance := s.cast(pose.Point, geom.Polar(1, pose.Yaw-math.Pi+2*math.Pi*float64(i)/float64(f.Rays)), lidar.Range)
+		if math.IsInf(distance, 1) || f.random.Float64() < f.DropOuts {
+			ranges[i] = float32(math.Inf(1))
+			continue
+		}
+		const sharpWithin = 3 // m; the noise grows beyond
+		ranges[i] = float32(distance + lidar.Noise*max(1, distance/sharpWithin)*f.random.NormFloat64())
+	}
+	f.recent = append(f.recent[:0], s.state.Pose)
+	return ranges
+}
