@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	discoveryTime = 2500 * time.Millisecond
-	listeningTime = 3 * time.Second
+	// Discovery counts as complete once the graph has not grown for quietTime.
+	quietTime        = 3500 * time.Millisecond
+	longestDiscovery = 30 * time.Second
+	listeningTime    = 3 * time.Second
 )
 
 // Problem is something wrong, and what to do about it.
@@ -50,8 +52,7 @@ type exam struct {
 // Examine looks at the robot in the node's namespace. The node runs on the wall clock.
 func Examine(n *ros.Node, t *ros.Task) Report {
 	e := &exam{node: n, namespace: path.Dir(n.FullName())}
-	n.Graph()
-	if t.Sleep(discoveryTime) != nil {
+	if e.discover(t) != nil {
 		return e.Report
 	}
 	if e.survey(); !e.checkPresence() {
@@ -64,6 +65,16 @@ func Examine(n *ros.Node, t *ros.Task) Report {
 		check()
 	}
 	return e.Report
+}
+
+func (e *exam) discover(t *ros.Task) (err error) {
+	began := e.node.Now()
+	for known, grewAt := 0, began; err == nil && e.node.Now() < min(grewAt+quietTime, began+longestDiscovery); err = t.Sleep(quietTime / 7) {
+		if named := len(filter(e.node.Graph(), func(end ros.Endpoint) bool { return end.Node != "" })); named > known {
+			known, grewAt = named, e.node.Now()
+		}
+	}
+	return err
 }
 
 func (e *exam) survey() {

@@ -69,7 +69,7 @@ func TestJazzyTools(t *testing.T) {
 	ros2(t, "param set /navigator travel_speed 0.2"+afresh).succeeds(`successful`)
 	ros2(t, "param set /navigator travel_speed 20.0"+afresh).expect(`failed: .*1\.5`)
 	ros2(t, "param get /navigator travel_speed"+afresh).succeeds(`Double value is: 0.2$`)
-	dump := ros2(t, "param dump /navigator"+afresh)
+	dump := ros2(t, "param dump /navigator"+afresh+" 2>/dev/null")
 	dump.succeeds(`^/navigator:`, `travel_speed: 0.2$`, `use_sim_time: true`)
 	if again := spawn(t, wend, "explore", "--world", room, "--params", dump.log, "--out", t.TempDir()); again.wait(patience) != 0 {
 		t.Error("a dump should serve as a parameter file")
@@ -85,8 +85,9 @@ func TestJazzyTools(t *testing.T) {
 	ros2(t, "param set /navigator travel_speed 0.03"+afresh).succeeds(`successful`)
 	slow := ros2(t, goal+"'{pose: {header: {frame_id: map}, pose: {position: {x: 0.6, y: 0.6}}}}'").expect(`distance_remaining`)
 	v.await("driving", func() bool { return v.speed() > 0.02 })
-	slow.signal(syscall.SIGINT)
-	slow.expect(`(?i)goal canceled|CANCELED`)
+	// On Ctrl-C, some versions of the tool shut rclpy down before they cancel.
+	ros2(t, "service call /navigate_to_pose/_action/cancel_goal action_msgs/srv/CancelGoal").succeeds(`return_code=0`)
+	slow.expect(`status: CANCELED`)
 	v.await("standing", func() bool { return v.speed() == 0 })
 
 	spawn(t, wend, "doctor").succeeds(`^transport: ` + transport())

@@ -17,7 +17,7 @@ func Isolate(t testing.TB) {
 	used++ // a killed process of the last test may linger in its domain
 	for name, value := range map[string]string{
 		"ROS_DOMAIN_ID": strconv.Itoa(20 + (7*os.Getpid()+used)%40), "CYCLONEDDS_URI": Config,
-		"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "", "ROS_LOCALHOST_ONLY": "0",
+		"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "", "ROS_LOCALHOST_ONLY": "",
 	} {
 		t.Setenv(name, value)
 	}
