@@ -50,9 +50,9 @@ lint: packages $(LINT)
 $(LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
-accept: packages build ## PART is Flat, Live, Plans, Explore, Maps or Search; the last four need DATA
-	scripts/go-for $(TRANSPORT),accept test -count 1 -timeout 1h -v -run 'TestAccept$(PART)' ./internal/live
-	go test -tags accept -count 1 -timeout 3h -v -run 'Test$(PART)' ./internal/accept -args \
+accept: packages build ## docs/measurements.md lists the PARTs, and those that need DATA
+	scripts/go-for $(TRANSPORT),accept test -count 1 -timeout 1h -v -run '^TestAccept($(PART))' ./internal/live
+	go test -tags accept -count 1 -timeout 3h -v -run '^Test($(PART))' ./internal/accept -args \
 		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))'
 
 bench: packages

@@ -18,27 +18,48 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/wend-robotics/wend/internal/run"
 )
 
 var (
 	wend   = flag.String("wend", "", "the program")
-	data   = flag.String("data", "", "a folder with floorplans/, movingai/ and maps/")
+	data   = flag.String("data", "", "a folder with carmen/, floorplans/, movingai/ and maps/")
 	scorer = flag.String("scorer", "", "a program that scores PLAN.png TRACE.csv independently, as JSON")
 )
 
-func execute(t *testing.T, program string, args ...string) []byte {
+// usage is what a program took.
+type usage struct{ seconds, megabytes float64 }
+
+func execute(t *testing.T, program string, args ...string) ([]byte, usage) {
 	t.Helper()
 	var stderr bytes.Buffer
-	command := exec.CommandContext(t.Context(), program, args...)
+	command, began := exec.CommandContext(t.Context(), program, args...), time.Now()
 	command.Stderr = &stderr
 	out, err := command.Output()
 	if err != nil {
 		t.Fatalf("%v\n%s%s", err, out, &stderr)
 	}
-	return out
+	return out, usage{time.Since(began).Seconds(), float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+}
+
+// readFile unpacks a file that is gzipped.
+func readFile(t *testing.T, path string) []byte {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err == nil && filepath.Ext(path) == ".gz" {
+		var reader io.Reader
+		if reader, err = gzip.NewReader(bytes.NewReader(text)); err == nil {
+			text, err = io.ReadAll(reader)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
 }
 
 func find(t *testing.T, pattern string) []string {
@@ -50,20 +71,23 @@ func find(t *testing.T, pattern string) []string {
 	return paths
 }
 
-// mission runs a job that must end done and docked, with the floor mapped.
-func mission(t *testing.T, job, world string, seed int) (r run.Report) {
+// simulate runs a job that must end done, and returns the report and its folder.
+func simulate(t *testing.T, job, world string, seed int, flags ...string) (r run.Report, out string, used usage) {
 	t.Helper()
-	out := t.TempDir()
-	execute(t, *wend, job, "--world", world, "--seed", strconv.Itoa(seed), "--out", out)
-	text, err := os.ReadFile(filepath.Join(out, "report.json"))
-	if err == nil {
-		err = json.Unmarshal(text, &r)
-	}
-	if err != nil {
+	out = t.TempDir()
+	_, used = execute(t, *wend, append([]string{job, "--world", world, "--seed", strconv.Itoa(seed), "--out", out}, flags...)...)
+	if err := json.Unmarshal(readFile(t, filepath.Join(out, "report.json")), &r); err != nil {
 		t.Fatal(err)
 	}
+	return r, out, used
+}
+
+// mission runs a job with ideal sensors, which must end docked and with the floor mapped.
+func mission(t *testing.T, job, world string, seed int) run.Report {
+	t.Helper()
+	r, out, _ := simulate(t, job, world, seed)
 	if !r.Done() || !r.Docked || r.Mapped < 0.98 || r.DeepestContact > 0.015 {
-		t.Errorf("%s", text)
+		t.Errorf("%+v", r)
 	}
 	if r.Cleaning == nil {
 		return r
@@ -83,7 +107,8 @@ func mission(t *testing.T, job, world string, seed int) (r run.Report) {
 func crossCheck(t *testing.T, r run.Report, out string) {
 	t.Helper()
 	var theirs map[string]float64
-	if err := json.Unmarshal(execute(t, *scorer, filepath.Join(out, "plan.png"), filepath.Join(out, "trace.csv")), &theirs); err != nil {
+	text, _ := execute(t, *scorer, filepath.Join(out, "plan.png"), filepath.Join(out, "trace.csv"))
+	if err := json.Unmarshal(text, &theirs); err != nil {
 		t.Fatal(err)
 	}
 	for name, ours := range map[string]float64{
@@ -153,19 +178,7 @@ func TestMaps(t *testing.T) {
 
 func publishedLengths(t *testing.T, path string) (lengths []float64) {
 	t.Helper()
-	zipped, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	reader, err := gzip.NewReader(bytes.NewReader(zipped))
-	if err != nil {
-		t.Fatal(err)
-	}
-	text, err := io.ReadAll(reader)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(text)) {
+	for line := range strings.Lines(string(readFile(t, path))) {
 		if fields := strings.Fields(line); len(fields) == 9 {
 			length, _ := strconv.ParseFloat(fields[8], 64)
 			lengths = append(lengths, length)
@@ -179,7 +192,8 @@ func TestSearch(t *testing.T) {
 	for _, scenario := range find(t, "movingai/*.map.scen.gz") {
 		t.Run(filepath.Base(scenario), func(t *testing.T) {
 			want := publishedLengths(t, scenario)
-			got := strings.Fields(string(execute(t, *wend, "plan", "--map", strings.TrimSuffix(scenario, ".scen.gz")+".gz", "--scen", scenario)))
+			text, _ := execute(t, *wend, "plan", "--map", strings.TrimSuffix(scenario, ".scen.gz")+".gz", "--scen", scenario)
+			got := strings.Fields(string(text))
 			if len(got) != len(want) || len(want) == 0 {
 				t.Fatalf("%d answers to %d queries", len(got), len(want))
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/rcl_interfaces"
 	"github.com/wend-robotics/wend/msgs/rosgraph_msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/tf2_msgs"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/ros/tf"
@@ -32,6 +33,7 @@ type heard struct {
 	stamps             map[string]stamp // by what carried them
 	clock, firstClock  time.Duration
 	clocks             int
+	lost               bool
 	onClock, onWall    []string // nodes, by their use_sim_time
 }
 
@@ -61,6 +63,7 @@ func (e *exam) listen() {
 			e.firstClock = e.clock
 		}
 	})
+	ros.Subscribe(n, "localized", ros.LatchedQoS(), func(m *std_msgs.Bool) { e.lost = !m.Data })
 	// Unlike tf.Listen, this keeps transforms of any clock.
 	frames := func(static bool, usual string) string {
 		topic := e.topicOf(new(tf2_msgs.TFMessage).ROSType(), static, usual)
@@ -134,7 +137,6 @@ func (e *exam) checkFrames() {
 		return
 	}
 	links := [][3]string{
-		{convert.MapFrame, convert.OdomFrame, "start the mapper, or another node that publishes it"},
 		{convert.OdomFrame, convert.BaseFrame, "have the base's driver publish it; if it publishes odom to base_link, add a static transform from base_link to base_footprint"},
 	}
 	if e.scan != nil {
@@ -148,8 +150,19 @@ func (e *exam) checkFrames() {
 			e.problem(fmt.Sprintf("no transform from %s to %s on %s", link[0], link[1], e.tfTopic), link[2])
 		}
 	}
-	if whole {
+	_, _, err := e.frames.Latest(convert.MapFrame, convert.OdomFrame)
+	locators := e.on(e.node.Resolve("localized"), ros.RolePublisher)
+	switch {
+	case err != nil && len(locators) == 0:
+		e.problem("no transform from map to odom on "+e.tfTopic, "start the mapper, or another node that publishes it")
+	case !whole || e.scans == 0: // no wonder if the robot is not found
+	case e.lost:
+		e.problem(list(locators, nodeOf)+" cannot find the robot on the map",
+			"check that it has a map of this floor; give a pose on initialpose, or start a mission, which looks around first")
+	case err == nil:
 		e.ok("transforms: from %s to %s", convert.MapFrame, links[len(links)-1][1])
+	case len(e.Problems) == 0:
+		e.problem(list(locators, nodeOf)+" gives no transform from map to odom", "check that it reads "+e.scanTopic+" and "+e.tfTopic)
 	}
 }
 

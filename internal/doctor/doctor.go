@@ -61,7 +61,7 @@ func Examine(n *ros.Node, t *ros.Task) Report {
 	if e.listen(); t.Sleep(listeningTime) != nil {
 		return e.Report
 	}
-	for _, check := range []func(){e.checkMiddleware, e.checkPairs, e.checkServers, e.checkScans, e.checkFrames, e.checkClocks, e.checkWheels} {
+	for _, check := range []func(){e.checkMiddleware, e.checkPairs, e.checkServers, e.checkScans, e.checkClocks, e.checkFrames, e.checkWheels} {
 		check()
 	}
 	return e.Report

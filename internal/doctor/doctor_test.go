@@ -10,6 +10,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/nodes/localizer"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/stack"
 )
@@ -67,6 +68,8 @@ func TestNamesTheProblemAndItsFix(t *testing.T) {
 		{"-r simulator:cmd_vel:=wheels", "", nil, "nobody takes /cmd_vel", "remap"},
 		{"-r __ns:=/robot1", "", nil, "there is /robot1/base", "--namespace /robot1"},
 		{"", "mapper", nil, "no transform from map to odom", "start the mapper"},
+		{"-r mapper:scan:=other", "", nil, "/mapper gives no transform", "reads /scan"},
+		{"", "mapper", func(n *ros.Node) { _ = localizer.Start(n) }, "cannot find the robot", "initialpose"},
 		{"", "description", nil, "no transform from base_footprint to laser", "URDF"},
 		{"", "explorer", nil, "nobody serves the action /explore", "wend_msgs/action/Explore"},
 		{"", "", func(n *ros.Node) { ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.DefaultQoS()) }, "volatile QoS", "transient local"},

@@ -10,7 +10,6 @@ import (
 	"github.com/wend-robotics/wend/internal/mapfile"
 	"github.com/wend-robotics/wend/internal/sketch"
 	"github.com/wend-robotics/wend/nav/geom"
-	"github.com/wend-robotics/wend/nav/grid"
 )
 
 const (
@@ -18,7 +17,7 @@ const (
 	greys       = "P5\n4 1\n255\n\x00\x50\xcd\xfe"
 )
 
-func read(t *testing.T, yaml, pgm string) (grid.Occupancy, error) {
+func read(t *testing.T, yaml, pgm string) (mapfile.File, error) {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range map[string]string{"m.yaml": yaml, "m.pgm": pgm} {
@@ -26,8 +25,7 @@ func read(t *testing.T, yaml, pgm string) (grid.Occupancy, error) {
 			t.Fatal(err)
 		}
 	}
-	m, err := mapfile.Read(filepath.Join(dir, "m.yaml"))
-	return m.Occupancy, err
+	return mapfile.Read(filepath.Join(dir, "m.yaml"))
 }
 
 func edit(old, replacement string) string { return strings.Replace(description, old, replacement, 1) }
@@ -73,6 +71,21 @@ func TestMistakesAreNamed(t *testing.T) {
 	} {
 		if _, err := read(t, files[0], files[1]); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestWarnsIfGreyIsReadAsFree(t *testing.T) {
+	for _, c := range []struct {
+		yaml, pgm string
+		warned    bool
+	}{
+		{description, greys, false},
+		{edit("0.196", "0.25"), greys, true},
+		{edit("0.196", "0.25"), "P2 2 1 255 0 254", false},
+	} {
+		if m, err := read(t, c.yaml, c.pgm); err != nil || strings.Contains(m.Warning, "free_thresh") != c.warned {
+			t.Errorf("%q with %q: got %q, %v", c.yaml, c.pgm, m.Warning, err)
 		}
 	}
 }

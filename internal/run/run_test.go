@@ -30,15 +30,20 @@ doors: [{at: [3.15, 2.4], size: [0.1, 0.8]}]
 // start builds a run from the body of a world file and the simulator's parameters.
 func start(t *testing.T, world, simulator string, seed uint64) *run.Run {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "world.yaml")
-	if err := os.WriteFile(path, []byte("version: 1\n"+world), 0o600); err != nil {
+	return startWith(t, world, "simulator: {ros__parameters: {"+simulator+"}}", stack.Config{}, seed)
+}
+
+// startWith takes a whole parameter file.
+func startWith(t *testing.T, world, parameters string, c stack.Config, seed uint64) *run.Run {
+	t.Helper()
+	c.World, c.Options.Parameters = filepath.Join(t.TempDir(), "world.yaml"), &ros.Overrides{}
+	if err := os.WriteFile(c.World, []byte("version: 1\n"+world), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	var parameters ros.Overrides
-	if err := parameters.Parse("p.yaml", []byte("simulator: {ros__parameters: {"+simulator+"}}")); err != nil {
+	if err := c.Options.Parameters.Parse("p.yaml", []byte(parameters)); err != nil {
 		t.Fatal(err)
 	}
-	r, err := run.New(stack.Config{World: path, Options: ros.NodeOptions{Parameters: &parameters}}, seed)
+	r, err := run.New(c, seed)
 	if err != nil {
 		t.Fatal(err)
 	}

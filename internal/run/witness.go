@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/internal/convert"
-	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -24,6 +23,8 @@ type Witness struct {
 	status wend_msgs.MissionStatus
 	job    string // the last that has a score
 
+	frames               *tf.Buffer
+	lost                 bool
 	squaredErrors, poses float64
 }
 
@@ -34,14 +35,11 @@ func NewWitness(s *stack.Stack, seed uint64) *Witness {
 
 // Listen subscribes on a node in the robot's namespace. Live, that must be the simulator.
 func (w *Witness) Listen(n *ros.Node) {
-	frames, found := tf.Listen(n, nil), true
-	ros.Subscribe(n, "localized", ros.LatchedQoS(), func(m *std_msgs.Bool) { found = m.Data })
+	w.frames = tf.Listen(n, nil)
+	ros.Subscribe(n, "localized", ros.LatchedQoS(), func(m *std_msgs.Bool) { w.lost = !m.Data })
 	n.Every(200*time.Millisecond, func() {
-		if odom, _, err := frames.Latest(convert.MapFrame, convert.OdomFrame); err == nil && found && !w.Truth.State().Docked {
-			odometry, _ := w.Truth.Odometry()
-			believed := odom.Apply(geometry_msgs.Vector3{X: odometry.X, Y: odometry.Y})
-			off := w.Truth.State().Pose.Sub(geom.Point{X: believed.X, Y: believed.Y})
-			w.squaredErrors, w.poses = w.squaredErrors+off.Dot(off), w.poses+1
+		if off, sure := w.PoseError(); sure && !w.Truth.State().Docked {
+			w.squaredErrors, w.poses = w.squaredErrors+off.Dot(off.Point), w.poses+1
 		}
 	})
 	ros.Subscribe(n, "map", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) { w.floor, _ = convert.Grid(m) })
@@ -50,6 +48,14 @@ func (w *Witness) Listen(n *ros.Node) {
 			w.job = cmp.Or(m.Job, w.job)
 		}
 	})
+}
+
+// PoseError returns where the robot thinks it is, as seen from where it is, and whether it is sure of that.
+func (w *Witness) PoseError() (off geom.Pose, sure bool) {
+	odom, _, err := w.frames.Latest(convert.MapFrame, convert.OdomFrame)
+	odometry, _ := w.Truth.Odometry()
+	believed := geom.NewPose(odom.Translation.X, odom.Translation.Y, convert.Yaw(odom.Rotation)).Compose(odometry)
+	return w.Truth.State().Pose.To(believed), err == nil && !w.lost
 }
 
 // Result scores all that has happened. The nodes must have closed.

@@ -113,3 +113,23 @@ func TestAnInterruptedStrokeGoesOnWhereItStopped(t *testing.T) {
 		t.Errorf("stopped at %v, but goes on from %v to %v", stop, rest.Stroke[0], rest.Stroke.End())
 	}
 }
+
+func TestTheRecordBendsWithTheMap(t *testing.T) {
+	var r Record
+	r.Fit(grid.Covering(geom.Point{}, geom.Point{X: 10, Y: 4}, 0.05))
+	r.Sweep(geom.Point{X: 1, Y: 1}, geom.Point{X: 2, Y: 1}, 0.3)
+	r.Sweep(geom.Point{X: 8, Y: 1}, geom.Point{X: 9, Y: 1}, 0.3)
+	area := r.Cleaned()
+	r.Bend(geom.Warp{
+		Before: []geom.Pose{geom.NewPose(1, 1, 0), geom.NewPose(8, 1, 0)},
+		After:  []geom.Pose{geom.NewPose(1, 1, 0), geom.NewPose(8, 2, math.Pi/2)},
+	})
+	for p, want := range map[geom.Point]bool{{X: 1.9, Y: 1}: true, {X: 8.9, Y: 1}: false, {X: 8, Y: 2.9}: true} {
+		if r.Swept().At(p, false) != want {
+			t.Errorf("%v: swept should be %v", p, want)
+		}
+	}
+	if math.Abs(r.Cleaned()-area) > 0.01 {
+		t.Errorf("%.2f m² became %.2f", area, r.Cleaned())
+	}
+}

@@ -1,0 +1,122 @@
+//go:build accept
+
+package accept_test
+
+import (
+	"context"
+	"math"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/stack"
+)
+
+func startRealistic(t *testing.T, c stack.Config, seed uint64) *run.Run {
+	t.Helper()
+	c.World, c.Options.Parameters = "flat", &ros.Overrides{}
+	c.Options.Parameters.Set("/**/simulator", "sensors", "realistic")
+	r, err := run.New(c, seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.Graph.Close)
+	return r
+}
+
+// carry puts a robot that is cleaning anywhere that it could have driven to. It
+// returns how long it took to be found, and for how long it cleaned on while wrong.
+func carry(r *run.Run, task *ros.Task, places []geom.Point) (found, wrong time.Duration) {
+	const tick, longest = 100 * time.Millisecond, 2 * time.Minute
+	random := r.Operator.Rand()
+	_ = task.Sleep(ros.Seconds(5 * random.Float64()))
+	_ = task.Until(longest, func() bool { return r.Truth.State().Vacuum })
+	r.Truth.Carry(geom.Pose{Point: places[random.IntN(len(places))], Yaw: math.Pi * (2*random.Float64() - 1)})
+	for now := tick; now < min(found+10*time.Second, longest) && task.Sleep(tick) == nil; now += tick {
+		off, sure := r.PoseError()
+		if right := off.Len() < 0.1 && math.Abs(off.Yaw) < 0.1; !sure || !right {
+			if found = now; sure && r.Truth.State().Vacuum {
+				wrong += tick
+			}
+		}
+	}
+	return found, wrong
+}
+
+func TestCarried(t *testing.T) {
+	_, out, _ := simulate(t, "explore", "flat", 1, "--sensors", "realistic")
+	var places []geom.Point
+	first := startRealistic(t, stack.Config{}, 1)
+	first.Execute(t.Context(), "clean", nil)
+	for i, s := range first.Truth.Trace() {
+		if i%10 == 0 && s.Vacuum {
+			places = append(places, s.Pose.Point)
+		}
+	}
+	for name, c := range map[string]stack.Config{"localizer": {Map: filepath.Join(out, "map.yaml")}, "mapper": {}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var times []time.Duration
+			var worst time.Duration
+			for seed := range uint64(10) {
+				r := startRealistic(t, c, seed)
+				ctx, stop := context.WithCancel(t.Context())
+				r.Operator.Spawn(func(task *ros.Task) {
+					defer stop()
+					_ = task.Until(time.Hour, func() bool { return r.Truth.State().Vacuum })
+					for trial := 0; trial < 10 && task.Err() == nil; trial++ {
+						found, wrong := carry(r, task, places)
+						// The lidar needs three sweeps to show the leap.
+						if times, worst = append(times, found), max(worst, wrong); wrong > 500*time.Millisecond {
+							t.Errorf("seed %d, trial %d: cleaned on for %v with a wrong pose", seed, trial, wrong)
+						}
+					}
+				})
+				if result := r.Execute(ctx, "clean", nil); result.Outcome != "interrupted" {
+					t.Errorf("seed %d: %s", seed, result.Summary())
+				}
+				stop()
+			}
+			slices.Sort(times)
+			inTime, _ := slices.BinarySearch(times, 30*time.Second)
+			t.Logf("%d of %d within 30 s; median %v, longest %v; cleaned on for %v at most", inTime, len(times), times[len(times)/2], slices.Max(times), worst)
+			if inTime < 95 {
+				t.Error("fewer than 95")
+			}
+		})
+	}
+}
+
+func TestHours(t *testing.T) {
+	r := startRealistic(t, stack.Config{}, 1)
+	var keyframes int
+	var counts []int
+	ros.Subscribe(r.Operator, "keyframes", ros.LatchedQoS(), func(m *nav_msgs.Path) { keyframes = len(m.Poses) })
+	missions := ros.NewActionClient(r.Operator, "run_mission", wend_msgs.RunMission)
+	r.Truth.StopTracing()
+	var heaps []uint64
+	for r.Graph.Now()-ros.Seconds(r.Truth.Totals().DockedTime) < 4*time.Hour {
+		for goal := missions.Send(&wend_msgs.RunMissionGoal{Job: "clean"}, nil); !goal.Done(); {
+			r.Graph.Run(time.Second)
+		}
+		off, _ := r.PoseError()
+		if !r.Truth.State().Docked || off.Len() > 0.05 {
+			t.Fatalf("after %v the robot is at %v, %.2f m from where it thinks", r.Graph.Now(), r.Truth.State().Pose, off.Len())
+		}
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		counts, heaps = append(counts, keyframes), append(heaps, memory.HeapAlloc/1024)
+	}
+	t.Logf("after each cleaning: submaps %v, kB in use %v", counts, heaps)
+	if last := len(counts) - 1; counts[last] > counts[1]+1 || heaps[last] > heaps[1]*5/4 {
+		t.Error("the graph grows with time")
+	}
+}
