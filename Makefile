@@ -51,7 +51,7 @@ $(LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 accept: packages build ## docs/measurements.md lists the PARTs, and those that need DATA
-	scripts/go-for $(TRANSPORT),accept test -count 1 -timeout 1h -v -run '^TestAccept($(PART))' ./internal/live
+	scripts/go-for $(TRANSPORT),accept test -p 1 -count 1 -timeout 1h -v -run '^TestAccept($(PART))' ./internal/live ./internal/run
 	go test -tags accept -count 1 -timeout 3h -v -run '^Test($(PART))' ./internal/accept -args \
 		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))'
 

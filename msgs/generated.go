@@ -101,6 +101,7 @@ var hashes = map[string]string{
 	"sensor_msgs/msg/Imu":                                   "RIHS01_7d9a00ff131080897a5ec7e26e315954b8eae3353c3f995c55faf71574000b5b",
 	"sensor_msgs/msg/JointState":                            "RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e",
 	"sensor_msgs/msg/LaserScan":                             "RIHS01_64c191398013af96509d518dac71d5164f9382553fce5c1f8cca5be7924bd828",
+	"sensor_msgs/msg/Range":                                 "RIHS01_b42b62562e93cbfe9d42b82fe5994dfa3d63d7d5c90a317981703f7388adff3a",
 	"std_msgs/msg/Bool":                                     "RIHS01_feb91e995ff9ebd09c0cb3d2aed18b11077585839fb5db80193b62d74528f6c9",
 	"std_msgs/msg/ColorRGBA":                                "RIHS01_77a7a5b9ae477306097665106e0413ba74440245b1f3d0c6d6405fe5c7813fe8",
 	"std_msgs/msg/Empty":                                    "RIHS01_20b625256f32d5dbc0d04fee44f43c41e51c70d3502f84b4a08e7a9c26a96312",

@@ -96,6 +96,7 @@ var defaults = []msgs.Message{
 	sensor_msgs.NewImu(),
 	&sensor_msgs.JointState{},
 	&sensor_msgs.LaserScan{},
+	&sensor_msgs.Range{},
 	&std_msgs.Bool{},
 	&std_msgs.ColorRGBA{},
 	&std_msgs.Empty{},

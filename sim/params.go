@@ -9,14 +9,19 @@ import (
 type Params struct {
 	drive.Body
 	energy.Model
-	BumperTravel  float64         `param:"bumper_travel" range:"0.002 0.04" doc:"m; the body stalls at its end"`
-	CleaningWidth float64         `param:"cleaning_width" range:"0.1 1.2" doc:"m, side brushes included"`
-	Sensors       string          `param:"sensors" doc:"ideal has exact odometry and a lidar that sees in one instant; realistic has the faults of real ones"`
-	Realistic     RealisticParams `param:"realistic"`
-	Lidar         LidarParams     `param:"lidar"`
-	Battery       BatteryParams   `param:"battery"`
-	Dock          DockParams      `param:"dock"`
-	Dust          DustParams      `param:"dust"`
+	Equipment
+	BumperTravel float64         `param:"bumper_travel" range:"0.002 0.04" doc:"m; the body stalls at its end"`
+	Sensors      string          `param:"sensors" doc:"ideal has exact odometry and a lidar that sees in one instant; realistic has the faults of real ones"`
+	Realistic    RealisticParams `param:"realistic"`
+	Lidar        LidarParams     `param:"lidar"`
+}
+
+// Equipment is what is modelled in the same way whatever moves the body.
+type Equipment struct {
+	CleaningWidth float64       `param:"cleaning_width" range:"0.1 1.2" doc:"m, side brushes included"`
+	Battery       BatteryParams `param:"battery"`
+	Dock          DockParams    `param:"dock"`
+	Dust          DustParams    `param:"dust"`
 }
 
 // LidarParams describe a lidar at the robot's centre.
@@ -54,11 +59,14 @@ type DustParams struct {
 // Defaults returns the reference lidar vacuum.
 func Defaults() Params {
 	return Params{
-		Body: drive.Vacuum(), Model: energy.Vacuum(), BumperTravel: 0.015, CleaningWidth: 0.30,
+		Body: drive.Vacuum(), Model: energy.Vacuum(), BumperTravel: 0.015,
 		Sensors: Ideal, Realistic: RealisticParams{Rays: 360, DropOuts: 0.02, WheelError: 0.01, RugSlip: 0.08, GyroBias: 0.005, GyroNoise: 0.003},
-		Lidar:   LidarParams{Rays: 90, Range: 6, Noise: 0.01, Rate: 10},
-		Battery: BatteryParams{Capacity: 75, Health: 1, Level: 1, Voltage: 14.4},
-		Dock:    DockParams{Power: 40, Tolerance: 0.025, BeaconRange: 1.5, BeaconNoise: 0.01},
-		Dust:    DustParams{Density: 0.5, Stain: 3, Rate: 4, OnRug: 0.6},
+		Lidar: LidarParams{Rays: 90, Range: 6, Noise: 0.01, Rate: 10},
+		Equipment: Equipment{
+			CleaningWidth: 0.30,
+			Battery:       BatteryParams{Capacity: 75, Health: 1, Level: 1, Voltage: 14.4},
+			Dock:          DockParams{Power: 40, Tolerance: 0.025, BeaconRange: 1.5, BeaconNoise: 0.01},
+			Dust:          DustParams{Density: 0.5, Stain: 3, Rate: 4, OnRug: 0.6},
+		},
 	}
 }

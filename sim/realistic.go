@@ -82,10 +82,13 @@ func (f *faults) note(s State) {
 
 // Odometry returns the pose and the velocity by the wheels' count. Its frame starts out as the world's.
 func (s *Simulation) Odometry() (geom.Pose, drive.Twist) {
-	if s.faults == nil {
-		return s.state.Pose, s.state.Velocity
+	switch {
+	case s.moved != nil:
+		return s.moved.Odometry, s.moved.Encoders
+	case s.faults != nil:
+		return s.faults.odometry, s.faults.encoders
 	}
-	return s.faults.odometry, s.faults.encoders
+	return s.state.Pose, s.state.Velocity
 }
 
 // Gyro returns the mean rate of turn since the last call. Only realistic sensors have one.

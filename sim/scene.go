@@ -21,13 +21,13 @@ func newScene(w *world.World) scene {
 	return scene{fixed: w.Solid, solid: w.Solid, dock: w.Dock, dockPowered: true, events: w.Events}
 }
 
-// update applies the events that are due, and reports whether there were any.
+// update applies the events that are due, and returns them.
 // Nothing is put down on the robot: that event, and those after it, wait.
-func (s *scene) update(now float64, robot *geom.Pose, radius float64) (changed bool) {
-	for ; len(s.events) > 0 && s.events[0].Time <= now; s.events, changed = s.events[1:], true {
+func (s *scene) update(now float64, robot *geom.Pose, radius float64) (applied []world.Event) {
+	for ; len(s.events) > 0 && s.events[0].Time <= now; s.events, applied = s.events[1:], append(applied, s.events[0]) {
 		switch e := s.events[0]; {
 		case e.Place != nil && s.covers(*e.Place, robot.Point, radius):
-			return changed
+			return applied
 		case e.Place != nil:
 			s.furnish(append(s.placed, *e.Place))
 		case e.MoveDock != nil:
@@ -40,7 +40,7 @@ func (s *scene) update(now float64, robot *geom.Pose, radius float64) (changed b
 			s.furnish(slices.DeleteFunc(s.placed, func(shape world.Shape) bool { return shape.Name == e.Remove }))
 		}
 	}
-	return changed
+	return applied
 }
 
 func (s *scene) covers(shape world.Shape, robot geom.Point, radius float64) bool {

@@ -61,7 +61,9 @@ type Simulation struct {
 	params Params
 	random *rand.Rand
 	faults *faults // nil with ideal sensors
+	moved  *Motion // nil unless another engine moves the body
 	scene  scene
+	early  []world.Event // of time zero
 	floor  floor
 	steps  int
 	state  State
@@ -78,7 +80,7 @@ func New(w *world.World, p Params, random *rand.Rand) *Simulation {
 	if p.Sensors == Realistic {
 		s.faults = newFaults(p, w.Dock, random)
 	}
-	s.scene.update(0, &s.state.Pose, p.Radius)
+	s.early = s.scene.update(0, &s.state.Pose, p.Radius)
 	s.state.Docked = s.onLiveDock()
 	s.trace = append(s.trace, s.state)
 	return s
@@ -110,19 +112,33 @@ func (s *Simulation) Carry(to geom.Pose) { s.state.Pose, s.touch = to, contact{}
 
 // Step advances by 1/[StepRate] of a second.
 func (s *Simulation) Step() {
-	s.steps++
-	s.state.Time = float64(s.steps) / StepRate
-	if s.scene.update(s.state.Time, &s.state.Pose, s.params.Radius) {
+	if len(s.tick()) > 0 {
 		s.touch.clearFor = 0
 	}
-	command := s.Command
-	if s.state.Battery <= 0 {
-		command = Command{}
-	}
-	s.state.Vacuum, s.state.Mop = command.Suction > 0, command.Mop
-	if s.move(command.Twist); s.faults != nil {
+	if s.move(s.Obeyed().Twist); s.faults != nil {
 		s.faults.note(s.state)
 	}
+	s.work()
+}
+
+// Obeyed returns the command, unless the battery is flat.
+func (s *Simulation) Obeyed() Command {
+	if s.state.Battery <= 0 {
+		return Command{}
+	}
+	return s.Command
+}
+
+func (s *Simulation) tick() []world.Event {
+	s.steps++
+	s.state.Time = float64(s.steps) / StepRate
+	return s.scene.update(s.state.Time, &s.state.Pose, s.params.Radius)
+}
+
+// work is all of a step but the motion.
+func (s *Simulation) work() {
+	command := s.Obeyed()
+	s.state.Vacuum, s.state.Mop = command.Suction > 0, command.Mop
 	s.floor.vacuum(s.state.Pose.Point, s.params.CleaningWidth/2, command.Suction*s.params.Suction, dt)
 	s.usePower(command)
 	if s.steps%stepsPerSample == 0 && s.trace != nil {
@@ -150,6 +166,10 @@ func (s *Simulation) move(wanted drive.Twist) {
 		next.Point, velocity.Linear = s.state.Pose.Point, 0
 		touch = s.touch
 	}
+	s.arrive(next, velocity, touch)
+}
+
+func (s *Simulation) arrive(next geom.Pose, velocity drive.Twist, touch contact) {
 	if touch.depth > 0 && s.touch.depth <= 0 {
 		s.totals.Contacts++
 	}

@@ -4,6 +4,7 @@ package stack
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/base"
 	"github.com/wend-robotics/wend/nodes/battery"
+	"github.com/wend-robotics/wend/nodes/bridge/gazebo"
 	"github.com/wend-robotics/wend/nodes/coverage"
 	"github.com/wend-robotics/wend/nodes/description"
 	"github.com/wend-robotics/wend/nodes/docking"
@@ -22,14 +24,14 @@ import (
 	"github.com/wend-robotics/wend/nodes/simulator"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
+	"github.com/wend-robotics/wend/sim/sdf"
 	"github.com/wend-robotics/wend/sim/world"
 )
 
-// The names of the node that stands in for the hardware, and of the two of which only one runs.
+// The names of the nodes that come in pairs, of which only one runs.
 const (
-	Simulator = "simulator"
-	Mapper    = "mapper"
-	Localizer = "localizer"
+	Simulator, Gazebo = "simulator", "gazebo_bridge"
+	Mapper, Localizer = "mapper", "localizer"
 )
 
 // Config says what to start.
@@ -38,6 +40,9 @@ type Config struct {
 	World      string
 	Resolution float64
 	Dock       *geom.Pose
+
+	// Gazebo starts the bridge to Gazebo in place of the simulator. World can then be an SDF file.
+	Gazebo bool
 
 	// Localize starts the localizer in place of the mapper. So does Map, a
 	// map_server file for it; with that the mission does not explore.
@@ -48,22 +53,36 @@ type Config struct {
 	Options ros.NodeOptions
 }
 
-// spare names the one of the mapper and the localizer that does not run.
-func (c Config) spare() string {
-	if c.Localize {
-		return Mapper
-	}
-	return Localizer
+// spares names the one of each pair that does not run.
+func (c Config) spares() []string {
+	return []string{map[bool]string{false: Gazebo, true: Simulator}[c.Gazebo], map[bool]string{false: Localizer, true: Mapper}[c.Localize || c.Map != ""]}
+}
+
+// Running lists the nodes that start.
+func (c Config) Running() []string {
+	return slices.DeleteFunc(Names(), func(name string) bool { return slices.Contains(c.Without, name) || slices.Contains(c.spares(), name) })
 }
 
 // Stack is a robot's nodes.
 type Stack struct {
 	Config Config
 	Nodes  []*ros.Node
-	// World and Truth are nil without the simulator. Live, they belong to its
-	// node until the runtime has closed.
+	// World and Truth are nil unless the robot is simulated, and World is also
+	// nil for an SDF file. Live, they belong to the first node until the runtime has closed.
 	World *world.World
 	Truth *sim.Simulation
+
+	failed <-chan error
+}
+
+// Wait returns nil when ctx is done, or before that the reason why Gazebo has failed.
+func (s *Stack) Wait(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-s.failed:
+		return err
+	}
 }
 
 type member struct {
@@ -73,10 +92,20 @@ type member struct {
 
 func (s *Stack) members(c Config) []member {
 	simulate := func(n *ros.Node) (err error) {
+		if sdf.IsFile(c.World) {
+			return fmt.Errorf("%s: only Gazebo takes an SDF world; use wend up --robot gazebo, or gazebo.launch.xml", c.World)
+		}
 		s.Truth, err = simulator.Start(n, func(radius float64) (_ *world.World, err error) {
 			s.World, err = world.Load(c.World, world.Options{Radius: radius, Resolution: c.Resolution, Dock: c.Dock})
 			return s.World, err
 		})
+		return err
+	}
+	bridge := func(n *ros.Node) error {
+		b, err := gazebo.Start(n, c.World, world.Options{Resolution: c.Resolution, Dock: c.Dock})
+		if err == nil {
+			s.World, s.Truth, s.failed = b.World, b.Truth, b.Failed
+		}
 		return err
 	}
 	startMapper := func(n *ros.Node) error {
@@ -86,7 +115,8 @@ func (s *Stack) members(c Config) []member {
 		return mapper.Start(n)
 	}
 	return []member{
-		{Simulator, simulate}, {"description", description.Start}, {"base", base.Start}, {Mapper, startMapper}, {Localizer, localizer.Start},
+		{Simulator, simulate}, {Gazebo, bridge}, {"description", description.Start}, {"base", base.Start},
+		{Mapper, startMapper}, {Localizer, localizer.Start},
 		{"navigator", navigator.Start}, {"explorer", explorer.Start}, {"coverage", coverage.Start},
 		{"battery", battery.Start}, {"docking", docking.Start}, {"mission", mission.Start},
 	}
@@ -108,13 +138,12 @@ func Start(runtime ros.Runtime, c Config) (*Stack, error) {
 		}
 	}
 	if c.Options.Parameters = cmp.Or(c.Options.Parameters, &ros.Overrides{}); c.Map != "" {
-		c.Localize = true
 		c.Options.Parameters.Set("/**/localizer", "yaml_filename", c.Map)
 		c.Options.Parameters.Set("/**/mission", "explore", false)
 	}
 	s := &Stack{Config: c}
 	for _, m := range s.members(c) {
-		if slices.Contains(c.Without, m.name) || m.name == c.spare() {
+		if !slices.Contains(c.Running(), m.name) {
 			continue
 		}
 		opts := c.Options
@@ -128,17 +157,22 @@ func Start(runtime ros.Runtime, c Config) (*Stack, error) {
 	return s, nil
 }
 
-// CheckParameters refuses a value that no node takes. A file may have sections
-// for both the mapper and the localizer.
+// CheckParameters refuses a value that no node takes. A file may have sections for both nodes of a pair.
 func (s *Stack) CheckParameters() error {
-	graph := ros.NewLockstep(0)
+	graph, nodes := ros.NewLockstep(0), slices.Clone(s.Nodes)
 	defer graph.Close()
-	c := Config{Localize: !s.Config.Localize, Options: s.Config.Options}
-	c.Options.Console = nil
-	c.Without = slices.DeleteFunc(Names(), func(name string) bool { return name == s.Config.spare() })
-	spare, err := Start(graph, c)
-	if err != nil {
-		return err
+	opts := s.Config.Options
+	opts.Console = nil
+	for _, m := range new(Stack).members(Config{World: "empty"}) {
+		if slices.Contains(s.Config.spares(), m.name) {
+			opts.ServeClock = m.name == Simulator
+			// A node declares its parameters first, and what else it finds wrong does not concern this run.
+			n, err := graph.Start(m.name, opts, func(n *ros.Node) error { _ = m.start(n); return nil })
+			if err != nil {
+				return err
+			}
+			nodes = append(nodes, n)
+		}
 	}
-	return c.Options.Parameters.CheckUsed(slices.Concat(s.Nodes, spare.Nodes))
+	return opts.Parameters.CheckUsed(nodes)
 }

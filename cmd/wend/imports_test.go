@@ -27,7 +27,7 @@ func mayImport(from, to string) bool {
 		return under(to, "ros", "msgs", "internal/input")
 	case under(from, "sim"):
 		return under(to, "sim", "nav", "worlds", "internal/input", "internal/mapfile", "internal/output")
-	case under(from, "nodes/simulator") && under(to, "sim", "worlds"):
+	case under(from, "nodes/simulator", "nodes/bridge/gazebo", "nodes/internal/simulated") && under(to, "sim", "worlds", "internal/gz"):
 		return true
 	case under(from, "nodes"):
 		return under(to, "nav", "ros", "msgs", "urdf", "nodes/internal", "internal/convert", "internal/input", "internal/mapfile", "internal/output")

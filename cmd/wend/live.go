@@ -2,8 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -70,7 +70,7 @@ func (f *liveFlags) prepareOutput(rehearsed *stack.Stack) error {
 	switch {
 	case f.out == "":
 		return nil
-	case slices.Contains(f.Without, stack.Simulator):
+	case rehearsed.World == nil:
 		return fmt.Errorf("--out %s: only the simulator can report on a run; give this flag to it", f.out)
 	}
 	return run.NewWitness(rehearsed, f.seed).Prepare(f.out)
@@ -95,12 +95,18 @@ func (f *liveFlags) serve(ctx context.Context, live *ros.Live, started func(*sta
 		s.Nodes[0].Post(s.Truth.StopTracing)
 	}
 	started(s)
-	<-ctx.Done()
-	if err := live.Close(); err != nil {
-		return failure{err}
-	}
 	if f.out == "" {
+		if err := errors.Join(s.Wait(ctx), live.Close()); err != nil {
+			return failure{err}
+		}
 		return nil
 	}
-	return f.report(witness.Result(time.Since(began)))
+	result, err := witness.Await(ctx, live, began)
+	if err != nil {
+		return failure{err}
+	}
+	if err := f.report(result); err != nil || ctx.Err() != nil {
+		return err
+	}
+	return failure{errors.New(result.Message)}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/wend-robotics/wend/internal/run"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/stack"
 )
 
 const missionHelp = `
@@ -21,7 +22,7 @@ a floor plan in which white is floor and anything darker than 250 is solid.
 
 The output folder gets report.json, trace.csv, run.png, the true plan.png, and
 the robot's map.yaml and map.pgm. Ctrl-C stops the run and still writes them.
-One seed gives one trace.`
+In Wend's own simulator, one seed gives one trace.`
 
 func newClean() *cobra.Command {
 	c := newMission(wend_msgs.RunMissionGoalClean)
@@ -31,7 +32,8 @@ func newClean() *cobra.Command {
 	c.Example = `  wend clean
   wend clean --world plan.png --resolution 0.02 --dock 1.2,0.4,-1.57
   wend clean --world map.yaml --params config/vacuum.yaml --seed 7
-  wend clean --sensors realistic --map out/map.yaml`
+  wend clean --sensors realistic --map out/map.yaml
+  wend clean --robot gazebo --gui`
 	c.Flags().Var(newChoice("lanes"), "strategy", "how to cover the floor")
 	c.Flags().Var(newChoice("vacuum"), "mode", "how to clean")
 	return c
@@ -47,24 +49,28 @@ func newExplore() *cobra.Command {
 
 type missionFlags struct {
 	simFlags
+	robot   *choice
 	verbose bool
 }
 
 func newMission(job string) *cobra.Command {
-	var f missionFlags
+	f := missionFlags{robot: newChoice("sim", "gazebo")}
 	c := &cobra.Command{Use: job, Args: noArguments, RunE: func(c *cobra.Command, _ []string) error {
 		return f.execute(ros.UntilSignal(c.Context()), job)
 	}}
 	f.add(c, "out")
 	flags := c.Flags()
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print the nodes' logs in place of the progress bar")
-	flags.Var(newChoice("sim"), "robot", "what to drive")
+	flags.Var(f.robot, "robot", "what to drive")
 	flags.Var(newChoice("vacuum"), "body", "the robot's build")
 	return c
 }
 
 func (f missionFlags) execute(ctx context.Context, job string) error {
-	if f.Options.Parameters = new(ros.Overrides); f.params != "" {
+	// Faster than this, a moment in which the nodes get no processor is a long way for the robot.
+	const topSpeed = 10.0
+	f.Options.Parameters = new(ros.Overrides)
+	if f.Options.Parameters.Set("/**/"+stack.Gazebo, "top_speed", topSpeed); f.params != "" {
 		if err := f.Options.Parameters.Read(f.params); err != nil {
 			return err
 		}
@@ -82,19 +88,51 @@ func (f missionFlags) execute(ctx context.Context, job string) error {
 	if f.verbose {
 		f.Options.Console, f.Options.LogLevels = os.Stderr, map[string]slog.Level{"": slog.LevelDebug}
 	}
-	r, err := run.New(f.Config, f.seed)
-	if err != nil {
+	progress, simulate := newProgress(f.verbose), f.inSimulator
+	if f.robot.chosen == "gazebo" {
+		simulate = f.inGazebo
+	}
+	result, err := simulate(ctx, job, progress.showMission)
+	if progress.clear(); err != nil {
 		return err
 	}
-	if err := r.Prepare(f.out); err != nil {
-		return err
-	}
-	warn(r.World.Warning)
-	progress := newProgress(f.verbose)
-	result := r.Execute(ctx, job, progress.showMission)
-	progress.clear()
 	if err := f.report(result); err != nil || result.Done() {
 		return err
 	}
 	return failure{fmt.Errorf("%s: %s", result.Outcome, result.Message)}
+}
+
+func (f missionFlags) inSimulator(ctx context.Context, job string, progress func(wend_msgs.MissionStatus)) (*run.Result, error) {
+	if f.gui {
+		return nil, errNoWindow
+	}
+	r, err := run.New(f.Config, f.seed)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.Prepare(f.out); err != nil {
+		return nil, err
+	}
+	warn(r.World.Warning)
+	return r.Execute(ctx, job, progress), nil
+}
+
+func (f missionFlags) inGazebo(ctx context.Context, job string, progress func(wend_msgs.MissionStatus)) (*run.Result, error) {
+	if err := f.useGazebo(ctx); err != nil {
+		return nil, err
+	}
+	s, err := rehearse(f.Config)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.CheckParameters(); err != nil {
+		return nil, err
+	}
+	if err := run.NewWitness(s, f.seed).Prepare(f.out); err != nil {
+		return nil, err
+	}
+	if warn(s.World.Warning); !f.verbose {
+		f.Options.Console, f.Options.LogLevels = os.Stderr, map[string]slog.Level{"": slog.LevelError + 1, stack.Gazebo: slog.LevelInfo}
+	}
+	return run.InGazebo(ctx, f.Config, f.seed, job, progress)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,8 +23,8 @@ func newNode(rosArgs []string) *cobra.Command {
 		Short: "Run one node as its own process",
 		Long: "Runs one node in the ROS 2 graph, until Ctrl-C. NAME is one of:\n  " + strings.Join(names, " ") + `
 
-Only the simulator takes --world, --resolution, --dock, --sensors and --out,
-and only the localizer --map.
+Only the simulator and gazebo_bridge take --world, --resolution, --dock and
+--out, and only the localizer --map.
 ` + rosArgsHelp,
 		Example: `  wend node simulator --world empty --ros-args -p use_sim_time:=true
   wend node base --ros-args -r scan:=/base_scan --params-file robot.yaml`,
@@ -39,7 +40,7 @@ and only the localizer --map.
 				return fmt.Errorf("%s: unexpected argument; put ROS 2's arguments after --ros-args", args[1])
 			case args[0] != stack.Localizer && f.Map != "":
 				return errors.New("--map: only the localizer takes this flag; leave it out")
-			case args[0] != stack.Simulator:
+			case args[0] != stack.Simulator && args[0] != stack.Gazebo:
 				return refuseWorld(c)
 			}
 			return nil
@@ -52,7 +53,7 @@ and only the localizer --map.
 			ctx := ros.UntilSignal(c.Context())
 			f.Localize = args[0] == stack.Localizer
 			f.Without = slices.DeleteFunc(stack.Names(), func(name string) bool { return name == args[0] })
-			if err := f.checkNode(rosArgs); err != nil {
+			if err := f.checkNode(ctx, args[0], rosArgs); err != nil {
 				return err
 			}
 			live, err := ros.Open()
@@ -67,8 +68,18 @@ and only the localizer --map.
 	return c
 }
 
-func (f *liveFlags) checkNode(rosArgs []string) error {
-	if err := f.parse(rosArgs); err != nil {
+func (f *liveFlags) checkNode(ctx context.Context, name string, rosArgs []string) error {
+	var defaults []string
+	if name == stack.Gazebo {
+		defaults = []string{"-p", "use_sim_time:=true"}
+	}
+	err := f.parse(rosArgs, defaults...)
+	if err == nil && name == stack.Gazebo {
+		err = f.useGazebo(ctx)
+	} else if err == nil && f.gui {
+		err = errors.New("--gui: only gazebo_bridge takes this flag; leave it out")
+	}
+	if err != nil {
 		return err
 	}
 	s, err := rehearse(f.Config)

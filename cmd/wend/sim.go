@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,8 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wend-robotics/wend/internal/gz"
 	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/sim"
+	"github.com/wend-robotics/wend/sim/sdf"
 	"github.com/wend-robotics/wend/stack"
 )
 
@@ -19,22 +23,29 @@ type simFlags struct {
 	seed        uint64
 	params, out string
 	sensors     *choice
+	gui         bool
 }
 
 func (f *simFlags) add(c *cobra.Command, out string) {
 	flags := c.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.World, "world", "flat", "flat, empty, or a `file`")
-	flags.Float64Var(&f.Resolution, "resolution", 0, "`metres` a pixel, for a picture (default 0.05)")
-	flags.Var(poseFlag{&f.Dock}, "dock", "where the robot stands when docked, in m and rad (default: the world's, or at a wall)")
+	addPlanFlags(c, &f.Resolution, &f.Dock)
 	f.sensors = newChoice(sim.Ideal, sim.Realistic)
 	flags.Var(f.sensors, "sensors", "ideal has exact odometry; realistic drifts, so the mapper uses SLAM")
 	flags.StringVar(&f.Map, "map", "", "a map_server `file` that the robot finds itself on, in place of mapping and exploring")
+	flags.BoolVar(&f.gui, "gui", false, "open Gazebo's window")
 	flags.Uint64Var(&f.seed, "seed", 1, "`number` from which all noise follows")
 	flags.StringVar(&f.params, "params", "", "a ROS 2 parameter `file`; config/vacuum.yaml lists them all")
 	flags.StringVar(&f.out, "out", out, "`folder` for the results")
+}
+
+func addPlanFlags(c *cobra.Command, resolution *float64, dock **geom.Pose) {
+	flags := c.Flags()
+	flags.Float64Var(resolution, "resolution", 0, "`metres` a pixel, for a picture (default 0.05)")
+	flags.Var(poseFlag{dock}, "dock", "where the robot stands when docked, in m and rad (default: the world's, or at a wall)")
 	c.PreRunE = func(*cobra.Command, []string) error {
-		if flags.Changed("resolution") && f.Resolution == 0 {
+		if flags.Changed("resolution") && *resolution == 0 {
 			return errors.New("--resolution: cannot be 0; give the side of a pixel in metres")
 		}
 		return nil
@@ -46,6 +57,23 @@ func (f *simFlags) setSensors() {
 	if f.sensors.given {
 		f.Options.Parameters.Set("/**/simulator", "sensors", f.sensors.chosen)
 	}
+}
+
+var errNoWindow = errors.New("--gui: only Gazebo has a window; add --robot gazebo")
+
+// useGazebo applies --robot gazebo and the flags that go with it.
+func (f *simFlags) useGazebo(ctx context.Context) error {
+	switch {
+	case f.sensors.given && f.sensors.chosen == sim.Ideal:
+		return errors.New("--sensors ideal: Gazebo has sensors of its own, whose odometry drifts; leave this flag out")
+	case sdf.IsFile(f.World) && f.out != "":
+		return fmt.Errorf("%s: an SDF world has no plan to score a run against; use wend up --robot gazebo, without --out", f.World)
+	}
+	if f.Gazebo = true; f.gui {
+		f.Options.Parameters.Set("/**/"+stack.Gazebo, "gui", true)
+	}
+	_, err := gz.Find(ctx)
+	return err
 }
 
 func warn(warning string) {

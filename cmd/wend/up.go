@@ -23,18 +23,20 @@ type upFlags struct {
 }
 
 func newUp(rosArgs []string) *cobra.Command {
-	f := upFlags{robot: newChoice("sim", "external"), mission: newChoice("none", "clean", "explore")}
+	f := upFlags{robot: newChoice("sim", "gazebo", "external"), mission: newChoice("none", "clean", "explore")}
 	c := &cobra.Command{
 		Use:   "up [--ros-args …]",
 		Short: "Run all the nodes live, in one process",
 		Long: `Runs the nodes in the ROS 2 graph, until Ctrl-C. It needs no ROS installation.
 
-With --robot sim the nodes follow the simulator's /clock. With --robot external
-they follow the wall clock, and the robot's own drivers must offer scan, odom
-and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as "wend clean".
+With --robot sim or gazebo the nodes follow the simulator's /clock. With --robot
+external they follow the wall clock, and the robot's own drivers must offer scan,
+odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
+"wend clean".
 ` + rosArgsHelp,
 		Example: `  wend up --mission clean --speed 5
   wend up --without explorer
+  wend up --robot gazebo --gui --world my.sdf --dock 1,2,0
   wend up --robot external --ros-args -p enable_stamped_cmd_vel:=true`,
 		Args: noArguments,
 		RunE: func(c *cobra.Command, _ []string) error {
@@ -43,7 +45,7 @@ and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as "wend clea
 				return err
 			}
 			live, err := ros.Open()
-			if errors.Is(err, ros.ErrNoMiddleware) && f.robot.chosen == "sim" {
+			if errors.Is(err, ros.ErrNoMiddleware) && f.robot.chosen != "external" {
 				fmt.Fprintln(os.Stderr, "wend: ROS 2 cannot see these nodes:", err)
 				live, err = ros.NewLive(), nil
 			}
@@ -65,7 +67,7 @@ and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as "wend clea
 }
 
 func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
-	simulated := f.robot.chosen == "sim"
+	simulated := f.robot.chosen != "external"
 	if err := f.parse(rosArgs, "-p", fmt.Sprint("use_sim_time:=", simulated)); err != nil {
 		return err
 	}
@@ -76,7 +78,17 @@ func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
 	if c.Flags().Changed("speed") {
 		f.Options.Parameters.Set("/**/simulator", "real_time_factor", f.speed)
 	}
-	if !simulated {
+	switch {
+	case f.robot.chosen == "gazebo":
+		if c.Flags().Changed("speed") {
+			f.Options.Parameters.Set("/**/"+stack.Gazebo, "top_speed", f.speed)
+		}
+		if err := f.useGazebo(c.Context()); err != nil {
+			return err
+		}
+	case f.gui:
+		return errNoWindow
+	case !simulated:
 		f.Without = append(f.Without, stack.Simulator)
 	}
 	if err := f.checkWithout(c); err != nil {
@@ -84,7 +96,7 @@ func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
 	}
 	// A parameter file may have sections for the nodes that are left out.
 	whole := f.Config
-	if whole.Without = nil; slices.Contains(f.Without, stack.Simulator) {
+	if whole.Without = nil; slices.Contains(f.Without, f.hardware()) {
 		whole.World, whole.Dock = "empty", new(geom.NewPose(2, 2, 0)) // where a robot of any size fits
 	}
 	s, err := rehearse(whole)
@@ -93,6 +105,9 @@ func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
 	}
 	if err := s.CheckParameters(); err != nil {
 		return err
+	}
+	if slices.Contains(f.Without, f.hardware()) {
+		s.World = nil
 	}
 	return f.prepareOutput(s)
 }
@@ -105,12 +120,20 @@ func (f *upFlags) checkWithout(c *cobra.Command) error {
 		}
 	}
 	switch {
-	case !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(f.Without, name) }):
+	case len(f.Running()) == 0:
 		return errors.New("--without: no node is left; keep at least one")
 	case slices.Contains(f.Without, "mission") && f.mission.chosen != "none":
 		return errors.New("--mission: needs the mission node; take it off --without")
-	case slices.Contains(f.Without, stack.Simulator):
+	case slices.Contains(f.Without, f.hardware()):
 		return refuseWorld(c)
 	}
 	return nil
+}
+
+// hardware names the node that simulates the robot.
+func (f *upFlags) hardware() string {
+	if f.Gazebo {
+		return stack.Gazebo
+	}
+	return stack.Simulator
 }

@@ -122,7 +122,7 @@ func (p *process) interrupt() {
 
 // mapping names the nodes of a robot that has no map yet.
 func mapping() []string {
-	return slices.DeleteFunc(stack.Names(), func(name string) bool { return name == stack.Localizer })
+	return slices.DeleteFunc(stack.Names(), func(name string) bool { return name == stack.Localizer || name == stack.Gazebo })
 }
 
 // robot is a simulated robot with a process for each node.

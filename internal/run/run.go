@@ -63,24 +63,28 @@ func (r *Run) Execute(ctx context.Context, job string, progress func(wend_msgs.M
 	defer r.Graph.Close()
 	began := time.Now()
 	goal := ros.NewActionClient(r.Operator, "run_mission", wend_msgs.RunMission).Send(&wend_msgs.RunMissionGoal{Job: job}, nil)
-	var lastDone float32
-	var lastProgress time.Duration
 	for {
 		r.Graph.Run(slice)
 		if progress != nil {
 			progress(r.status)
 		}
-		state := r.Truth.State()
-		if done := r.status.MappedM2 + r.status.CleanedM2; done != lastDone || state.Power > 0 {
-			lastDone, lastProgress = done, r.Graph.Now()
-		}
-		switch {
-		case goal.Done() || ctx.Err() != nil:
+		if goal.Done() || ctx.Err() != nil || r.hopeless() {
 			return r.Result(time.Since(began))
-		case state.Battery <= 0 && !state.Docked:
-			return r.judge(batteryEmpty, "the battery ran flat away from a live dock", time.Since(began))
-		case r.Graph.Now()-lastProgress > stallAfter:
-			return r.judge(stalled, "no progress for "+stallAfter.String(), time.Since(began))
 		}
 	}
+}
+
+// hopeless reports whether a mission will never end by itself, and notes why.
+func (w *Witness) hopeless() bool {
+	state := w.Truth.State()
+	if done := w.status.MappedM2 + w.status.CleanedM2; done != w.done || state.Power > 0 {
+		w.done, w.doneAt = done, state.Time
+	}
+	switch {
+	case state.Battery <= 0 && !state.Docked:
+		w.outcome, w.message = batteryEmpty, "the battery ran flat away from a live dock"
+	case state.Time-w.doneAt > stallAfter.Seconds():
+		w.outcome, w.message = stalled, "no progress for "+stallAfter.String()
+	}
+	return w.outcome != ""
 }

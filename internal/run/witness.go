@@ -26,6 +26,10 @@ type Witness struct {
 	frames               *tf.Buffer
 	lost                 bool
 	squaredErrors, poses float64
+
+	done             float32 // m², mapped and cleaned
+	doneAt           float64
+	outcome, message string // in place of the mission's
 }
 
 // NewWitness takes a stack that has the simulator.
@@ -60,6 +64,9 @@ func (w *Witness) PoseError() (off geom.Pose, sure bool) {
 
 // Result scores all that has happened. The nodes must have closed.
 func (w *Witness) Result(wall time.Duration) *Result {
+	if w.outcome != "" {
+		return w.judge(w.outcome, w.message, wall)
+	}
 	if w.status.Outcome == "" {
 		return w.judge(interrupted, "stopped before the end", wall)
 	}

@@ -179,3 +179,36 @@ func (m *LaserScan) CDR(s *cdr.Stream) {
 	cdr.Numbers(s, &m.Ranges, 0)
 	cdr.Numbers(s, &m.Intensities, 0)
 }
+
+// Range is sensor_msgs/msg/Range.
+type Range struct {
+	Header        std_msgs.Header
+	RadiationType uint8
+	FieldOfView   float32
+	MinRange      float32
+	MaxRange      float32
+	Range         float32
+	Variance      float32 // not in Humble
+}
+
+// ROSType implements msgs.Message.
+func (*Range) ROSType() string { return "sensor_msgs/msg/Range" }
+
+// CDR implements msgs.Message.
+func (m *Range) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Number(s, &m.RadiationType)
+	cdr.Number(s, &m.FieldOfView)
+	cdr.Number(s, &m.MinRange)
+	cdr.Number(s, &m.MaxRange)
+	cdr.Number(s, &m.Range)
+	if s.Layout != cdr.Humble {
+		cdr.Number(s, &m.Variance)
+	}
+}
+
+// Constants of Range.
+const (
+	RangeUltrasound uint8 = 0
+	RangeInfrared   uint8 = 1
+)

@@ -1,7 +1,6 @@
 package description
 
 import (
-	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -10,8 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/html/charset"
-
+	"github.com/wend-robotics/wend/internal/input"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/ros/tf"
@@ -60,11 +58,8 @@ func parseJoints(text []byte) ([]joint, error) {
 		XMLName xml.Name `xml:"robot"`
 		Joints  []joint  `xml:"joint"`
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(text))
-	decoder.CharsetReader = charset.NewReaderLabel
-	if err := decoder.Decode(&robot); err != nil {
-		line, _ := decoder.InputPos()
-		return nil, fmt.Errorf("not a URDF, at line %d: %w", line, err)
+	if err := input.XML(text, &robot); err != nil {
+		return nil, fmt.Errorf("not a URDF, %w", err)
 	}
 	if len(robot.Joints) == 0 {
 		return nil, errors.New("has no joint; join the lidar to base_footprint, or expand a xacro file first")

@@ -2,56 +2,94 @@
 package simulator
 
 import (
+	"math"
 	"time"
 
-	"github.com/wend-robotics/wend/msgs/wend_msgs"
-	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/sensor_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/simulated"
 	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/sim/world"
 )
 
-// The hardware stops whatever it is not reminded of.
 const (
-	wheelTimeout    = 500 * time.Millisecond
-	cleaningTimeout = time.Second
+	lidarFrame    = "laser"
+	odometryEvery = 3 // steps
 )
+
+type simulator struct {
+	node             *ros.Node
+	sim              *sim.Simulation
+	params           sim.Params
+	hardware         *simulated.Hardware
+	steps, scanEvery int
+	scan             *ros.Publisher[*sensor_msgs.LaserScan]
+	imu              *ros.Publisher[*sensor_msgs.Imu]
+}
 
 // Start runs the node. Load is given the robot's radius, which is a parameter.
 // The simulation is returned for scoring; no other node may see it.
 func Start(n *ros.Node, load func(radius float64) (*world.World, error)) (*sim.Simulation, error) {
-	params := struct {
+	p := struct {
 		sim.Params
 		wheels.Topics
 	}{Params: sim.Defaults()}
-	if err := n.Declare(&params); err != nil {
+	if err := n.Declare(&p); err != nil {
 		return nil, err
 	}
-	w, err := load(params.Radius)
+	w, err := load(p.Radius)
 	if err != nil {
 		return nil, err
 	}
-	s := sim.New(w, params.Params, n.Rand())
+	s := &simulator{
+		node: n, sim: sim.New(w, p.Params, n.Rand()), params: p.Params,
+		scanEvery: odometryEvery * int(math.Round(sim.StepRate/odometryEvery/p.Lidar.Rate)),
+		scan:      ros.Advertise[*sensor_msgs.LaserScan](n, "scan", ros.DefaultQoS()),
+		imu:       ros.Advertise[*sensor_msgs.Imu](n, "imu", ros.DefaultQoS()),
+	}
+	s.hardware = simulated.New(n, s.sim, p.Topics)
+	n.Every(time.Second/sim.StepRate, s.step)
+	return s.sim, nil
+}
 
-	var lastWheels, lastCleaning time.Duration
-	params.Subscribe(n, "cmd_vel", func(twist drive.Twist) { s.Command.Twist, lastWheels = twist, n.Now() })
-	ros.Subscribe(n, "cleaning_command", ros.DefaultQoS(), func(m *wend_msgs.CleaningCommand) {
-		s.Command.Suction, s.Command.Mop, lastCleaning = 0, m.Mop, n.Now()
-		if m.Suction > 0 {
-			s.Command.Suction = min(float64(m.Suction), 4)
-		}
-	})
-	sensors := newSensors(n, s)
-	n.Every(time.Second/sim.StepRate, func() {
-		if n.Now()-lastWheels > wheelTimeout {
-			s.Command.Twist = drive.Twist{}
-		}
-		if n.Now()-lastCleaning > cleaningTimeout {
-			s.Command.Suction, s.Command.Mop = 0, false
-		}
-		s.Step()
-		sensors.step()
-	})
-	return s, nil
+func (s *simulator) step() {
+	s.sim.Step()
+	s.hardware.Stepped()
+	if s.steps++; s.steps%odometryEvery == 0 {
+		s.publishGyro()
+		pose, velocity := s.sim.Odometry()
+		s.hardware.PublishOdometry(s.node.ROSTime(), pose, velocity)
+	}
+	if s.steps%s.scanEvery == 0 {
+		s.publishScan()
+	}
+}
+
+func (s *simulator) publishGyro() {
+	if rate, fitted := s.sim.Gyro(); fitted {
+		const notMeasured = -1
+		m := &sensor_msgs.Imu{Header: convert.Header(s.node, simulated.BodyFrame)}
+		m.Orientation.W, m.OrientationCovariance[0], m.LinearAccelerationCovariance[0] = 1, notMeasured, notMeasured
+		m.AngularVelocity.Z, m.AngularVelocityCovariance[8] = rate, s.params.Realistic.GyroNoise*s.params.Realistic.GyroNoise
+		s.imu.Publish(m)
+	}
+}
+
+func (s *simulator) publishScan() {
+	ranges := s.sim.Scan()
+	increment := 2 * math.Pi / float64(len(ranges))
+	m := &sensor_msgs.LaserScan{
+		Header:   convert.Header(s.node, lidarFrame),
+		AngleMin: -math.Pi, AngleMax: float32(math.Pi - increment), AngleIncrement: float32(increment),
+		ScanTime: float32(s.scanEvery) / sim.StepRate,
+		RangeMin: float32(s.params.Radius / 2), RangeMax: float32(s.params.Lidar.Range),
+		Ranges: ranges,
+	}
+	if s.params.Sensors == sim.Realistic { // the stamp is that of the first ray
+		m.TimeIncrement = m.ScanTime / float32(len(ranges))
+		m.Header.Stamp = ros.Stamp(s.node.ROSTime() - ros.Seconds(float64(m.ScanTime-m.TimeIncrement)))
+	}
+	s.scan.Publish(m)
 }

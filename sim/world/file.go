@@ -106,8 +106,8 @@ func (w *World) build(f file) error {
 	}
 	set(w.Solid, walls, true)
 	set(w.Solid, f.Doors, false)
+	w.Walls, w.Furniture, w.Rugs, w.Stains = w.Solid.Clone(), f.Furniture, f.Rugs, f.Stains
 	set(w.Solid, f.Furniture, true)
-	w.Rugs, w.Stains = f.Rugs, f.Stains
 	for i, e := range f.Events {
 		if err := e.check(w.Solid.Layout, f.Events); err != nil {
 			return fmt.Errorf("events[%d]: %w", i, err)

@@ -19,7 +19,8 @@ type Shape struct {
 	Legs   float64    `yaml:"legs"` // if set, only four legs this thick touch the floor
 }
 
-func (s Shape) pose() geom.Pose { return geom.NewPose(s.At[0], s.At[1], s.Yaw) }
+// Pose returns the centre and the yaw.
+func (s Shape) Pose() geom.Pose { return geom.NewPose(s.At[0], s.At[1], s.Yaw) }
 
 func (s Shape) check(l grid.Layout) error {
 	switch rectangle := s.Size != [2]float64{}; {
@@ -29,7 +30,7 @@ func (s Shape) check(l grid.Layout) error {
 		return errors.New("size, radius: not above 0; give them in metres")
 	case s.Legs < 0 || 2*s.Legs > min(s.Size[0], s.Size[1]):
 		return errors.New("legs: do not fit; give their thickness in metres, for a shape with a size")
-	case !l.Contains(l.CellAt(s.pose().Point)):
+	case !l.Contains(l.CellAt(s.Pose().Point)):
 		return errors.New("at: lies outside the world; give the centre in metres from the lower left corner")
 	}
 	return nil
@@ -62,7 +63,7 @@ func (s Shape) parts() []Shape {
 
 func (s Shape) fill(l grid.Layout, yield func(int) bool) bool {
 	// The nudge settles middles that lie exactly on an edge.
-	pose := s.pose()
+	pose := s.Pose()
 	pose.Point = pose.Add(geom.Point{X: 1e-6, Y: 1e-6})
 	half := geom.Point{X: max(s.Size[0], l.Resolution) / 2, Y: max(s.Size[1], l.Resolution) / 2}
 	sin, cos := math.Sincos(s.Yaw)
@@ -102,13 +103,13 @@ func set(m grid.Mask, shapes []Shape, value bool) {
 func (s Shape) Outline() (corners geom.Path) {
 	if s.Radius == 0 {
 		for _, corner := range unitSquare {
-			corners = append(corners, s.pose().Global(geom.Point{X: corner.X * s.Size[0], Y: corner.Y * s.Size[1]}))
+			corners = append(corners, s.Pose().Global(geom.Point{X: corner.X * s.Size[0], Y: corner.Y * s.Size[1]}))
 		}
 		return corners
 	}
 	const sides = 48
 	for k := range sides {
-		corners = append(corners, s.pose().Add(geom.Polar(s.Radius, 2*math.Pi*float64(k)/sides)))
+		corners = append(corners, s.Pose().Add(geom.Polar(s.Radius, 2*math.Pi*float64(k)/sides)))
 	}
 	return corners
 }

@@ -27,14 +27,16 @@ const (
 
 // World is one floor, as it is when a run starts.
 type World struct {
-	Name    string    // as it was asked for
-	Sources []string  // the files that it was read from
-	Warning string    // about those, if not empty
-	Solid   grid.Mask // the outermost cells always are
-	Rugs    []Shape
-	Stains  []Shape
-	Dock    geom.Pose // of a docked robot
-	Events  []Event   // in order of time
+	Name      string    // as it was asked for
+	Sources   []string  // the files that it was read from
+	Warning   string    // about those, if not empty
+	Solid     grid.Mask // the outermost cells always are
+	Walls     grid.Mask // Solid without the furniture
+	Furniture []Shape
+	Rugs      []Shape
+	Stains    []Shape
+	Dock      geom.Pose // of a docked robot
+	Events    []Event   // in order of time
 }
 
 // Options override or complete what a world's files say.
@@ -65,9 +67,12 @@ func Load(name string, opts Options) (*World, error) {
 		return nil, fmt.Errorf("%s: size: %.0f m² of free floor is over the limit of %d; check the resolution, or darken what is not floor",
 			name, floor, maxFloor)
 	}
+	if w.Furniture == nil {
+		w.Walls = w.Solid
+	}
 	for i := range w.Solid.Cells {
 		if c := w.Solid.Cell(i); c.X == 0 || c.Y == 0 || c.X == w.Solid.Width-1 || c.Y == w.Solid.Height-1 {
-			w.Solid.Cells[i] = true
+			w.Solid.Cells[i], w.Walls.Cells[i] = true, true
 		}
 	}
 	if err := w.placeDock(cmp.Or(opts.Dock, dock), opts.Radius); err != nil {

@@ -1,6 +1,6 @@
 //go:build accept
 
-package accept_test
+package run_test
 
 import (
 	"context"
@@ -50,11 +50,12 @@ func carry(r *run.Run, task *ros.Task, places []geom.Point) (found, wrong time.D
 	return found, wrong
 }
 
-func TestCarried(t *testing.T) {
-	_, out, _ := simulate(t, "explore", "flat", 1, "--sensors", "realistic")
+func TestAcceptCarried(t *testing.T) {
 	var places []geom.Point
-	first := startRealistic(t, stack.Config{}, 1)
-	first.Execute(t.Context(), "clean", nil)
+	first, out := startRealistic(t, stack.Config{}, 1), t.TempDir()
+	if err := clean(t, first).Write(out); err != nil {
+		t.Fatal(err)
+	}
 	for i, s := range first.Truth.Trace() {
 		if i%10 == 0 && s.Vacuum {
 			places = append(places, s.Pose.Point)
@@ -94,7 +95,7 @@ func TestCarried(t *testing.T) {
 	}
 }
 
-func TestHours(t *testing.T) {
+func TestAcceptHours(t *testing.T) {
 	r := startRealistic(t, stack.Config{}, 1)
 	var keyframes int
 	var counts []int

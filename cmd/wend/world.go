@@ -1,0 +1,42 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/sim/sdf"
+	"github.com/wend-robotics/wend/sim/world"
+)
+
+func newWorld() *cobra.Command {
+	opts := world.Options{Radius: drive.Vacuum().Radius}
+	convert := &cobra.Command{
+		Use:     "sdf WORLD",
+		Short:   "Print a world as SDF, for Gazebo",
+		Long:    "Prints a built-in world, a world file, a map or a picture as an SDF world, without a robot.",
+		Example: "  wend world sdf plan.png > plan.sdf",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("name one world, as in: wend world sdf flat")
+			}
+			return nil
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			w, err := world.Load(args[0], opts)
+			if err != nil {
+				return err
+			}
+			warn(w.Warning)
+			text, err := sdf.World(w)
+			fmt.Print(text)
+			return err
+		},
+	}
+	addPlanFlags(convert, &opts.Resolution, &opts.Dock)
+	c := &cobra.Command{Use: "world", Short: "Convert worlds", Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error { return c.Help() }}
+	c.AddCommand(convert)
+	return c
+}

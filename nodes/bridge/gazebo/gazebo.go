@@ -1,0 +1,169 @@
+// Package gazebo is the node that runs Gazebo Harmonic, and offers the robot in
+// it on the hardware topics. The dock, its beacon, the battery and the dust are
+// Wend's own models, which follow Gazebo's true pose.
+package gazebo
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/gz"
+	"github.com/wend-robotics/wend/internal/input"
+	"github.com/wend-robotics/wend/msgs/rosgraph_msgs"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/energy"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nodes/internal/simulated"
+	"github.com/wend-robotics/wend/nodes/internal/wheels"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim"
+	"github.com/wend-robotics/wend/sim/sdf"
+	"github.com/wend-robotics/wend/sim/world"
+)
+
+const sdfLimitMB = 64
+
+type params struct {
+	drive.Body
+	energy.Model
+	wheels.Topics
+	sim.Equipment
+	URDF   string  `param:"urdf" doc:"path of a URDF file; empty for the built-in vacuum"`
+	Speed  float64 `param:"top_speed" range:"0.01 100" doc:"times real time that Gazebo does not exceed"`
+	Window bool    `param:"gui" doc:"open Gazebo's window"`
+	Cliff  bool    `param:"cliff_sensors" doc:"offer cliff/NAME, which slows Gazebo"`
+	Sonar  bool    `param:"sonars" doc:"offer sonar/NAME, which slows Gazebo"`
+	Camera bool    `param:"camera" doc:"offer camera/image_raw/compressed, which slows Gazebo"`
+}
+
+// Bridge is the running node.
+type Bridge struct {
+	// World is nil for an SDF file, which has no plan to score against.
+	World *world.World
+	// Truth is for scoring; no other node may see it.
+	Truth *sim.Simulation
+	// Failed gets the reason if Gazebo does not start, or ends by itself. Time then stands still.
+	Failed <-chan error
+
+	params
+	node     *ros.Node
+	server   *server
+	hardware *simulated.Hardware
+	clock    *ros.Publisher[*rosgraph_msgs.Clock]
+	topics   map[string]func(gz.Message) // of Gazebo
+
+	start     geom.Pose
+	now       time.Duration
+	motion    sim.Motion
+	touchedAt time.Duration
+	paused    bool
+	things    map[string][]string // the models that events have placed, by their shape's name
+}
+
+// Start runs the node on a live runtime. The world is one that [world.Load] takes, or an SDF file.
+func Start(n *ros.Node, name string, opts world.Options) (*Bridge, error) {
+	model := sim.Defaults()
+	b := &Bridge{node: n, params: params{Body: model.Body, Model: model.Model, Equipment: model.Equipment, Speed: 1}, things: map[string][]string{}}
+	if err := n.Declare(&b.params); err != nil {
+		return nil, err
+	}
+	robot, err := readRobot(b.params)
+	if err != nil {
+		return nil, err
+	}
+	failed := make(chan error, 1)
+	b.Failed, b.server = failed, newServer(n, failed, robot.text)
+	opts.Radius = b.Radius
+	w, err := b.load(name, opts)
+	if err != nil {
+		return nil, err
+	}
+	model.Body, model.Model, model.Equipment, model.Sensors = b.Body, b.Model, b.Equipment, "gazebo"
+	b.Truth, b.start, b.motion.Odometry = sim.New(w, model, n.Rand()), w.Dock, w.Dock
+	b.hardware = simulated.New(n, b.Truth, b.Topics)
+	b.clock = ros.Advertise[*rosgraph_msgs.Clock](n, "/clock", ros.QoS{Depth: 1})
+	b.offerSensors(robot)
+	n.Post(func() { b.server.start(b) })
+	return b, nil
+}
+
+// load gives the server its world, and returns the one in which the dock is modelled.
+func (b *Bridge) load(name string, opts world.Options) (w *world.World, err error) {
+	var text []byte
+	switch {
+	case sdf.IsFile(name) && opts.Resolution != 0:
+		return nil, fmt.Errorf("%s: resolution: only a bare picture takes one; leave it out", name)
+	case sdf.IsFile(name):
+		b.server.file, w = name, openFloor(*cmp.Or(opts.Dock, &geom.Pose{}), b.Dock.BeaconRange+1)
+		text, err = input.Read(name, sdfLimitMB)
+	default:
+		if w, err = world.Load(name, opts); err == nil {
+			b.server.text, err = sdf.World(w)
+			b.World, text = w, []byte(b.server.text)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if b.server.Facts, err = sdf.Inspect(text); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return w, nil
+}
+
+// openFloor has nothing within reach of its dock that could hide the beacon.
+func openFloor(dock geom.Pose, reach float64) *world.World {
+	margin := geom.Point{X: reach, Y: reach}
+	return &world.World{Solid: grid.New[bool](grid.Covering(dock.Sub(margin), dock.Add(margin), 0.1)), Dock: dock}
+}
+
+// follow takes the true pose, and with it Gazebo's time.
+func (b *Bridge) follow(m gz.Message) {
+	if m.Stamp() <= b.now {
+		return
+	}
+	b.now = m.Stamp()
+	b.tellTime()
+	// Gazebo says nothing when a contact ends.
+	const touchLasts = 50 * time.Millisecond
+	if b.motion.Pose, b.motion.Velocity = odometry(m); b.now-b.touchedAt > touchLasts {
+		b.motion.Depth = 0
+	}
+	for b.Truth.State().Time+0.5/sim.StepRate < b.now.Seconds() {
+		for _, e := range b.Truth.Follow(b.motion) {
+			b.stage(e)
+		}
+		b.hardware.Stepped()
+	}
+	b.server.drive(twistMsg(b.Truth.Obeyed().Twist))
+}
+
+func (b *Bridge) tellTime() { b.clock.Publish(&rosgraph_msgs.Clock{Clock: ros.Stamp(b.now)}) }
+
+func (b *Bridge) notePause(paused bool) {
+	if paused && !b.paused && b.now > 0 {
+		b.node.Log().Warn("Gazebo is paused; the robot waits")
+	}
+	b.paused = paused
+}
+
+// stage carries out one of the world's events.
+func (b *Bridge) stage(e world.Event) {
+	switch {
+	case e.Place != nil:
+		model := fmt.Sprint("placed_", b.node.Rand().Uint32())
+		b.things[e.Place.Name] = append(b.things[e.Place.Name], model)
+		b.server.order(create(sdf.Thing(b.World, *e.Place, model), model, geom.Pose{}))
+	case e.MoveDock != nil:
+		b.server.order(move(sdf.Dock, b.Truth.Dock()))
+	case e.Carry != nil:
+		b.server.order(move(robotName, geom.NewPose(e.Carry[0], e.Carry[1], e.Carry[2])))
+	case e.Remove != "":
+		for _, model := range b.things[e.Remove] {
+			b.server.order(remove(model))
+		}
+		delete(b.things, e.Remove)
+	}
+}

@@ -1,0 +1,75 @@
+package gazebo
+
+import (
+	"math"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/internal/gz"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim/sdf"
+)
+
+// The numbers here and in sensors.go are those of the fields in gz-msgs 10.
+
+func vector(m gz.Message) geometry_msgs.Vector3 {
+	return geometry_msgs.Vector3{X: m.Float(2), Y: m.Float(3), Z: m.Float(4)}
+}
+
+func quaternion(m gz.Message) geometry_msgs.Quaternion {
+	return geometry_msgs.Quaternion{X: m.Float(2), Y: m.Float(3), Z: m.Float(4), W: m.Float(5)}
+}
+
+func header(m gz.Message) std_msgs.Header {
+	h := std_msgs.Header{Stamp: ros.Stamp(m.Stamp())}
+	for _, entry := range m.Get(1).Each(2) {
+		if entry.Text(1) == "frame_id" {
+			h.FrameID = entry.Text(2)
+		}
+	}
+	return h
+}
+
+func odometry(m gz.Message) (geom.Pose, drive.Twist) {
+	at := vector(m.Get(2, 4))
+	return geom.NewPose(at.X, at.Y, convert.Yaw(quaternion(m.Get(2, 5)))), drive.Twist{Linear: vector(m.Get(3, 2)).X, Angular: vector(m.Get(3, 3)).Z}
+}
+
+func twistMsg(t drive.Twist) gz.Message {
+	return gz.Message{}.With(2, gz.Message{}.WithFloat(2, t.Linear)).With(3, gz.Message{}.WithFloat(4, t.Angular))
+}
+
+func poseMsg(p geom.Pose) gz.Message {
+	sin, cos := math.Sincos(p.Yaw / 2)
+	return gz.Message{}.With(4, gz.Message{}.WithFloat(2, p.X).WithFloat(3, p.Y)).With(5, gz.Message{}.WithFloat(4, sin).WithFloat(5, cos))
+}
+
+// request is a call of one of a world's services.
+type request struct {
+	service, kind string
+	body          gz.Message
+}
+
+var unpause = request{service: "control", kind: "WorldControl"}
+
+func create(text, name string, at geom.Pose) request {
+	return request{"create", "EntityFactory", gz.Message{}.WithText(2, text).With(7, poseMsg(at)).WithText(8, name)}
+}
+
+func move(name string, to geom.Pose) request {
+	return request{"set_pose", "Pose", poseMsg(to).WithText(2, name)}
+}
+
+func remove(name string) request {
+	const model = 2
+	return request{"remove", "Entity", gz.Message{}.WithText(3, name).WithInt(4, model)}
+}
+
+func addSystem(s sdf.System) request {
+	const worldID = 1
+	plugin := gz.Message{}.WithText(2, s.Name).WithText(3, s.File).WithText(4, s.Settings)
+	return request{"entity/system/add", "EntityPlugin_V", gz.Message{}.With(2, gz.Message{}.WithInt(2, worldID)).With(3, plugin)}
+}

@@ -1,0 +1,97 @@
+package gazebo
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/jpeg"
+	"math"
+	"strings"
+
+	"github.com/wend-robotics/wend/internal/gz"
+	"github.com/wend-robotics/wend/msgs"
+	"github.com/wend-robotics/wend/msgs/sensor_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+)
+
+// prefix begins the robot's topics in Gazebo.
+const prefix = "/wend/"
+
+func (b *Bridge) offerSensors(r robot) {
+	b.topics = map[string]func(gz.Message){"truth": b.follow, "odom": b.count, "bumper": b.touch}
+	relay(b, "scan", "scan", scan)
+	relay(b, "imu", "imu", imu)
+	for _, topic := range r.topics() {
+		switch {
+		case b.Cliff && strings.HasPrefix(topic, "cliff/"):
+			relay(b, topic, topic, ranger(sensor_msgs.RangeInfrared))
+		case b.Sonar && strings.HasPrefix(topic, "sonar/"):
+			relay(b, topic, topic, ranger(sensor_msgs.RangeUltrasound))
+		case b.Camera && topic == "camera":
+			relay(b, topic, "camera/image_raw/compressed", picture)
+		}
+	}
+}
+
+func relay[M msgs.Message](b *Bridge, from, to string, convert func(gz.Message) M) {
+	publisher := ros.Advertise[M](b.node, to, ros.DefaultQoS())
+	b.topics[from] = func(m gz.Message) { publisher.Publish(convert(m)) }
+}
+
+// count starts the odom frame out as the world's, as the simulator does.
+func (b *Bridge) count(m gz.Message) {
+	pose, velocity := odometry(m)
+	b.motion.Odometry, b.motion.Encoders = b.start.Compose(pose), velocity
+	b.hardware.PublishOdometry(m.Stamp(), b.motion.Odometry, velocity)
+}
+
+func (b *Bridge) touch(m gz.Message) {
+	for _, contact := range m.Each(2) {
+		// Gazebo's bumper has no travel, so the least depth stands for a touch.
+		at := vector(contact.Get(4))
+		b.motion.Touched, b.motion.Depth, b.touchedAt = geom.Point{X: at.X, Y: at.Y}, max(contact.Float(6), 1e-6), m.Stamp()
+	}
+}
+
+func scan(m gz.Message) *sensor_msgs.LaserScan {
+	s := &sensor_msgs.LaserScan{
+		Header: header(m), AngleMin: float32(m.Float(4)), AngleMax: float32(m.Float(5)), AngleIncrement: float32(m.Float(6)),
+		RangeMin: float32(m.Float(7)), RangeMax: float32(m.Float(8)),
+	}
+	for _, r := range m.Floats(14) {
+		s.Ranges = append(s.Ranges, float32(r))
+	}
+	return s
+}
+
+func imu(m gz.Message) *sensor_msgs.Imu {
+	return &sensor_msgs.Imu{Header: header(m), Orientation: quaternion(m.Get(3)), AngularVelocity: vector(m.Get(5)), LinearAcceleration: vector(m.Get(7))}
+}
+
+// ranger reads the nearest of a fan of rays.
+func ranger(radiation uint8) func(gz.Message) *sensor_msgs.Range {
+	return func(m gz.Message) *sensor_msgs.Range {
+		s := scan(m)
+		r := &sensor_msgs.Range{
+			Header: s.Header, RadiationType: radiation, FieldOfView: s.AngleMax - s.AngleMin,
+			MinRange: s.RangeMin, MaxRange: s.RangeMax, Range: float32(math.Inf(1)),
+		}
+		for _, reading := range s.Ranges {
+			r.Range = min(r.Range, reading)
+		}
+		return r
+	}
+}
+
+// picture takes RGB pixels.
+func picture(m gz.Message) *sensor_msgs.CompressedImage {
+	width, pixels := max(m.Int(2), 1), m.Get(5)
+	frame := image.NewRGBA(image.Rect(0, 0, width, m.Int(3)))
+	for i := range len(pixels) / 3 {
+		frame.SetRGBA(i%width, i/width, color.RGBA{pixels[3*i], pixels[3*i+1], pixels[3*i+2], math.MaxUint8})
+	}
+	var encoded bytes.Buffer
+	_ = jpeg.Encode(&encoded, frame, nil) // a buffer takes everything
+	return &sensor_msgs.CompressedImage{Header: header(m), Format: "jpeg", Data: encoded.Bytes()}
+}

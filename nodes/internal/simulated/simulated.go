@@ -1,0 +1,142 @@
+// Package simulated is the hardware that the simulator and the Gazebo bridge
+// share: the commands with their time-outs, odometry, bumper, beacon and battery.
+package simulated
+
+import (
+	"math"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/sensor_msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nodes/internal/wheels"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/ros/tf"
+	"github.com/wend-robotics/wend/sim"
+)
+
+// BodyFrame is the frame of what has no place of its own on the robot.
+const BodyFrame = "base_link"
+
+const (
+	wheelRadius = 0.035 // m
+
+	// The hardware stops whatever it is not reminded of.
+	wheelTimeout    = 500 * time.Millisecond
+	cleaningTimeout = time.Second
+
+	// Steps between messages.
+	beaconEvery = 6
+	statusEvery = 12
+)
+
+// Hardware connects a simulation to the hardware topics.
+type Hardware struct {
+	node    *ros.Node
+	sim     *sim.Simulation
+	params  sim.Params
+	steps   int
+	pressed [2]bool
+	wheels  [2]float64 // rad
+
+	drivenAt, switchedAt time.Duration
+
+	frames  *tf.Broadcaster
+	odom    *ros.Publisher[*nav_msgs.Odometry]
+	joints  *ros.Publisher[*sensor_msgs.JointState]
+	battery *ros.Publisher[*sensor_msgs.BatteryState]
+	bumper  *ros.Publisher[*wend_msgs.Bumper]
+	beacon  *ros.Publisher[*wend_msgs.DockBeacon]
+}
+
+// New passes the commands on to a simulation.
+func New(n *ros.Node, s *sim.Simulation, topics wheels.Topics) *Hardware {
+	qos := ros.DefaultQoS()
+	h := &Hardware{
+		node: n, sim: s, params: s.Params(), frames: tf.NewBroadcaster(n),
+		odom:    ros.Advertise[*nav_msgs.Odometry](n, "odom", qos),
+		joints:  ros.Advertise[*sensor_msgs.JointState](n, "joint_states", qos),
+		battery: ros.Advertise[*sensor_msgs.BatteryState](n, "battery_state", qos),
+		bumper:  ros.Advertise[*wend_msgs.Bumper](n, "bumper", qos),
+		beacon:  ros.Advertise[*wend_msgs.DockBeacon](n, "dock_beacon", qos),
+	}
+	topics.Subscribe(n, "cmd_vel", func(twist drive.Twist) { s.Command.Twist, h.drivenAt = twist, h.now() })
+	ros.Subscribe(n, "cleaning_command", qos, func(m *wend_msgs.CleaningCommand) {
+		s.Command.Suction, s.Command.Mop, h.switchedAt = 0, m.Mop, h.now()
+		if m.Suction > 0 {
+			s.Command.Suction = min(float64(m.Suction), 4)
+		}
+	})
+	return h
+}
+
+func (h *Hardware) now() time.Duration { return ros.Seconds(h.sim.State().Time) }
+
+// Stepped must follow each step of the simulation.
+func (h *Hardware) Stepped() {
+	if h.now()-h.drivenAt >= wheelTimeout {
+		h.sim.Command.Twist = drive.Twist{}
+	}
+	if h.now()-h.switchedAt >= cleaningTimeout {
+		h.sim.Command.Suction, h.sim.Command.Mop = 0, false
+	}
+	h.steps++
+	_, velocity := h.sim.Odometry()
+	leftSpeed, rightSpeed := h.params.Wheels(velocity)
+	h.wheels[0] += leftSpeed / wheelRadius / sim.StepRate
+	h.wheels[1] += rightSpeed / wheelRadius / sim.StepRate
+
+	if left, right := h.sim.Bumper(); h.pressed != [2]bool{left, right} || h.steps%statusEvery == 0 {
+		h.pressed = [2]bool{left, right}
+		h.bumper.Publish(&wend_msgs.Bumper{Header: convert.Header(h.node, BodyFrame), Left: left, Right: right})
+	}
+	if h.steps%beaconEvery == 0 {
+		h.publishBeacon()
+	}
+	if h.steps%statusEvery == 0 {
+		h.publishBattery(h.sim.State())
+		h.joints.Publish(&sensor_msgs.JointState{
+			Header: convert.Header(h.node, ""), Name: []string{"left_wheel_joint", "right_wheel_joint"},
+			Position: []float64{h.wheels[0], h.wheels[1]}, Velocity: []float64{leftSpeed / wheelRadius, rightSpeed / wheelRadius},
+		})
+	}
+}
+
+// PublishOdometry sends the message and the transform.
+func (h *Hardware) PublishOdometry(stamp time.Duration, pose geom.Pose, velocity drive.Twist) {
+	m := &nav_msgs.Odometry{Header: std_msgs.Header{Stamp: ros.Stamp(stamp), FrameID: convert.OdomFrame}, ChildFrameID: convert.BaseFrame}
+	m.Pose.Pose, m.Twist.Twist = convert.PoseMsg(pose), *convert.TwistMsg(velocity)
+	h.frames.Send(convert.TransformMsg(m.Header, convert.BaseFrame, pose))
+	h.odom.Publish(m)
+}
+
+func (h *Hardware) publishBeacon() {
+	if dock, seen := h.sim.Beacon(); seen {
+		h.beacon.Publish(&wend_msgs.DockBeacon{
+			Header: convert.Header(h.node, convert.BaseFrame),
+			Range:  float32(dock.Len()), Bearing: float32(dock.Angle()), Heading: float32(dock.Yaw),
+		})
+	}
+}
+
+func (h *Hardware) publishBattery(state sim.State) {
+	b := h.params.Battery
+	status := sensor_msgs.BatteryStatePowerSupplyStatusDischarging
+	if state.Docked && state.Battery >= 1 {
+		status = sensor_msgs.BatteryStatePowerSupplyStatusFull
+	} else if state.Docked {
+		status = sensor_msgs.BatteryStatePowerSupplyStatusCharging
+	}
+	ampereHours := b.Capacity * b.Health / b.Voltage
+	h.battery.Publish(&sensor_msgs.BatteryState{
+		Header: convert.Header(h.node, BodyFrame), Present: true, PowerSupplyStatus: status,
+		Voltage: float32(b.Voltage), Current: float32(state.Power / b.Voltage), Temperature: float32(math.NaN()),
+		Charge: float32(state.Battery * ampereHours), Capacity: float32(ampereHours),
+		DesignCapacity: float32(b.Capacity / b.Voltage), Percentage: float32(state.Battery),
+		PowerSupplyTechnology: sensor_msgs.BatteryStatePowerSupplyTechnologyLion,
+	})
+}
