@@ -14,7 +14,7 @@ GO         = scripts/go-for $(TRANSPORT)
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build install packages test quick test-ros lint accept bench generate
+.PHONY: run build install packages gazebo test quick test-ros lint accept bench generate
 
 run: build ## Clean the built-in flat; ARGS adds flags
 	$(BIN) clean $(ARGS)
@@ -28,20 +28,25 @@ install: build ## The program, and the ROS 2 package wend
 packages:
 	scripts/need pkg-config g++ cyclonedds-dev libfastrtps-dev
 
-# One package at a time, since the live tests keep time.
+gazebo: ## Gazebo Harmonic from conda-forge, unless there is one
+	scripts/gazebo
+
+# One package at a time, since the live tests keep time. Status 3 means that
+# Gazebo cannot be installed; CI runs "make gazebo" first, and so fails.
 test: packages
-	scripts/go-for dds test -p 1 -timeout 15m ./...
+	scripts/gazebo && tags=dds,gazebo || { [ $$? = 3 ] && tags=dds && echo "Leaving out the tests in Gazebo."; } && \
+	scripts/go-for $$tags test -p 1 -timeout 15m ./...
 
 quick: ## The tests without whole missions or a network
 	go test $$(go list ./... | grep -v -e /internal/run -e /cmd/ -e /examples/)
 
-test-ros: packages ## Against the ROS 2 Jazzy that is sourced
+test-ros: packages gazebo ## Against the ROS 2 Jazzy that is sourced
 	scripts/test-ros $(TRANSPORT) $(ARGS)
 
 lint: packages $(LINT)
 	scripts/need cppcheck shellcheck flake8 mypy
 	$(LINT) run
-	$(LINT) run --build-tags dds,jazzy
+	$(LINT) run --build-tags dds,gazebo,jazzy
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability $$(git ls-files '*.c' '*.cpp')
 	shellcheck .ci/run scripts/*
 	flake8 --max-line-length 120 $$(git ls-files '*.py')
@@ -50,8 +55,8 @@ lint: packages $(LINT)
 $(LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
-accept: packages build ## docs/measurements.md lists the PARTs, and those that need DATA
-	scripts/go-for $(TRANSPORT),accept test -p 1 -count 1 -timeout 1h -v -run '^TestAccept($(PART))' ./internal/live ./internal/run
+accept: packages gazebo build ## docs/measurements.md lists the PARTs, and those that need DATA
+	scripts/go-for $(TRANSPORT),accept,gazebo test -p 1 -count 1 -timeout 1h -v -run '^TestAccept($(PART))' ./internal/live ./internal/run
 	go test -tags accept -count 1 -timeout 3h -v -run '^Test($(PART))' ./internal/accept -args \
 		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))'
 
@@ -59,6 +64,6 @@ bench: packages
 	go test -run '^$$' -bench . -benchtime 3x ./internal/run
 	$(GO) test -run '^$$' -bench . -timeout 1h ./internal/live
 
-generate: ## The message types, config/vacuum.yaml and docs/nodes.md
+generate: ## The message types, worlds/*.sdf, config/vacuum.yaml and docs/nodes.md
 	go generate ./...
-	go test ./stack -update
+	go test ./stack ./sim/sdf -update

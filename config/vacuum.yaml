@@ -18,6 +18,17 @@
     rolling_rug: 0.05             # rolling resistance (0 to 1)
     cleaning_width: 0.3           # m, side brushes included (0.1 to 1.2)
     battery.capacity: 75.0        # Wh when new (0.1 to 5000)
+    battery.health: 1.0           # share of the capacity that wear has left (0.001 to 1)
+    battery.level: 1.0            # at the start (0 to 1)
+    battery.voltage: 14.4         # V (1 to 100)
+    dock.power: 40.0              # W into the battery (0 to 2000)
+    dock.tolerance: 0.025         # m by which a robot may miss the contacts (0.005 to 0.2)
+    dock.beacon_range: 1.5        # m (0 to 10)
+    dock.beacon_noise: 0.01       # standard deviation, in m and in rad (0 to 0.2)
+    dust.density: 0.5             # g/m² everywhere (0 to 100)
+    dust.stain: 3.0               # g/m² more in a stain (0 to 100)
+    dust.rate: 4.0                # 1/s at 25 W of suction on hard floor (0 to 100)
+    dust.rug_efficiency: 0.6      # share of that rate on a rug (0 to 1)
     enable_stamped_cmd_vel: false # every cmd_vel topic is TwistStamped, not Twist
     least_gap: 0.015              # m from the body to obstacles that a route always keeps (0.005 to 0.3)
     preferred_gap: 0.12           # m that a route keeps where it can (0.005 to 0.5)
@@ -35,17 +46,12 @@
     lidar.range: 6.0              # m (1 to 30)
     lidar.noise: 0.01             # m, standard deviation (0 to 0.2)
     lidar.rate: 10.0              # scans a second, rounded to 20 divided by a whole number (4 to 20)
-    battery.health: 1.0           # share of the capacity that wear has left (0.001 to 1)
-    battery.level: 1.0            # at the start (0 to 1)
-    battery.voltage: 14.4         # V (1 to 100)
-    dock.power: 40.0              # W into the battery (0 to 2000)
-    dock.tolerance: 0.025         # m by which a robot may miss the contacts (0.005 to 0.2)
-    dock.beacon_range: 1.5        # m (0 to 10)
-    dock.beacon_noise: 0.01       # standard deviation, in m and in rad (0 to 0.2)
-    dust.density: 0.5             # g/m² everywhere (0 to 100)
-    dust.stain: 3.0               # g/m² more in a stain (0 to 100)
-    dust.rate: 4.0                # 1/s at 25 W of suction on hard floor (0 to 100)
-    dust.rug_efficiency: 0.6      # share of that rate on a rug (0 to 1)
+
+/**/gazebo_bridge:
+  ros__parameters:
+    cliff_sensors: false          # offer cliff/NAME, which slows Gazebo
+    sonars: false                 # offer sonar/NAME, which slows Gazebo
+    camera: false                 # offer camera/image_raw/compressed, which slows Gazebo
 
 /**/base:
   ros__parameters:

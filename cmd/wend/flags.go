@@ -38,6 +38,9 @@ func (poseFlag) String() string { return "" }
 func (poseFlag) Type() string { return "X,Y,YAW" }
 
 func (f poseFlag) Set(text string) error {
+	if text == "" { // as a launch file passes it
+		return nil
+	}
 	malformed := errors.New("write three numbers, X,Y,YAW, in metres and radians")
 	var numbers []float64
 	for field := range strings.SplitSeq(text, ",") {

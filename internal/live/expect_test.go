@@ -1,0 +1,23 @@
+//go:build (gazebo || jazzy) && (dds || rclgo)
+
+package live
+
+import "regexp"
+
+// expect waits until the process has printed a match of each pattern.
+func (p *process) expect(patterns ...string) *process {
+	p.t.Helper()
+	for _, pattern := range patterns {
+		operator{TB: p.t}.await(pattern, func() bool { return regexp.MustCompile("(?m)" + pattern).MatchString(p.output()) })
+	}
+	return p
+}
+
+// succeeds is expect for a command that ends by itself.
+func (p *process) succeeds(patterns ...string) {
+	p.t.Helper()
+	if status := p.wait(2 * patience); status != 0 {
+		p.t.Fatalf("%s: exit status %d", p.Args, status)
+	}
+	p.expect(patterns...)
+}

@@ -1,0 +1,14 @@
+//go:build accept && gazebo && (dds || rclgo)
+
+package live
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestAcceptGazebo(t *testing.T) {
+	for seed := 1; seed <= 3; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { cleanInGazebo(t, "flat", seed) })
+	}
+}

@@ -1,0 +1,13 @@
+//go:build gazebo && jazzy && (dds || rclgo)
+
+package live
+
+import "testing"
+
+func TestJazzyLaunchesGazebo(t *testing.T) {
+	v, out := newOperator(t).view(""), t.TempDir()
+	launch := ros2(t, "launch wend gazebo.launch.xml gui:=false speed:=4 world:="+room+" out:="+out)
+	v.awaitEnd()
+	launch.endLaunch(len(mapping()))
+	expectClean(t, out)
+}

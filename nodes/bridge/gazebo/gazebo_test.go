@@ -1,0 +1,107 @@
+package gazebo_test
+
+import (
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/wend-robotics/wend/nodes/bridge/gazebo"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim/world"
+	"github.com/wend-robotics/wend/urdf"
+)
+
+const config = "../../../config/"
+
+// start gives the node the configuration. Gazebo does not start, since the graph never runs.
+func start(t *testing.T, name string, value any) error {
+	t.Helper()
+	graph, parameters := ros.NewLockstep(1), &ros.Overrides{}
+	defer graph.Close()
+	if err := parameters.Read(config + "vacuum.yaml"); err != nil {
+		t.Fatal(err)
+	}
+	parameters.Set("/gazebo_bridge", name, value)
+	_, err := graph.Start("gazebo_bridge", ros.NodeOptions{Parameters: parameters}, func(n *ros.Node) error {
+		_, err := gazebo.Start(n, "empty", world.Options{})
+		return err
+	})
+	return err
+}
+
+func TestTheURDFAndTheParametersMustAgree(t *testing.T) {
+	if err := start(t, "urdf", ""); err != nil {
+		t.Error(err)
+	}
+	for _, name := range []string{"radius", "wheel_base", "mass", "emergency_braking"} {
+		if err := start(t, name, 0.3); err == nil || !strings.Contains(err.Error(), name+": is ") {
+			t.Errorf("with another %s: %v", name, err)
+		}
+	}
+	for text, want := range map[string]string{
+		strings.ReplaceAll(urdf.Vacuum, "wend/scan", "scan"): "no lidar on wend/scan", urdf.Vacuum[:900]: "not a URDF, at line",
+	} {
+		path := filepath.Join(t.TempDir(), "robot.urdf")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if err := start(t, "urdf", path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func readConfig(t *testing.T, name string, into any) {
+	t.Helper()
+	text, err := os.ReadFile(config + name)
+	if err == nil {
+		err = yaml.Unmarshal(text, into)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestTheSensorsAreThoseOfTheSimulator(t *testing.T) {
+	var sections map[string]map[string]map[string]any
+	readConfig(t, "vacuum.yaml", &sections)
+	var robot struct {
+		Sensors []struct {
+			Name      string  `xml:"name,attr"`
+			Rate      float64 `xml:"update_rate"`
+			Rays      int     `xml:"lidar>scan>horizontal>samples"`
+			Range     float64 `xml:"lidar>range>max"`
+			Noise     float64 `xml:"lidar>noise>stddev"`
+			GyroNoise float64 `xml:"imu>angular_velocity>z>noise>stddev"`
+			GyroBias  float64 `xml:"imu>angular_velocity>z>noise>bias_mean"`
+		} `xml:"gazebo>sensor"`
+	}
+	if err := xml.Unmarshal([]byte(urdf.Vacuum), &robot); err != nil {
+		t.Fatal(err)
+	}
+	imu, lidar := robot.Sensors[1], robot.Sensors[2]
+	for name, built := range map[string]any{
+		"lidar.rate": lidar.Rate, "realistic.rays": lidar.Rays, "lidar.range": lidar.Range, "lidar.noise": lidar.Noise,
+		"realistic.gyro_noise": imu.GyroNoise, "realistic.gyro_bias": imu.GyroBias,
+	} {
+		if given := sections["/**/simulator"]["ros__parameters"][name]; given != built {
+			t.Errorf("%s is %v in the configuration, but %v in the URDF", name, given, built)
+		}
+	}
+}
+
+func TestTheOtherBridgeHasTheRobotsTopics(t *testing.T) {
+	var entries []map[string]string
+	if readConfig(t, "ros_gz_bridge.yaml", &entries); len(entries) < 5 {
+		t.Fatal(entries)
+	}
+	for _, e := range entries {
+		if topic := e["gz_topic_name"]; topic != "/clock" && !strings.Contains(urdf.Vacuum, ">"+topic[1:]+"<") {
+			t.Errorf("the URDF has no %s", topic)
+		}
+	}
+}
