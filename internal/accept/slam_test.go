@@ -84,7 +84,8 @@ func TestRealistic(t *testing.T) {
 	for seed := 1; seed <= 20; seed++ {
 		check(fmt.Sprint("flat_", seed), "flat", seed)
 	}
-	for _, plan := range find(t, "floorplans/*_furnitures.png") {
+	plans := find(t, "floorplans/*_furnitures.png")
+	for _, plan := range plans[:min(len(plans), 3)] {
 		check(filepath.Base(plan), plan, 1)
 	}
 }

@@ -16,6 +16,7 @@ const (
 	viewCell = 0.4
 	// viewWeight lets a single view decide a cell of the map.
 	viewWeight = 3
+	packedUnit = 0.0016 // m, so that the longest beam fits
 )
 
 // submap is what was seen from around one place, in that place's frame. A copy
@@ -39,8 +40,17 @@ type view struct {
 	beams  []packedBeam
 }
 
-// packedBeam has a negative length if it hit nothing.
-type packedBeam struct{ x, y, length float32 }
+// packedBeam goes from the lidar to a beam's end, in packedUnit. The lowest bit of x says that it hit.
+type packedBeam struct{ x, y int16 }
+
+func pack(b logodds.Beam) packedBeam {
+	end := b.Direction.Scale(min(b.Range/packedUnit, math.MaxInt16))
+	p := packedBeam{int16(math.Round(end.X)) &^ 1, int16(math.Round(end.Y))}
+	if b.Hit {
+		p.x |= 1
+	}
+	return p
+}
 
 func (s *submap) insert(scan lidar.Scan, surfels []match.Surfel, robot geom.Pose) {
 	s.surface = s.surface.Merge(match.Place(surfels, robot))
@@ -50,10 +60,7 @@ func (s *submap) insert(scan lidar.Scan, surfels []match.Surfel, robot geom.Pose
 	v := &view{scan.Time, [3]int{cell.X, cell.Y}, robot, scan.Origin, make([]packedBeam, len(scan.Beams))}
 	var facing geom.Point
 	for i, b := range scan.Beams {
-		if facing = facing.Add(b.Direction); !b.Hit {
-			b.Range = -b.Range
-		}
-		v.beams[i] = packedBeam{float32(b.Direction.X), float32(b.Direction.Y), float32(b.Range)}
+		facing, v.beams[i] = facing.Add(b.Direction), pack(b)
 	}
 	// What a lidar that does not see all round shows depends on the heading too.
 	if facing.Len() > 0.2*float64(len(scan.Beams)) {
@@ -67,8 +74,10 @@ func (v *view) draw(m *logodds.Map, frame geom.Pose, buffer []logodds.Beam) ([]l
 	robot := frame.Compose(v.robot)
 	heading, beams := geom.Polar(1, robot.Yaw), buffer[:0]
 	for _, b := range v.beams {
-		direction := geom.Point{X: float64(b.x), Y: float64(b.y)}.Turn(heading)
-		beams = append(beams, logodds.Beam{Direction: direction, Range: math.Abs(float64(b.length)), Hit: b.length > 0})
+		end := geom.Point{X: float64(b.x), Y: float64(b.y)}.Scale(packedUnit).Turn(heading)
+		if length := end.Len(); length > 0 {
+			beams = append(beams, logodds.Beam{Direction: end.Scale(1 / length), Range: length, Hit: b.x&1 == 1})
+		}
 	}
 	return beams, m.InsertWeighted(robot.Global(v.origin), beams, viewWeight)
 }

@@ -32,8 +32,8 @@ type look struct {
 var looks = []look{
 	{"sofa", 0.42, 0.8, fabric}, {"armchair", 0.42, 0.8, fabric}, {"chair", 0.45, 0.9, walnut},
 	{"bedside", 0.5, 0, oak}, {"bed", 0.5, 0.9, linen}, {"coffee", 0.4, 0, oak}, {"table", 0.74, 0, oak}, {"desk", 0.74, 0, oak},
-	{"book", 1.4, 0, walnut}, {"shel", 1.4, 0, walnut}, {"wardrobe", 1.5, 0, oak}, {"rack", 0.45, 0, walnut},
-	{"counter", 0.9, 0, slate}, {"fridge", 1.5, 0, steel}, {"bin", 0.5, 0, steel}, {"lamp", 1.3, 0, china}, {"plant", 0.9, 0, leaves},
+	{"book", 1.25, 0, walnut}, {"shel", 1.25, 0, walnut}, {"wardrobe", 1.3, 0, oak}, {"rack", 0.45, 0, walnut},
+	{"counter", 0.9, 0, slate}, {"fridge", 1.3, 0, steel}, {"bin", 0.5, 0, steel}, {"lamp", 1.3, 0, china}, {"plant", 0.9, 0, leaves},
 	{"bath", 0.55, 0, china}, {"toilet", 0.42, 0.8, china}, {"basin", 0.85, 0, china}, {"box", 0.35, 0, oak}, {"door", wallHeight, 0, oak},
 	{"", 0.75, 0, walnut},
 }

@@ -18,7 +18,7 @@ import (
 const (
 	// wallHeight is cut low, in metres, so that one can look into the rooms.
 	wallHeight = 1.2
-	maxBoxes   = 5000
+	maxBoxes   = 10_000
 	// Dock is the name of the dock's model.
 	Dock = "dock"
 )
@@ -101,7 +101,7 @@ func World(w *world.World) (string, error) {
 	}
 	distance := max(size.X/1.5, size.Y)
 	return render("world", map[string]any{
-		"Systems": Systems, "Models": models, "Eye": []float64{middle.X, middle.Y - 0.52*distance, 0.78 * distance},
+		"Systems": Systems, "Models": models, "Eye": []float64{middle.X, middle.Y - 0.5*distance, 0.98 * distance},
 	}), nil
 }
 
