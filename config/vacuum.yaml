@@ -16,6 +16,8 @@
     mop_power: 4.0                # W with the mop's pump on (0 to 500)
     rolling_hard_floor: 0.02      # rolling resistance (0 to 1)
     rolling_rug: 0.05             # rolling resistance (0 to 1)
+    wheel_radius: 0.035           # m (0.01 to 0.5)
+    people: true                  # the people of a building walk about, and ride its lifts
     cleaning_width: 0.3           # m, side brushes included (0.1 to 1.2)
     battery.capacity: 75.0        # Wh when new (0.1 to 5000)
     battery.health: 1.0           # share of the capacity that wear has left (0.001 to 1)
@@ -32,6 +34,7 @@
     enable_stamped_cmd_vel: false # every cmd_vel topic is TwistStamped, not Twist
     least_gap: 0.015              # m from the body to obstacles that a route always keeps (0.005 to 0.3)
     preferred_gap: 0.12           # m that a route keeps where it can (0.005 to 0.5)
+    lost_timeout: 120.0           # s that a lost robot drives around to find itself (0 to 3600)
 
 /**/simulator:
   ros__parameters:
@@ -59,6 +62,7 @@
     scan_timeout: 0.35            # s without a scan after which the robot stops (0.1 to 5)
     scan_tolerance: 0.03          # m by which noise may put a wall inside the robot's path (0 to 0.1)
     creep_speed: 0.05             # m/s at which the robot may close in on what it sees (0 to 0.2)
+    keep_off: 0.0                 # m short of what it sees at which the robot is down to that creep (0 to 1)
 
 /**/mapper:
   ros__parameters:
@@ -79,6 +83,8 @@
     turn_rate: 2.0                # rad/s (0.2 to 6)
     yaw_tolerance: 0.25           # rad by which the final heading may be off (0.02 to 3.15)
     stuck_after: 10.0             # s without progress (2 to 600)
+    courtesy: 0.0                 # s that the robot stays away from what is not on the map, such as people; 0 does not slow it (0 to 10)
+    obstacle_memory: 5.0          # s for which such a thing is planned around once it is out of sight (0.2 to 60)
     recoveries: 4                 # failures in one place before a goal is given up (0 to 100)
 
 /**/coverage:
@@ -108,4 +114,15 @@
 /**/mission:
   ros__parameters:
     charge_margin: 1.5            # on the charge that the work left is expected to need (1 to 10)
-    lost_timeout: 120.0           # s that a lost robot drives around to find itself (0 to 3600)
+
+/**/delivery:
+  ros__parameters:
+    reckoned.speed: 0.55          # m/s that plans reckon with, turns and people included (0.05 to 1.5)
+    reckoned.lift_wait: 30.0      # s to call, board and leave a lift (0 to 3600)
+    reckoned.storey: 3.0          # s for a lift to pass a floor (0 to 600)
+    reckoned.hand_over: 10.0      # s at a door (0 to 3600)
+    reckoned.charge_power: 40.0   # W from a dock (1 to 2000)
+    reserve: 0.15                 # share of the battery that plans leave unused (0 to 0.9)
+    pick_up_timeout: 120.0        # s at a door before the order fails (1 to 86400)
+    lift_timeout: 120.0           # s for a lift to come, or to arrive (5 to 3600)
+    blocked_timeout: 60.0         # s for which a blocked way is tried again (0 to 3600)

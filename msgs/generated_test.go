@@ -10,6 +10,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/rcl_interfaces"
+	"github.com/wend-robotics/wend/msgs/rmf_lift_msgs"
 	"github.com/wend-robotics/wend/msgs/rmw_dds_common"
 	"github.com/wend-robotics/wend/msgs/rosgraph_msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
@@ -87,6 +88,8 @@ var defaults = []msgs.Message{
 	&rcl_interfaces.SetParametersResponse{},
 	&rcl_interfaces.SetParametersAtomicallyRequest{},
 	&rcl_interfaces.SetParametersAtomicallyResponse{},
+	&rmf_lift_msgs.LiftRequest{},
+	&rmf_lift_msgs.LiftState{},
 	&rmw_dds_common.Gid{},
 	&rmw_dds_common.NodeEntitiesInfo{},
 	&rmw_dds_common.ParticipantEntitiesInfo{},
@@ -126,7 +129,15 @@ var defaults = []msgs.Message{
 	&wend_msgs.WanderFeedback{},
 	&wend_msgs.Bumper{},
 	&wend_msgs.CleaningCommand{},
+	&wend_msgs.DeliveryStatus{},
 	&wend_msgs.DockBeacon{},
 	&wend_msgs.EnergyStatus{},
 	&wend_msgs.MissionStatus{},
+	&wend_msgs.Order{},
+	&wend_msgs.AddOrderRequest{},
+	&wend_msgs.AddOrderResponse{},
+	&wend_msgs.CloseOrderRequest{},
+	&wend_msgs.CloseOrderResponse{},
+	&wend_msgs.ListOrdersRequest{},
+	&wend_msgs.ListOrdersResponse{},
 }

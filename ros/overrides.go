@@ -57,6 +57,11 @@ func (o *Overrides) Parse(file string, data []byte) error {
 	return o.addNodes(file, "/", root)
 }
 
+// Over returns overrides in which these values win over those of a base.
+func (o *Overrides) Over(base *Overrides) *Overrides {
+	return &Overrides{o.sources, slices.Concat(base.sections, o.sections)}
+}
+
 // Set adds a value for the nodes that match a pattern, as the command line does.
 func (o *Overrides) Set(pattern, name string, value any) {
 	s := o.section(pattern, commandLine)

@@ -18,6 +18,8 @@ type Params struct {
 
 // Equipment is what is modelled in the same way whatever moves the body.
 type Equipment struct {
+	WheelRadius   float64       `param:"wheel_radius" range:"0.01 0.5" doc:"m"`
+	People        bool          `param:"people" doc:"the people of a building walk about, and ride its lifts"`
 	CleaningWidth float64       `param:"cleaning_width" range:"0.1 1.2" doc:"m, side brushes included"`
 	Battery       BatteryParams `param:"battery"`
 	Dock          DockParams    `param:"dock"`
@@ -63,10 +65,10 @@ func Defaults() Params {
 		Sensors: Ideal, Realistic: RealisticParams{Rays: 360, DropOuts: 0.02, WheelError: 0.01, RugSlip: 0.08, GyroBias: 0.005, GyroNoise: 0.003},
 		Lidar: LidarParams{Rays: 90, Range: 6, Noise: 0.01, Rate: 10},
 		Equipment: Equipment{
-			CleaningWidth: 0.30,
-			Battery:       BatteryParams{Capacity: 75, Health: 1, Level: 1, Voltage: 14.4},
-			Dock:          DockParams{Power: 40, Tolerance: 0.025, BeaconRange: 1.5, BeaconNoise: 0.01},
-			Dust:          DustParams{Density: 0.5, Stain: 3, Rate: 4, OnRug: 0.6},
+			WheelRadius: 0.035, People: true, CleaningWidth: 0.30,
+			Battery: BatteryParams{Capacity: 75, Health: 1, Level: 1, Voltage: 14.4},
+			Dock:    DockParams{Power: 40, Tolerance: 0.025, BeaconRange: 1.5, BeaconNoise: 0.01},
+			Dust:    DustParams{Density: 0.5, Stain: 3, Rate: 4, OnRug: 0.6},
 		},
 	}
 }

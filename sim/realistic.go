@@ -87,6 +87,8 @@ func (s *Simulation) Odometry() (geom.Pose, drive.Twist) {
 		return s.moved.Odometry, s.moved.Encoders
 	case s.faults != nil:
 		return s.faults.odometry, s.faults.encoders
+	case s.house != nil && s.house.shift != nil:
+		return s.house.shift.Compose(s.state.Pose), s.state.Velocity
 	}
 	return s.state.Pose, s.state.Velocity
 }

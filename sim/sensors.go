@@ -30,6 +30,12 @@ func (s *Simulation) Scan() []float32 {
 
 // cast needs no bounds check, since the world's border is solid.
 func (s *Simulation) cast(from, direction geom.Point, limit float64) float64 {
+	nearest := math.Inf(1)
+	for _, o := range s.obstacles {
+		if distance := o.cast(from, direction); distance <= limit {
+			nearest, limit = distance, distance
+		}
+	}
 	solid := s.scene.solid.Cells
 	ray := s.scene.solid.Ray(from, direction)
 	for distance := 0.0; distance <= limit; distance = ray.Step() {
@@ -37,7 +43,7 @@ func (s *Simulation) cast(from, direction geom.Point, limit float64) float64 {
 			return distance
 		}
 	}
-	return math.Inf(1)
+	return nearest
 }
 
 // Bumper returns the two switches of the bumper, which covers the front half.

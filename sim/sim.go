@@ -1,4 +1,4 @@
-// Package sim is the physics of a robot vacuum on one floor. It holds the
+// Package sim is the physics of a robot on one floor or in a building. It holds the
 // truth, which navigation never sees.
 package sim
 
@@ -33,6 +33,7 @@ type Command struct {
 // State is the truth at one moment.
 type State struct {
 	Time     float64 // s
+	Floor    int     // of a building, from 0
 	Pose     geom.Pose
 	Velocity drive.Twist
 	Vacuum   bool
@@ -42,8 +43,10 @@ type State struct {
 	Docked   bool    // on the contacts of a dock that has power
 }
 
-// Leapt reports whether the robot was carried since the sample of the trace before this one.
-func (s State) Leapt(before State) bool { return s.Pose.Dist(before.Pose.Point) > 0.2 }
+// Leapt reports whether the robot was carried, or changed floors, since the sample of the trace before this one.
+func (s State) Leapt(before State) bool {
+	return s.Floor != before.Floor || s.Pose.Dist(before.Pose.Point) > 0.2
+}
 
 // Totals sum up a run.
 type Totals struct {
@@ -58,18 +61,20 @@ type Totals struct {
 type Simulation struct {
 	Command Command
 
-	params Params
-	random *rand.Rand
-	faults *faults // nil with ideal sensors
-	moved  *Motion // nil unless another engine moves the body
-	scene  scene
-	early  []world.Event // of time zero
-	floor  floor
-	steps  int
-	state  State
-	touch  contact
-	totals Totals
-	trace  []State
+	params    Params
+	random    *rand.Rand
+	faults    *faults // nil with ideal sensors
+	moved     *Motion // nil unless another engine moves the body
+	scene     scene
+	early     []world.Event // of time zero
+	floor     floor
+	house     *House
+	obstacles []obstacle
+	steps     int
+	state     State
+	touch     contact
+	totals    Totals
+	trace     []State
 }
 
 // New returns a simulation at time zero.
@@ -132,6 +137,9 @@ func (s *Simulation) Obeyed() Command {
 func (s *Simulation) tick() []world.Event {
 	s.steps++
 	s.state.Time = float64(s.steps) / StepRate
+	if s.house != nil {
+		s.stepHouse()
+	}
 	return s.scene.update(s.state.Time, &s.state.Pose, s.params.Radius)
 }
 
@@ -161,6 +169,11 @@ func (s *Simulation) move(wanted drive.Twist) {
 
 	next := drive.Advance(s.state.Pose, velocity, dt)
 	touch := s.touch.after(s.scene.solid, next.Point, s.params.Radius, math.Abs(velocity.Linear)*dt)
+	for _, o := range s.obstacles {
+		if c := o.touch(next.Point, s.params.Radius); c.depth > touch.depth {
+			touch = c
+		}
+	}
 	// The margin covers the chord between two samples of the trace.
 	if touch.depth > 0.9*s.params.BumperTravel && touch.depth > s.touch.depth {
 		next.Point, velocity.Linear = s.state.Pose.Point, 0

@@ -9,11 +9,13 @@ import (
 	"slices"
 
 	"github.com/wend-robotics/wend/internal/input"
+	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/base"
 	"github.com/wend-robotics/wend/nodes/battery"
 	"github.com/wend-robotics/wend/nodes/bridge/gazebo"
 	"github.com/wend-robotics/wend/nodes/coverage"
+	"github.com/wend-robotics/wend/nodes/delivery"
 	"github.com/wend-robotics/wend/nodes/description"
 	"github.com/wend-robotics/wend/nodes/docking"
 	"github.com/wend-robotics/wend/nodes/explorer"
@@ -25,52 +27,21 @@ import (
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/sim/sdf"
+	"github.com/wend-robotics/wend/sim/site"
 	"github.com/wend-robotics/wend/sim/world"
 )
-
-// The names of the nodes that come in pairs, of which only one runs.
-const (
-	Simulator, Gazebo = "simulator", "gazebo_bridge"
-	Mapper, Localizer = "mapper", "localizer"
-)
-
-// Config says what to start.
-type Config struct {
-	// World is a built-in name or a file. Resolution and Dock are those of [world.Options].
-	World      string
-	Resolution float64
-	Dock       *geom.Pose
-
-	// Gazebo starts the bridge to Gazebo in place of the simulator. World can then be an SDF file.
-	Gazebo bool
-
-	// Localize starts the localizer in place of the mapper. So does Map, a
-	// map_server file for it; with that the mission does not explore.
-	Localize bool
-	Map      string
-
-	Without []string // names of nodes to leave out
-	Options ros.NodeOptions
-}
-
-// spares names the one of each pair that does not run.
-func (c Config) spares() []string {
-	return []string{map[bool]string{false: Gazebo, true: Simulator}[c.Gazebo], map[bool]string{false: Localizer, true: Mapper}[c.Localize || c.Map != ""]}
-}
-
-// Running lists the nodes that start.
-func (c Config) Running() []string {
-	return slices.DeleteFunc(Names(), func(name string) bool { return slices.Contains(c.Without, name) || slices.Contains(c.spares(), name) })
-}
 
 // Stack is a robot's nodes.
 type Stack struct {
 	Config Config
 	Nodes  []*ros.Node
-	// World and Truth are nil unless the robot is simulated, and World is also
-	// nil for an SDF file. Live, they belong to the first node until the runtime has closed.
-	World *world.World
+	// Place and Truth are zero unless the robot is simulated, and Place also is
+	// for an SDF file. Live, they belong to the first node until the runtime has closed.
+	sim.Place
 	Truth *sim.Simulation
+	// Routes and Pace are what the delivery node plans with, if it runs.
+	Routes *building.Graph
+	Pace   building.Pace
 
 	failed <-chan error
 }
@@ -91,21 +62,41 @@ type member struct {
 }
 
 func (s *Stack) members(c Config) []member {
-	simulate := func(n *ros.Node) (err error) {
-		if sdf.IsFile(c.World) {
-			return fmt.Errorf("%s: only Gazebo takes an SDF world; use wend up --robot gazebo, or gazebo.launch.xml", c.World)
-		}
-		s.Truth, err = simulator.Start(n, func(radius float64) (_ *world.World, err error) {
+	load := func(radius float64) (_ sim.Place, err error) {
+		switch {
+		case c.Deliver:
+			s.Site, err = site.Load(c.World, radius)
+		case !sdf.IsFile(c.World):
 			s.World, err = world.Load(c.World, world.Options{Radius: radius, Resolution: c.Resolution, Dock: c.Dock})
-			return s.World, err
-		})
+		case !c.Gazebo:
+			err = fmt.Errorf("%s: only Gazebo takes an SDF world; use wend up --robot gazebo, or gazebo.launch.xml", c.World)
+		case c.Resolution != 0:
+			err = fmt.Errorf("%s: resolution: only a bare picture takes one; leave it out", c.World)
+		}
+		return s.Place, err
+	}
+	simulate := func(n *ros.Node) (err error) {
+		s.Truth, err = simulator.Start(n, load)
 		return err
 	}
 	bridge := func(n *ros.Node) error {
-		b, err := gazebo.Start(n, c.World, world.Options{Resolution: c.Resolution, Dock: c.Dock})
+		b, err := gazebo.Start(n, load, c.World, *cmp.Or(c.Dock, &geom.Pose{}))
 		if err == nil {
-			s.World, s.Truth, s.failed = b.World, b.Truth, b.Failed
+			s.Truth, s.failed = b.Truth, b.Failed
 		}
+		return err
+	}
+	deliver := func(n *ros.Node) (err error) {
+		s.Routes, s.Pace, err = delivery.Start(n, func(radius float64) (*building.Building, error) {
+			known, err := s.Site, error(nil)
+			if known == nil {
+				known, err = site.Load(c.World, radius)
+			}
+			if err != nil {
+				return nil, err
+			}
+			return &known.Building, nil
+		})
 		return err
 	}
 	startMapper := func(n *ros.Node) error {
@@ -118,7 +109,7 @@ func (s *Stack) members(c Config) []member {
 		{Simulator, simulate}, {Gazebo, bridge}, {"description", description.Start}, {"base", base.Start},
 		{Mapper, startMapper}, {Localizer, localizer.Start},
 		{"navigator", navigator.Start}, {"explorer", explorer.Start}, {"coverage", coverage.Start},
-		{"battery", battery.Start}, {"docking", docking.Start}, {"mission", mission.Start},
+		{"battery", battery.Start}, {"docking", docking.Start}, {"mission", mission.Start}, {Delivery, deliver},
 	}
 }
 
@@ -137,9 +128,9 @@ func Start(runtime ros.Runtime, c Config) (*Stack, error) {
 			return nil, fmt.Errorf("%s: no such node; %s", name, input.Suggest(name, Names()))
 		}
 	}
-	if c.Options.Parameters = cmp.Or(c.Options.Parameters, &ros.Overrides{}); c.Map != "" {
-		c.Options.Parameters.Set("/**/localizer", "yaml_filename", c.Map)
-		c.Options.Parameters.Set("/**/mission", "explore", false)
+	var err error
+	if c.Options.Parameters, err = c.parameters(); err != nil {
+		return nil, err
 	}
 	s := &Stack{Config: c}
 	for _, m := range s.members(c) {
@@ -157,7 +148,7 @@ func Start(runtime ros.Runtime, c Config) (*Stack, error) {
 	return s, nil
 }
 
-// CheckParameters refuses a value that no node takes. A file may have sections for both nodes of a pair.
+// CheckParameters refuses a value that no node takes. A file may have sections for the nodes that do not run.
 func (s *Stack) CheckParameters() error {
 	graph, nodes := ros.NewLockstep(0), slices.Clone(s.Nodes)
 	defer graph.Close()

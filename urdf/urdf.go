@@ -1,9 +1,28 @@
 // Package urdf holds the descriptions of the built-in robots.
 package urdf
 
-import _ "embed" // for the files
+import (
+	_ "embed" // for the files
+
+	"github.com/wend-robotics/wend/internal/input"
+)
+
+const limitMB = 4
 
 // Vacuum is the reference lidar vacuum.
 //
 //go:embed vacuum.urdf
 var Vacuum string
+
+// Courier is the delivery robot.
+//
+//go:embed courier.urdf
+var Courier string
+
+// Read returns a built-in robot by its name, or a file.
+func Read(name string) ([]byte, error) {
+	if text, builtIn := map[string]string{"vacuum": Vacuum, "": Vacuum, "courier": Courier}[name]; builtIn {
+		return []byte(text), nil
+	}
+	return input.Read(name, limitMB)
+}

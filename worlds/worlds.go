@@ -5,5 +5,5 @@ import "embed"
 
 // Files has NAME.yaml for each built-in world.
 //
-//go:embed *.yaml
+//go:embed *.yaml buildings
 var Files embed.FS

@@ -10,6 +10,8 @@ import (
 
 	"github.com/wend-robotics/wend/internal/run"
 	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim"
+	"github.com/wend-robotics/wend/sim/site"
 	"github.com/wend-robotics/wend/stack"
 )
 
@@ -41,7 +43,8 @@ func (f *liveFlags) parse(args []string, defaults ...string) (err error) {
 	if err != nil {
 		return err
 	}
-	f.setSensors()
+	f.applyChoices()
+	f.Deliver = f.Deliver || site.IsBuilding(f.World)
 	if f.Options.Namespace = f.namespace; f.namespace != "" {
 		keepTFInNamespace(f.Options)
 	}
@@ -70,7 +73,7 @@ func (f *liveFlags) prepareOutput(rehearsed *stack.Stack) error {
 	switch {
 	case f.out == "":
 		return nil
-	case rehearsed.World == nil:
+	case rehearsed.Place == sim.Place{}:
 		return fmt.Errorf("--out %s: only the simulator can report on a run; give this flag to it", f.out)
 	}
 	return run.NewWitness(rehearsed, f.seed).Prepare(f.out)
@@ -85,9 +88,7 @@ func (f *liveFlags) serve(ctx context.Context, live *ros.Live, started func(*sta
 		_ = live.Close() // the first error says more
 		return failure{err}
 	}
-	if s.World != nil {
-		warn(s.World.Warning)
-	}
+	warn(s.Warning())
 	witness := run.NewWitness(s, f.seed)
 	if f.out != "" {
 		s.Nodes[0].Post(func() { witness.Listen(s.Nodes[0]) })

@@ -54,19 +54,22 @@ type missionFlags struct {
 }
 
 func newMission(job string) *cobra.Command {
-	f := missionFlags{robot: newChoice("sim", "gazebo")}
+	var f missionFlags
 	c := &cobra.Command{Use: job, Args: noArguments, RunE: func(c *cobra.Command, _ []string) error {
 		return f.execute(ros.UntilSignal(c.Context()), job)
 	}}
-	f.add(c, "out")
-	flags := c.Flags()
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print the nodes' logs in place of the progress bar")
-	flags.Var(f.robot, "robot", "what to drive")
-	flags.Var(newChoice("vacuum"), "body", "the robot's build")
+	f.addMission(c)
 	return c
 }
 
-func (f missionFlags) execute(ctx context.Context, job string) error {
+func (f *missionFlags) addMission(c *cobra.Command) {
+	f.add(c, "out")
+	f.robot = newChoice("sim", "gazebo")
+	c.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "print the nodes' logs in place of the progress bar")
+	c.Flags().Var(f.robot, "robot", "what to drive")
+}
+
+func (f *missionFlags) readParameters() error {
 	// Faster than this, a moment in which the nodes get no processor is a long way for the robot.
 	const topSpeed = 10.0
 	f.Options.Parameters = new(ros.Overrides)
@@ -75,7 +78,17 @@ func (f missionFlags) execute(ctx context.Context, job string) error {
 			return err
 		}
 	}
-	if f.setSensors(); f.Map != "" {
+	if f.applyChoices(); f.verbose {
+		f.Options.Console, f.Options.LogLevels = os.Stderr, map[string]slog.Level{"": slog.LevelDebug}
+	}
+	return nil
+}
+
+func (f *missionFlags) execute(ctx context.Context, job string) error {
+	if err := f.readParameters(); err != nil {
+		return err
+	}
+	if f.Map != "" {
 		if job != wend_msgs.RunMissionGoalClean {
 			return errors.New("--map: a robot that has a map does not explore; leave it out")
 		}
@@ -85,54 +98,53 @@ func (f missionFlags) execute(ctx context.Context, job string) error {
 		}
 		warn(m.Warning)
 	}
-	if f.verbose {
-		f.Options.Console, f.Options.LogLevels = os.Stderr, map[string]slog.Level{"": slog.LevelDebug}
-	}
-	progress, simulate := newProgress(f.verbose), f.inSimulator
+	return f.simulate(ctx, job, func(*stack.Stack) ([]string, error) { return nil, nil })
+}
+
+// simulate runs a job to its end. Orders sees the stack first, and returns the rooms of a delivery.
+func (f *missionFlags) simulate(ctx context.Context, job string, orders func(*stack.Stack) ([]string, error)) error {
 	if f.robot.chosen == "gazebo" {
-		simulate = f.inGazebo
+		if err := f.useGazebo(ctx); err != nil {
+			return err
+		}
+	} else if f.gui {
+		return errNoWindow
 	}
-	result, err := simulate(ctx, job, progress.showMission)
+	r, err := run.New(f.Config, f.seed) // for Gazebo, this only checks the input
+	if err != nil {
+		return err
+	}
+	defer r.Graph.Close()
+	rooms, err := orders(r.Stack)
+	if err != nil {
+		return err
+	}
+	if err := r.Prepare(f.out); err != nil {
+		return err
+	}
+	warn(r.Warning())
+	progress := newProgress(f.verbose)
+	var result *run.Result
+	if f.Gazebo {
+		if !f.verbose {
+			f.Options.Console, f.Options.LogLevels = os.Stderr, map[string]slog.Level{"": slog.LevelError + 1, stack.Gazebo: slog.LevelInfo}
+		}
+		result, err = run.InGazebo(ctx, f.Config, f.seed, job, rooms, progress.showMission)
+	} else {
+		if rooms != nil {
+			r.Order(r.Operator, rooms)
+		}
+		result = r.Execute(ctx, job, progress.showMission)
+	}
 	if progress.clear(); err != nil {
 		return err
 	}
+	return f.conclude(result)
+}
+
+func (f *missionFlags) conclude(result *run.Result) error {
 	if err := f.report(result); err != nil || result.Done() {
 		return err
 	}
 	return failure{fmt.Errorf("%s: %s", result.Outcome, result.Message)}
-}
-
-func (f missionFlags) inSimulator(ctx context.Context, job string, progress func(wend_msgs.MissionStatus)) (*run.Result, error) {
-	if f.gui {
-		return nil, errNoWindow
-	}
-	r, err := run.New(f.Config, f.seed)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.Prepare(f.out); err != nil {
-		return nil, err
-	}
-	warn(r.World.Warning)
-	return r.Execute(ctx, job, progress), nil
-}
-
-func (f missionFlags) inGazebo(ctx context.Context, job string, progress func(wend_msgs.MissionStatus)) (*run.Result, error) {
-	if err := f.useGazebo(ctx); err != nil {
-		return nil, err
-	}
-	s, err := rehearse(f.Config)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.CheckParameters(); err != nil {
-		return nil, err
-	}
-	if err := run.NewWitness(s, f.seed).Prepare(f.out); err != nil {
-		return nil, err
-	}
-	if warn(s.World.Warning); !f.verbose {
-		f.Options.Console, f.Options.LogLevels = os.Stderr, map[string]slog.Level{"": slog.LevelError + 1, stack.Gazebo: slog.LevelInfo}
-	}
-	return run.InGazebo(ctx, f.Config, f.seed, job, progress)
 }

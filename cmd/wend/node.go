@@ -24,7 +24,7 @@ func newNode(rosArgs []string) *cobra.Command {
 		Long: "Runs one node in the ROS 2 graph, until Ctrl-C. NAME is one of:\n  " + strings.Join(names, " ") + `
 
 Only the simulator and gazebo_bridge take --world, --resolution, --dock and
---out, and only the localizer --map.
+--out; delivery takes a building as --world, and only the localizer --map.
 ` + rosArgsHelp,
 		Example: `  wend node simulator --world empty --ros-args -p use_sim_time:=true
   wend node base --ros-args -r scan:=/base_scan --params-file robot.yaml`,
@@ -40,7 +40,7 @@ Only the simulator and gazebo_bridge take --world, --resolution, --dock and
 				return fmt.Errorf("%s: unexpected argument; put ROS 2's arguments after --ros-args", args[1])
 			case args[0] != stack.Localizer && f.Map != "":
 				return errors.New("--map: only the localizer takes this flag; leave it out")
-			case args[0] != stack.Simulator && args[0] != stack.Gazebo:
+			case !slices.Contains([]string{stack.Simulator, stack.Gazebo, stack.Delivery}, args[0]):
 				return refuseWorld(c)
 			}
 			return nil
@@ -51,7 +51,10 @@ Only the simulator and gazebo_bridge take --world, --resolution, --dock and
 				return nil
 			}
 			ctx := ros.UntilSignal(c.Context())
-			f.Localize = args[0] == stack.Localizer
+			f.Localize, f.Deliver = args[0] == stack.Localizer, args[0] == stack.Delivery
+			if f.Deliver && !c.Flags().Changed("world") {
+				f.World = "hotel"
+			}
 			f.Without = slices.DeleteFunc(stack.Names(), func(name string) bool { return name == args[0] })
 			if err := f.checkNode(ctx, args[0], rosArgs); err != nil {
 				return err

@@ -8,6 +8,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/wend-robotics/wend/internal/run"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 )
 
@@ -34,7 +35,11 @@ func newProgress(silent bool) *progress {
 }
 
 func (p *progress) showMission(s wend_msgs.MissionStatus) {
-	if s.State != wend_msgs.MissionStatusIdle {
+	switch {
+	case s.State == wend_msgs.MissionStatusIdle || s.State == "":
+	case s.Job == run.Deliver:
+		p.show(s.State, float64(s.Progress), "%3.0f %% of the orders", 100*s.Progress)
+	default:
 		p.show(s.State, float64(s.Progress), "%6.1f m² mapped %6.1f m² cleaned", s.MappedM2, s.CleanedM2)
 	}
 }
@@ -46,7 +51,7 @@ func (p *progress) show(state string, share float64, format string, args ...any)
 		return
 	}
 	p.drawn = time.Now()
-	text := fmt.Sprintf("%-9s %s", state, fmt.Sprintf(format, args...))
+	text := fmt.Sprintf("%-12s %s", state, fmt.Sprintf(format, args...))
 	if p.bar == nil {
 		fmt.Fprintln(os.Stderr, text)
 		return

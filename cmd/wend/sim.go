@@ -20,20 +20,26 @@ import (
 // simFlags are shared by the commands that can run the simulator.
 type simFlags struct {
 	stack.Config
-	seed        uint64
-	params, out string
-	sensors     *choice
-	gui         bool
+	seed          uint64
+	params, out   string
+	sensors, body *choice
+	gui           bool
 }
 
 func (f *simFlags) add(c *cobra.Command, out string) {
 	flags := c.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.World, "world", "flat", "flat, empty, or a `file`")
-	addPlanFlags(c, &f.Resolution, &f.Dock)
+	if f.body = newChoice(stack.Vacuum, stack.Courier); f.Deliver {
+		f.body = newChoice(stack.Courier, stack.Vacuum)
+		flags.StringVar(&f.World, "world", "hotel", "hotel, grand_hotel, or a building `file`")
+	} else {
+		flags.StringVar(&f.World, "world", "flat", "flat, empty, or a `file`")
+		addPlanFlags(c, &f.Resolution, &f.Dock)
+		flags.StringVar(&f.Map, "map", "", "a map_server `file` that the robot finds itself on, in place of mapping and exploring")
+	}
+	flags.Var(f.body, "body", "the robot's build")
 	f.sensors = newChoice(sim.Ideal, sim.Realistic)
 	flags.Var(f.sensors, "sensors", "ideal has exact odometry; realistic drifts, so the mapper uses SLAM")
-	flags.StringVar(&f.Map, "map", "", "a map_server `file` that the robot finds itself on, in place of mapping and exploring")
 	flags.BoolVar(&f.gui, "gui", false, "open Gazebo's window")
 	flags.Uint64Var(&f.seed, "seed", 1, "`number` from which all noise follows")
 	flags.StringVar(&f.params, "params", "", "a ROS 2 parameter `file`; config/vacuum.yaml lists them all")
@@ -52,8 +58,11 @@ func addPlanFlags(c *cobra.Command, resolution *float64, dock **geom.Pose) {
 	}
 }
 
-// setSensors lets the flag, if it was given, win over the parameters.
-func (f *simFlags) setSensors() {
+// applyChoices lets the flags that were given win over the parameters.
+func (f *simFlags) applyChoices() {
+	if f.body.given {
+		f.Body = f.body.chosen
+	}
 	if f.sensors.given {
 		f.Options.Parameters.Set("/**/simulator", "sensors", f.sensors.chosen)
 	}

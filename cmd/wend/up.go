@@ -13,6 +13,7 @@ import (
 	"github.com/wend-robotics/wend/internal/input"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/stack"
 )
 
@@ -36,6 +37,7 @@ odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
 ` + rosArgsHelp,
 		Example: `  wend up --mission clean --speed 5
   wend up --without explorer
+  wend up --world hotel
   wend up --robot gazebo --gui --world my.sdf --dock 1,2,0
   wend up --robot external --ros-args -p enable_stamped_cmd_vel:=true`,
 		Args: noArguments,
@@ -96,7 +98,7 @@ func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
 	}
 	// A parameter file may have sections for the nodes that are left out.
 	whole := f.Config
-	if whole.Without = nil; slices.Contains(f.Without, f.hardware()) {
+	if whole.Without = nil; slices.Contains(f.Without, f.hardware()) && !f.Deliver {
 		whole.World, whole.Dock = "empty", new(geom.NewPose(2, 2, 0)) // where a robot of any size fits
 	}
 	s, err := rehearse(whole)
@@ -107,7 +109,7 @@ func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
 		return err
 	}
 	if slices.Contains(f.Without, f.hardware()) {
-		s.World = nil
+		s.Place = sim.Place{}
 	}
 	return f.prepareOutput(s)
 }
@@ -122,9 +124,11 @@ func (f *upFlags) checkWithout(c *cobra.Command) error {
 	switch {
 	case len(f.Running()) == 0:
 		return errors.New("--without: no node is left; keep at least one")
+	case f.Deliver && f.mission.chosen != "none":
+		return errors.New("--mission: in a building the robot delivers; send it orders on delivery/add")
 	case slices.Contains(f.Without, "mission") && f.mission.chosen != "none":
 		return errors.New("--mission: needs the mission node; take it off --without")
-	case slices.Contains(f.Without, f.hardware()):
+	case slices.Contains(f.Without, f.hardware()) && !f.Deliver:
 		return refuseWorld(c)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/sim/sdf"
+	"github.com/wend-robotics/wend/sim/site"
 	"github.com/wend-robotics/wend/sim/world"
 )
 
@@ -16,7 +17,7 @@ func newWorld() *cobra.Command {
 	convert := &cobra.Command{
 		Use:     "sdf WORLD",
 		Short:   "Print a world as SDF, for Gazebo",
-		Long:    "Prints a built-in world, a world file, a map or a picture as an SDF world, without a robot.",
+		Long:    "Prints a built-in world, a world file, a map, a picture or a building as an SDF world, without a robot.",
 		Example: "  wend world sdf plan.png > plan.sdf",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -25,6 +26,9 @@ func newWorld() *cobra.Command {
 			return nil
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
+			if site.IsBuilding(args[0]) {
+				return printBuilding(args[0])
+			}
 			w, err := world.Load(args[0], opts)
 			if err != nil {
 				return err
@@ -39,4 +43,15 @@ func newWorld() *cobra.Command {
 	c := &cobra.Command{Use: "world", Short: "Convert worlds", Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error { return c.Help() }}
 	c.AddCommand(convert)
 	return c
+}
+
+func printBuilding(name string) error {
+	s, err := site.Load(name, drive.Vacuum().Radius)
+	if err != nil {
+		return err
+	}
+	warn(s.Warning)
+	text, err := sdf.Building(s)
+	fmt.Print(text)
+	return err
 }

@@ -51,6 +51,20 @@ func Has(mapping *yaml.Node, key string) bool {
 	return false
 }
 
+// CheckVersion comes before decoding, since a later version may have fields unknown here.
+func CheckVersion(path string, root *yaml.Node, kind string, version int) error {
+	var head struct {
+		Version int `yaml:"version"`
+	}
+	if err := (Decoder{Path: path, IgnoreUnknown: true}).Decode(root, &head); err != nil {
+		return err
+	}
+	if head.Version != version {
+		return fmt.Errorf("%s: version: this Wend reads only %s files that say \"version: %d\"; write that, or upgrade for a later one", path, kind, version)
+	}
+	return nil
+}
+
 // Decoder fills structs from YAML by their yaml tags, in any letter case.
 // Unlike yaml's own, its errors name the field, and it refuses numbers that
 // are not finite. A field tagged need:"" must be there.

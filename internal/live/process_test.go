@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -122,7 +121,7 @@ func (p *process) interrupt() {
 
 // mapping names the nodes of a robot that has no map yet.
 func mapping() []string {
-	return slices.DeleteFunc(stack.Names(), func(name string) bool { return name == stack.Localizer || name == stack.Gazebo })
+	return stack.Config{}.Running()
 }
 
 // robot is a simulated robot with a process for each node.

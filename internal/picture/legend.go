@@ -17,20 +17,14 @@ type key struct {
 
 // label writes the title, the scale and the legend.
 func (c canvas) label(title, caption string, keys []key) error {
-	font, err := opentype.Parse(goregular.TTF)
-	if err != nil {
-		return err
-	}
 	c.SetColor(ink)
 	for _, line := range []struct {
 		text    string
 		size, y float64
 	}{{title, 24, 40}, {caption, 16, 66}} {
-		face, err := opentype.NewFace(font, &opentype.FaceOptions{Size: line.size, DPI: 72})
-		if err != nil {
+		if err := c.setFont(line.size); err != nil {
 			return err
 		}
-		c.SetFontFace(face)
 		c.DrawString(line.text, margin, line.y)
 	}
 	c.scaleBar(margin, float64(c.Height()-footer+28))
@@ -49,6 +43,18 @@ func (c canvas) label(title, caption string, keys []key) error {
 		x += width + 50
 	}
 	return nil
+}
+
+func (c canvas) setFont(size float64) error {
+	font, err := opentype.Parse(goregular.TTF)
+	if err != nil {
+		return err
+	}
+	face, err := opentype.NewFace(font, &opentype.FaceOptions{Size: size, DPI: 72})
+	if err == nil {
+		c.SetFontFace(face)
+	}
+	return err
 }
 
 func (c canvas) patch(colour color.Color) func(x, y float64) {

@@ -14,9 +14,11 @@ const simulatorFailed = "simulator_failed"
 
 // InGazebo is [Run.Execute] for a stack that has the Gazebo bridge. The nodes
 // follow Gazebo's clock, in a graph that ROS 2 does not see.
-func InGazebo(ctx context.Context, c stack.Config, seed uint64, job string, progress func(wend_msgs.MissionStatus)) (*Result, error) {
+func InGazebo(ctx context.Context, c stack.Config, seed uint64, job string, rooms []string, progress func(wend_msgs.MissionStatus)) (*Result, error) {
 	c.Options.Parameters.Set("/**", "use_sim_time", true)
-	c.Options.Parameters.Set("/**/mission", "autostart", job)
+	if job != Deliver {
+		c.Options.Parameters.Set("/**/mission", "autostart", job)
+	}
 	live, began := ros.NewLive(), time.Now()
 	live.Seed = seed
 	s, err := stack.Start(live, c)
@@ -28,9 +30,11 @@ func InGazebo(ctx context.Context, c stack.Config, seed uint64, job string, prog
 	ctx, end := context.WithCancel(ctx)
 	defer end()
 	bridge.Post(func() {
-		w.Listen(bridge)
+		if w.Listen(bridge); job == Deliver {
+			w.Order(bridge, rooms)
+		}
 		bridge.Every(slice, func() {
-			if progress(w.status); w.hopeless() || w.status.Outcome != "" {
+			if progress(w.status); w.hopeless() || w.ended() {
 				end()
 			}
 		})

@@ -20,8 +20,16 @@ import (
 // so that a new report means new files.
 var outputs = output.Names{"trace.csv", "run.png", "plan.png", "map.pgm", "map.yaml", "report.json"}
 
+// RoundOutputs are those of a delivery.
+var RoundOutputs = output.Names{"trace.csv", "run.png", "report.json"}
+
 // Prepare is [output.Names.Prepare] for a run.
-func (w *Witness) Prepare(dir string) error { return w.outputs(dir).Prepare(dir, w.World.Sources...) }
+func (w *Witness) Prepare(dir string) error {
+	if w.Site != nil {
+		return RoundOutputs.Prepare(dir, w.Site.Sources...)
+	}
+	return w.outputs(dir).Prepare(dir, w.World.Sources...)
+}
 
 // outputs leaves out the map if the robot was given that very file.
 func (w *Witness) outputs(dir string) output.Names {
@@ -32,11 +40,15 @@ func (w *Witness) outputs(dir string) output.Names {
 
 // Write replaces the files in dir.
 func (r *Result) Write(dir string) error {
-	files, err := r.encode()
+	names, encode := RoundOutputs, r.encodeRound
+	if r.site == nil {
+		names, encode = r.run.outputs(dir), r.encode
+	}
+	files, err := encode()
 	if err != nil {
 		return err
 	}
-	return r.run.outputs(dir).Write(dir, files)
+	return names.Write(dir, files)
 }
 
 func (r *Result) encode() (map[string][]byte, error) {
@@ -57,9 +69,9 @@ func (r *Result) Trace() []byte {
 		out = append(strconv.AppendFloat(out, v, 'f', decimals, 64), after)
 	}
 	bit := map[bool]float64{true: 1}
-	for _, s := range r.run.Truth.Trace() {
+	for _, s := range r.states {
 		number(s.Time, 1, ',')
-		number(0, 0, ',')
+		number(float64(s.Floor), 0, ',')
 		number(s.Pose.X, 5, ',')
 		number(s.Pose.Y, 5, ',')
 		number(s.Pose.Yaw, 5, ',')

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/sim/score"
+	"github.com/wend-robotics/wend/sim/site"
 )
 
 const (
@@ -37,11 +39,17 @@ type Report struct {
 	Falls          int     `json:"falls"` // no world has a drop
 	Recharges      int     `json:"recharges"`
 	Docked         bool    `json:"docked"`
-	Coverable      float64 `json:"coverable_m2"`
-	Mapped         float64 `json:"mapped"`
 	Sensors        string  `json:"sensors"`
 	PoseError      float64 `json:"pose_error_m"`
+	*Mapping
 	*Cleaning
+	*Delivery
+}
+
+// Mapping is the part of a report that a job on one floor has.
+type Mapping struct {
+	Coverable float64 `json:"coverable_m2"`
+	Mapped    float64 `json:"mapped"`
 }
 
 // Cleaning is the part of a report that only a cleaning job has.
@@ -58,8 +66,10 @@ type Cleaning struct {
 // Result is a run that has ended.
 type Result struct {
 	Report
-	Score score.Score
-	run   *Witness
+	Score  score.Score
+	run    *Witness   // nil in the cell model
+	site   *site.Site // nil on one floor
+	states []sim.State
 }
 
 // Done reports whether the job was done in full.
@@ -69,16 +79,20 @@ func (r Report) Done() bool { return r.Outcome == wend_msgs.RunMissionResultDone
 func (r Report) Speed() float64 { return (r.SimTime - r.DockedTime) / r.WallTime }
 
 func (w *Witness) judge(outcome, message string, wall time.Duration) *Result {
-	s, totals, state := score.Judge(w.World, w.Truth), w.Truth.Totals(), w.Truth.State()
+	totals, state := w.Truth.Totals(), w.Truth.State()
 	report := Report{
-		Version: reportVersion, Job: w.job, World: w.World.Name, Seed: w.seed, Outcome: outcome, Message: message,
+		Version: reportVersion, Job: w.job, Seed: w.seed, Outcome: outcome, Message: message,
 		SimTime: round(state.Time), WallTime: round(wall.Seconds()), DockedTime: round(totals.DockedTime),
-		Distance: round(s.Distance), Energy: round(totals.Energy), LowestBattery: round(totals.LowestBattery),
+		Energy: round(totals.Energy), LowestBattery: round(totals.LowestBattery),
 		Contacts: totals.Contacts, DeepestContact: round(totals.DeepestContact),
 		Recharges: int(w.status.Recharges), Docked: state.Docked,
-		Coverable: round(s.CoverableArea), Mapped: round(s.Mapped(w.floor)),
 		Sensors: w.Truth.Params().Sensors, PoseError: round(math.Sqrt(w.squaredErrors / max(w.poses, 1))),
 	}
+	if w.Site != nil {
+		return w.judgeRound(report)
+	}
+	s := score.Judge(w.World, w.Truth)
+	report.World, report.Distance, report.Mapping = w.World.Name, round(s.Distance), &Mapping{round(s.CoverableArea), round(s.Mapped(w.floor))}
 	achieved, patch := report.Mapped, 0.0
 	if w.job == wend_msgs.RunMissionGoalClean {
 		achieved, patch = s.Coverage, s.LargestMiss
@@ -92,7 +106,7 @@ func (w *Witness) judge(outcome, message string, wall time.Duration) *Result {
 		report.Outcome = wend_msgs.RunMissionResultIncomplete
 		report.Message = fmt.Sprintf("the robot found no way to %.2f m² of the floor; run.png shows where", (1-achieved)*s.CoverableArea)
 	}
-	return &Result{report, s, w}
+	return &Result{Report: report, Score: s, run: w, states: w.Truth.Trace()}
 }
 
 func round(v float64) float64 { return math.Round(v*1e5) / 1e5 }

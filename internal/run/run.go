@@ -57,18 +57,21 @@ func (r *Run) start(c stack.Config, seed uint64) error {
 	return s.CheckParameters()
 }
 
-// Execute runs a job of RunMission to its end, or until ctx is done, and
+// Execute runs a job of RunMission, or the round that was ordered, to its end, or until ctx is done, and
 // closes the nodes. It calls progress, if not nil, each simulated second.
 func (r *Run) Execute(ctx context.Context, job string, progress func(wend_msgs.MissionStatus)) *Result {
 	defer r.Graph.Close()
 	began := time.Now()
-	goal := ros.NewActionClient(r.Operator, "run_mission", wend_msgs.RunMission).Send(&wend_msgs.RunMissionGoal{Job: job}, nil)
+	ended := r.ended
+	if job != Deliver {
+		ended = ros.NewActionClient(r.Operator, "run_mission", wend_msgs.RunMission).Send(&wend_msgs.RunMissionGoal{Job: job}, nil).Done
+	}
 	for {
 		r.Graph.Run(slice)
 		if progress != nil {
 			progress(r.status)
 		}
-		if goal.Done() || ctx.Err() != nil || r.hopeless() {
+		if ended() || ctx.Err() != nil || r.hopeless() {
 			return r.Result(time.Since(began))
 		}
 	}
@@ -77,7 +80,7 @@ func (r *Run) Execute(ctx context.Context, job string, progress func(wend_msgs.M
 // hopeless reports whether a mission will never end by itself, and notes why.
 func (w *Witness) hopeless() bool {
 	state := w.Truth.State()
-	if done := w.status.MappedM2 + w.status.CleanedM2; done != w.done || state.Power > 0 {
+	if done := w.status.MappedM2 + w.status.CleanedM2 + w.status.Progress; done != w.done || state.Power > 0 {
 		w.done, w.doneAt = done, state.Time
 	}
 	switch {

@@ -9,6 +9,9 @@ import (
 
 // Headline sums up a run in one line.
 func (r Report) Headline() string {
+	if r.Delivery != nil {
+		return fmt.Sprintf("%d of %d orders delivered, %.0f m driven in %s", len(r.Delivered), len(r.Delivered)+len(r.Failed), r.Distance, clock(r.SimTime))
+	}
 	share, verb := r.Mapped, "mapped"
 	if r.Cleaning != nil {
 		share, verb = r.Coverage, "cleaned"
@@ -28,6 +31,9 @@ func (r Report) Summary() string {
 	}
 	if r.Cleaning != nil {
 		row("floor", "%.2f m² missed, %s of the dust removed, path ratio %.2f", r.Uncleaned, percent(r.DustRemoved), r.PathRatio)
+	}
+	if r.Delivery != nil {
+		row("rooms", "%s", r.summary())
 	}
 	row("robot", "%s; energy %.1f Wh, recharges %d, contacts %d",
 		map[bool]string{true: "docked", false: "not docked"}[r.Docked], r.Energy, r.Recharges, r.Contacts)

@@ -23,6 +23,9 @@ type Witness struct {
 	status wend_msgs.MissionStatus
 	job    string // the last that has a score
 
+	round   wend_msgs.DeliveryStatus
+	awaited int // orders
+
 	frames               *tf.Buffer
 	lost                 bool
 	squaredErrors, poses float64
@@ -46,6 +49,10 @@ func (w *Witness) Listen(n *ros.Node) {
 			w.squaredErrors, w.poses = w.squaredErrors+off.Dot(off.Point), w.poses+1
 		}
 	})
+	if w.Site != nil {
+		ros.Subscribe(n, "delivery_status", ros.LatchedQoS(), w.hearRound)
+		return
+	}
 	ros.Subscribe(n, "map", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) { w.floor, _ = convert.Grid(m) })
 	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), func(m *wend_msgs.MissionStatus) {
 		if w.status = *m; m.Job != wend_msgs.RunMissionGoalDock {
@@ -59,7 +66,7 @@ func (w *Witness) PoseError() (off geom.Pose, sure bool) {
 	odom, _, err := w.frames.Latest(convert.MapFrame, convert.OdomFrame)
 	odometry, _ := w.Truth.Odometry()
 	believed := geom.NewPose(odom.Translation.X, odom.Translation.Y, convert.Yaw(odom.Rotation)).Compose(odometry)
-	return w.Truth.State().Pose.To(believed), err == nil && !w.lost
+	return w.Truth.State().Pose.To(believed), err == nil && !w.lost && !w.Truth.InLift()
 }
 
 // Result scores all that has happened. The nodes must have closed.

@@ -250,6 +250,46 @@ func (m *CleaningCommand) CDR(s *cdr.Stream) {
 	cdr.Bool(s, &m.Mop)
 }
 
+// DeliveryStatus is wend_msgs/msg/DeliveryStatus. What the courier is doing, and its orders.
+type DeliveryStatus struct {
+	Header    std_msgs.Header
+	State     string
+	Floor     string
+	Orders    []Order // those that have ended, in that order; then the open ones, as planned
+	Recharges uint16  // in this round or the last
+	Outcome   string  // of the last round, as in RunMission; empty while there is work
+	Message   string  // what went wrong and what to do
+}
+
+// ROSType implements msgs.Message.
+func (*DeliveryStatus) ROSType() string { return "wend_msgs/msg/DeliveryStatus" }
+
+// CDR implements msgs.Message.
+func (m *DeliveryStatus) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.String(s, &m.State, 0)
+	cdr.String(s, &m.Floor, 0)
+	cdr.Sequence(s, &m.Orders, 0, 20, func(v *Order) { v.CDR(s) })
+	cdr.Number(s, &m.Recharges)
+	cdr.String(s, &m.Outcome, 0)
+	cdr.String(s, &m.Message, 0)
+}
+
+// Constants of DeliveryStatus.
+const (
+	DeliveryStatusIdle        string = "idle"
+	DeliveryStatusStarting    string = "starting"
+	DeliveryStatusDriving     string = "driving"
+	DeliveryStatusCallingLift string = "calling_lift"
+	DeliveryStatusBoarding    string = "boarding"
+	DeliveryStatusRiding      string = "riding"
+	DeliveryStatusLeavingLift string = "leaving_lift"
+	DeliveryStatusAtDoor      string = "at_door"
+	DeliveryStatusDocking     string = "docking"
+	DeliveryStatusCharging    string = "charging"
+	DeliveryStatusLost        string = "lost"
+)
+
 // DockBeacon is wend_msgs/msg/DockBeacon. One sighting of the dock's beacon, in the header's frame. Nothing is sent while it is out of sight.
 type DockBeacon struct {
 	Header  std_msgs.Header
@@ -335,3 +375,128 @@ const (
 	MissionStatusPaused    string = "paused"
 	MissionStatusLost      string = "lost"
 )
+
+// Order is wend_msgs/msg/Order. One thing to take to one room.
+type Order struct {
+	ID      string
+	Room    string
+	State   string
+	EtaS    float32 // until the robot is at the door; -1 if that is not planned
+	Message string  // why it failed
+}
+
+// ROSType implements msgs.Message.
+func (*Order) ROSType() string { return "wend_msgs/msg/Order" }
+
+// CDR implements msgs.Message.
+func (m *Order) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.ID, 0)
+	cdr.String(s, &m.Room, 0)
+	cdr.String(s, &m.State, 0)
+	cdr.Number(s, &m.EtaS)
+	cdr.String(s, &m.Message, 0)
+}
+
+// Constants of Order.
+const (
+	OrderQueued    string = "queued"
+	OrderUnderWay  string = "under_way"
+	OrderAtDoor    string = "at_door"
+	OrderDelivered string = "delivered"
+	OrderCanceled  string = "canceled"
+	OrderFailed    string = "failed"
+)
+
+// AddOrderRequest is wend_msgs/srv/AddOrder_Request.
+type AddOrderRequest struct {
+	Room string
+	ID   string // optional; sending an id again adds nothing, so it is safe to retry
+}
+
+// ROSType implements msgs.Message.
+func (*AddOrderRequest) ROSType() string { return "wend_msgs/srv/AddOrder_Request" }
+
+// CDR implements msgs.Message.
+func (m *AddOrderRequest) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Room, 0)
+	cdr.String(s, &m.ID, 0)
+}
+
+// AddOrderResponse is wend_msgs/srv/AddOrder_Response.
+type AddOrderResponse struct {
+	Success bool
+	Message string
+	Order   Order
+}
+
+// ROSType implements msgs.Message.
+func (*AddOrderResponse) ROSType() string { return "wend_msgs/srv/AddOrder_Response" }
+
+// CDR implements msgs.Message.
+func (m *AddOrderResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+	m.Order.CDR(s)
+}
+
+// AddOrder is wend_msgs/srv/AddOrder. An order is on the disk before it is accepted.
+var AddOrder = msgs.Service[*AddOrderRequest, *AddOrderResponse]{Name: "wend_msgs/srv/AddOrder"}
+
+// CloseOrderRequest is wend_msgs/srv/CloseOrder_Request.
+type CloseOrderRequest struct {
+	ID string
+}
+
+// ROSType implements msgs.Message.
+func (*CloseOrderRequest) ROSType() string { return "wend_msgs/srv/CloseOrder_Request" }
+
+// CDR implements msgs.Message.
+func (m *CloseOrderRequest) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.ID, 0)
+}
+
+// CloseOrderResponse is wend_msgs/srv/CloseOrder_Response.
+type CloseOrderResponse struct {
+	Success bool
+	Message string
+}
+
+// ROSType implements msgs.Message.
+func (*CloseOrderResponse) ROSType() string { return "wend_msgs/srv/CloseOrder_Response" }
+
+// CDR implements msgs.Message.
+func (m *CloseOrderResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+}
+
+// CloseOrder is wend_msgs/srv/CloseOrder. Cancel an order, or confirm its pick-up. It is safe to retry.
+var CloseOrder = msgs.Service[*CloseOrderRequest, *CloseOrderResponse]{Name: "wend_msgs/srv/CloseOrder"}
+
+// ListOrdersRequest is wend_msgs/srv/ListOrders_Request.
+type ListOrdersRequest struct {
+}
+
+// ROSType implements msgs.Message.
+func (*ListOrdersRequest) ROSType() string { return "wend_msgs/srv/ListOrders_Request" }
+
+// CDR implements msgs.Message.
+func (m *ListOrdersRequest) CDR(s *cdr.Stream) {
+	cdr.Pad(s, 1)
+}
+
+// ListOrdersResponse is wend_msgs/srv/ListOrders_Response.
+type ListOrdersResponse struct {
+	Orders []Order
+}
+
+// ROSType implements msgs.Message.
+func (*ListOrdersResponse) ROSType() string { return "wend_msgs/srv/ListOrders_Response" }
+
+// CDR implements msgs.Message.
+func (m *ListOrdersResponse) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Orders, 0, 20, func(v *Order) { v.CDR(s) })
+}
+
+// ListOrders is wend_msgs/srv/ListOrders.
+var ListOrders = msgs.Service[*ListOrdersRequest, *ListOrdersResponse]{Name: "wend_msgs/srv/ListOrders"}

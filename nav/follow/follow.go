@@ -39,13 +39,14 @@ type Follower struct {
 	tracks  []track
 	later   float64 // m of the tracks after the first
 	s       float64 // m along the first
+	held    float64
 	turning bool
 	command drive.Twist
 }
 
 // New returns a follower for a robot that is at the path's start, moving at velocity.
 func New(path geom.Path, limits Limits, velocity drive.Twist) *Follower {
-	f := &Follower{limits: limits, tracks: split(path), command: velocity, turning: velocity.Linear < 0.05}
+	f := &Follower{limits: limits, held: math.Inf(1), tracks: split(path), command: velocity, turning: velocity.Linear < 0.05}
 	for i := range f.tracks {
 		f.tracks[i].plan(limits.Body, min(limits.Speed, limits.Body.MaxSpeed))
 		if i > 0 {
@@ -54,6 +55,9 @@ func New(path geom.Path, limits Limits, velocity drive.Twist) *Follower {
 	}
 	return f
 }
+
+// Hold keeps the speed below a limit from now on.
+func (f *Follower) Hold(speed float64) { f.held = speed }
 
 // Done reports whether the robot has come to the end.
 func (f *Follower) Done() bool { return len(f.tracks) == 0 }
@@ -132,7 +136,7 @@ func (f *Follower) steer(pose geom.Pose) drive.Twist {
 		t.speed[t.segment(f.s)], t.speed[t.segment(f.s+2*speed*period+minLookahead/2)],
 		drive.StoppingSpeed(t.length()-f.s, brakingShare*body.Acceleration, 2*period),
 		f.limits.TurnRate/math.Abs(curvature),
-		speed+body.Acceleration*period,
+		speed+body.Acceleration*period, f.held,
 	)
 	return drive.Twist{Linear: v, Angular: curvature * max(v, speed-body.Acceleration*period)}
 }

@@ -25,6 +25,7 @@ type params struct {
 	ScanTimeout    float64 `param:"scan_timeout,live" range:"0.1 5" doc:"s without a scan after which the robot stops"`
 	ScanTolerance  float64 `param:"scan_tolerance,live" range:"0 0.1" doc:"m by which noise may put a wall inside the robot's path"`
 	CreepSpeed     float64 `param:"creep_speed,live" range:"0 0.2" doc:"m/s at which the robot may close in on what it sees"`
+	KeepOff        float64 `param:"keep_off,live" range:"0 1" doc:"m short of what it sees at which the robot is down to that creep"`
 }
 
 // inputs are in order of rising priority.
@@ -88,7 +89,7 @@ func (b *base) reflex(alarm *bool, raised bool) {
 }
 
 func (b *base) see(scan sense.Scan) {
-	horizon := b.Radius + b.MaxSpeed*(reaction+b.MaxSpeed/(2*b.Acceleration))
+	horizon := b.Radius + b.KeepOff + b.MaxSpeed*(reaction+b.MaxSpeed/(2*b.Acceleration))
 	b.near, b.seeingUntil = b.near[:0], b.node.Now()+ros.Seconds(b.ScanTimeout)
 	for _, beam := range scan.Beams {
 		if p := scan.End(beam); beam.Hit && p.Dot(p) < horizon*horizon {
@@ -130,7 +131,7 @@ func (b *base) update() {
 
 // within slows t until it can stop, at a deceleration, short of what the lidar sees.
 func (b *base) within(t drive.Twist, deceleration float64) drive.Twist {
-	room := drive.Room(t, b.Radius-b.ScanTolerance, b.near)
+	room := drive.Room(t, b.Radius-b.ScanTolerance, b.near) - b.KeepOff
 	if limit := max(drive.StoppingSpeed(room, deceleration, reaction), b.CreepSpeed); math.Abs(t.Linear) > limit+1e-9 {
 		return t.Scale(limit / math.Abs(t.Linear))
 	}

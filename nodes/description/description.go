@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/wend-robotics/wend/internal/convert"
-	"github.com/wend-robotics/wend/internal/input"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
@@ -16,10 +15,8 @@ import (
 )
 
 type params struct {
-	File string `param:"urdf" doc:"path of a URDF file; empty for the built-in vacuum"`
+	File string `param:"urdf" doc:"a URDF file, or vacuum or courier; empty for vacuum"`
 }
-
-const limitMB = 4
 
 // Start runs the node.
 func Start(n *ros.Node) error {
@@ -27,12 +24,9 @@ func Start(n *ros.Node) error {
 	if err := n.Declare(&p); err != nil {
 		return err
 	}
-	text := []byte(urdf.Vacuum)
-	if p.File != "" {
-		var err error
-		if text, err = input.Read(p.File, limitMB); err != nil {
-			return err
-		}
+	text, err := urdf.Read(p.File)
+	if err != nil {
+		return err
 	}
 	joints, err := parseJoints(text)
 	if err != nil {

@@ -1,6 +1,8 @@
 package docking
 
 import (
+	"cmp"
+	"errors"
 	"math"
 	"time"
 
@@ -76,23 +78,26 @@ func (d *docking) backOff(t *ros.Task, dock geom.Pose) error {
 func (d *docking) control(t *ros.Task, distance float64, steer func(geom.Pose) (command drive.Twist, done bool, err error)) error {
 	stop := func() { d.wheels(drive.Twist{}) }
 	defer stop()
-	for deadline := d.node.Now() + ros.Seconds(10+3*distance/d.Speed); d.node.Now() < deadline; {
+	var failure error
+	// Wall time counts too: while ROS 2 is still connecting the nodes, commands go unheard.
+	err := t.Expect(ros.Seconds(10+3*distance/d.Speed), func() bool {
 		robot, err := d.locator.Pose()
-		if err != nil {
-			return err
+		if failure = err; err != nil {
+			return true
 		}
 		command, done, err := steer(robot)
 		if err != nil {
-			return errNoControl
+			failure = errNoControl
+		} else if !done {
+			d.wheels(command)
 		}
-		if done {
-			stop()
-			return t.Sleep(settlingTime)
-		}
-		d.wheels(command)
-		if err := t.Sleep(period); err != nil {
-			return err
-		}
+		return done || err != nil
+	})
+	if errors.Is(err, ros.ErrTimeout) {
+		return errNoControl
+	} else if err = cmp.Or(err, failure); err != nil {
+		return err
 	}
-	return errNoControl
+	stop()
+	return t.Sleep(settlingTime)
 }

@@ -42,7 +42,7 @@ type mission struct {
 	docker    *ros.ActionClient[*nav2_msgs.DockRobotGoal, *nav2_msgs.DockRobotResult, *nav2_msgs.DockRobotFeedback]
 	undocker  *ros.ActionClient[*nav2_msgs.UndockRobotGoal, *nav2_msgs.UndockRobotResult, *nav2_msgs.UndockRobotFeedback]
 	navigator *ros.ActionClient[*nav2_msgs.NavigateToPoseGoal, *nav2_msgs.NavigateToPoseResult, *nav2_msgs.NavigateToPoseFeedback]
-	wanderer  *ros.ActionClient[*wend_msgs.WanderGoal, *wend_msgs.WanderResult, *wend_msgs.WanderFeedback]
+	wanderer  *sense.Wanderer
 	doubt     *sense.Doubt
 	statuses  *ros.Publisher[*wend_msgs.MissionStatus]
 	slot      ros.Slot

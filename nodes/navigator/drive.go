@@ -19,6 +19,7 @@ const (
 	checkAhead   = 0.8  // m, beyond the stopping distance
 	someProgress = 0.03 // m
 	newPlace     = 0.3  // m from the last failure, at which failures are forgiven
+	passingSpeed = 0.12 // m/s, however near something is
 	backUpSpeed  = 0.1  // m/s
 	backUpTime   = 700 * time.Millisecond
 )
@@ -64,6 +65,9 @@ func (v *navigator) drive(t *ros.Task, path geom.Path, how pace, report func(geo
 }
 
 func (v *navigator) step(t *ros.Task, pose geom.Pose, f *follow.Follower) (geom.Pose, error) {
+	if v.Courtesy > 0 {
+		f.Hold(max(passingSpeed, (v.obstacles.nearest(pose.Point)-v.Radius)/v.Courtesy))
+	}
 	command, err := f.Step(pose)
 	if err != nil {
 		return pose, err

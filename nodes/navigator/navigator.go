@@ -22,12 +22,14 @@ type params struct {
 	drive.Body
 	space.Margins
 	wheels.Topics
-	TravelSpeed  float64 `param:"travel_speed,live" range:"0.02 1.5" doc:"m/s on the way to a goal"`
-	FollowSpeed  float64 `param:"follow_speed,live" range:"0.02 1.5" doc:"m/s along a given path, as when cleaning"`
-	TurnRate     float64 `param:"turn_rate,live" range:"0.2 6" doc:"rad/s"`
-	YawTolerance float64 `param:"yaw_tolerance,live" range:"0.02 3.15" doc:"rad by which the final heading may be off"`
-	StuckAfter   float64 `param:"stuck_after,live" range:"2 600" doc:"s without progress"`
-	Recoveries   int     `param:"recoveries,live" range:"0 100" doc:"failures in one place before a goal is given up"`
+	TravelSpeed    float64 `param:"travel_speed,live" range:"0.02 1.5" doc:"m/s on the way to a goal"`
+	FollowSpeed    float64 `param:"follow_speed,live" range:"0.02 1.5" doc:"m/s along a given path, as when cleaning"`
+	TurnRate       float64 `param:"turn_rate,live" range:"0.2 6" doc:"rad/s"`
+	YawTolerance   float64 `param:"yaw_tolerance,live" range:"0.02 3.15" doc:"rad by which the final heading may be off"`
+	StuckAfter     float64 `param:"stuck_after,live" range:"2 600" doc:"s without progress"`
+	Courtesy       float64 `param:"courtesy,live" range:"0 10" doc:"s that the robot stays away from what is not on the map, such as people; 0 does not slow it"`
+	ObstacleMemory float64 `param:"obstacle_memory" range:"0.2 60" doc:"s for which such a thing is planned around once it is out of sight"`
+	Recoveries     int     `param:"recoveries,live" range:"0 100" doc:"failures in one place before a goal is given up"`
 }
 
 const (
@@ -53,7 +55,7 @@ type navigator struct {
 func Start(n *ros.Node) error {
 	v := &navigator{node: n, params: params{
 		Body: drive.Vacuum(), Margins: space.DefaultMargins(),
-		TravelSpeed: 0.5, FollowSpeed: 0.3, TurnRate: 2, YawTolerance: 0.25, StuckAfter: 10, Recoveries: 4,
+		TravelSpeed: 0.5, FollowSpeed: 0.3, TurnRate: 2, YawTolerance: 0.25, StuckAfter: 10, ObstacleMemory: 5, Recoveries: 4,
 	}}
 	if err := n.Declare(&v.params); err != nil {
 		return err

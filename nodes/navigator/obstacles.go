@@ -1,6 +1,7 @@
 package navigator
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -18,7 +19,6 @@ const (
 	markDepth = 0.02 // m behind a surface at which it is marked
 	// explained is how near, in metres, the map must have something for a hit to be no news.
 	explained   = 0.05
-	seenFor     = 5 * time.Second
 	feltFor     = time.Minute
 	sideContact = 0.95 // rad; the middle of what closes one bumper switch only
 )
@@ -26,12 +26,13 @@ const (
 // obstacles is the map, plus marks for what the lidar or the bumper has found
 // and the map does not show: something new, thin or low.
 type obstacles struct {
-	node   *ros.Node
-	floor  *sense.Map
-	space  *space.Space
-	marks  []mark
-	hits   []geom.Point // of the last scan, in the odom frame
-	bumped bool
+	node    *ros.Node
+	floor   *sense.Map
+	space   *space.Space
+	marks   []mark
+	hits    []geom.Point // of the last scan, in the odom frame
+	bumped  bool
+	seenFor time.Duration
 }
 
 type mark struct {
@@ -40,7 +41,7 @@ type mark struct {
 }
 
 func newObstacles(n *ros.Node, locator *sense.Locator, p params) *obstacles {
-	o := &obstacles{node: n, floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins)}
+	o := &obstacles{node: n, floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins), seenFor: ros.Seconds(p.ObstacleMemory)}
 	// The map frame at a scan's stamp would lack the latest correction.
 	locator.OnScan(convert.OdomFrame, func(scan sense.Scan) {
 		o.hits = o.hits[:0]
@@ -78,7 +79,7 @@ func (o *obstacles) see(scan sense.Scan, robot geom.Pose) {
 			continue
 		}
 		if p := scan.Origin.Add(b.Direction.Scale(b.Range + markDepth)).Turn(heading).Add(robot.Point); o.isNews(p) {
-			o.mark(p, seenFor)
+			o.mark(p, o.seenFor)
 		}
 	}
 }
@@ -104,6 +105,15 @@ func (o *obstacles) mark(p geom.Point, lifetime time.Duration) {
 		}
 	}
 	o.marks = append(o.marks, mark{p, until})
+}
+
+// nearest returns the distance to the nearest mark.
+func (o *obstacles) nearest(p geom.Point) float64 {
+	least := math.Inf(1)
+	for _, m := range o.marks {
+		least = min(least, m.at.Dist(p))
+	}
+	return least
 }
 
 func (o *obstacles) points() []geom.Point {

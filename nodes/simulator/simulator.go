@@ -11,7 +11,6 @@ import (
 	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
-	"github.com/wend-robotics/wend/sim/world"
 )
 
 const (
@@ -31,7 +30,7 @@ type simulator struct {
 
 // Start runs the node. Load is given the robot's radius, which is a parameter.
 // The simulation is returned for scoring; no other node may see it.
-func Start(n *ros.Node, load func(radius float64) (*world.World, error)) (*sim.Simulation, error) {
+func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simulation, error) {
 	p := struct {
 		sim.Params
 		wheels.Topics
@@ -39,12 +38,12 @@ func Start(n *ros.Node, load func(radius float64) (*world.World, error)) (*sim.S
 	if err := n.Declare(&p); err != nil {
 		return nil, err
 	}
-	w, err := load(p.Radius)
+	place, err := load(p.Radius)
 	if err != nil {
 		return nil, err
 	}
 	s := &simulator{
-		node: n, sim: sim.New(w, p.Params, n.Rand()), params: p.Params,
+		node: n, sim: place.Start(p.Params, n.Rand()), params: p.Params,
 		scanEvery: odometryEvery * int(math.Round(sim.StepRate/odometryEvery/p.Lidar.Rate)),
 		scan:      ros.Advertise[*sensor_msgs.LaserScan](n, "scan", ros.DefaultQoS()),
 		imu:       ros.Advertise[*sensor_msgs.Imu](n, "imu", ros.DefaultQoS()),

@@ -57,7 +57,7 @@ func boxes(m grid.Mask, height float64, c colour) (parts []part) {
 		b.each(m.Layout, func(i int) { bare.Cells[i] = false })
 		low, high := m.Centre(grid.Cell{X: b.low[0], Y: b.low[1]}), m.Centre(grid.Cell{X: b.high[0], Y: b.high[1]})
 		size := high.Sub(low).Add(geom.Point{X: m.Resolution, Y: m.Resolution})
-		parts = append(parts, part{Shape: rectangle(low.Lerp(high, 0.5), size.X, size.Y), Top: height, Colour: c, Solid: true})
+		parts = append(parts, part{Shape: rectangle(low.Lerp(high, 0.5), size.X, size.Y), Top: height, Colour: c, Felt: true, Scanned: true})
 	}
 	return parts
 }

@@ -36,19 +36,21 @@ var Systems = []System{
 	{File: "gz-sim-sensors-system", Name: "gz::sim::systems::Sensors", Settings: "<render_engine>ogre2</render_engine>"},
 }
 
-// model is something that stands still.
+// model is something in a world.
 type model struct {
 	Name  string
 	Pose  geom.Pose
+	Z     float64
+	Rises bool // as the cabin of a lift
 	Parts []part
 }
 
-// part is a box, or a cylinder if the shape has a radius. Only a solid one is felt and scanned.
+// part is a box, or a cylinder if the shape has a radius.
 type part struct {
 	world.Shape
-	Bottom, Top float64
-	Colour      colour
-	Solid       bool
+	Bottom, Top   float64
+	Colour        colour
+	Felt, Scanned bool
 }
 
 // Z returns the height of the part's middle.
@@ -60,7 +62,7 @@ func (p part) Height() float64 { return p.Top - p.Bottom }
 //go:embed sdf.tmpl
 var templateText string
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{"n": numbers}).Parse(templateText))
+var templates = template.Must(template.New("").Funcs(template.FuncMap{"n": numbers, "list": func(values []float64) string { return numbers(values...) }}).Parse(templateText))
 
 func numbers(values ...float64) string {
 	words := make([]string, len(values))
@@ -80,6 +82,13 @@ func render(name string, data any) string {
 
 // World returns the SDF of a world, without a robot.
 func World(w *world.World) (string, error) {
+	models := append(rooms(w), dock(w.Dock))
+	outline := models[0].Parts[0].Outline()
+	return assemble(w.Name, models, outline[2], outline[0], 0)
+}
+
+// rooms returns the floor first, whose first part is the whole of it.
+func rooms(w *world.World) []model {
 	// Nobody sees or touches what lies deep inside a wall.
 	const depth = 0.25 // m
 	walls := grid.Grow(grid.Convert(w.Walls, func(solid bool) bool { return !solid }), max(depth, 1.5*w.Walls.Resolution))
@@ -87,22 +96,29 @@ func World(w *world.World) (string, error) {
 		walls.Cells[i] = walls.Cells[i] && solid
 	}
 	low, high := walls.Bounds(true)
-	middle, size := low.Lerp(high, 0.5), high.Sub(low).Add(geom.Point{X: walls.Resolution, Y: walls.Resolution})
-	models := []model{floor(w, rectangle(middle, size.X, size.Y)), {Name: "walls", Parts: boxes(walls, wallHeight, plaster)}, dock(w.Dock)}
+	size := high.Sub(low).Add(geom.Point{X: walls.Resolution, Y: walls.Resolution})
+	models := []model{floor(w, rectangle(low.Lerp(high, 0.5), size.X, size.Y)), {Name: "walls", Parts: boxes(walls, wallHeight, plaster)}}
 	for i, s := range w.Furniture {
 		models = append(models, furniture(w, s, fmt.Sprint(plainName(s.Name), "_", i+1)))
 	}
+	return models
+}
+
+// assemble points the window's camera at what lies between two corners, up to the height of a floor.
+func assemble(name string, models []model, low, high geom.Point, top float64) (string, error) {
 	count := 0
 	for _, m := range models {
 		count += len(m.Parts)
 	}
 	if count > maxBoxes {
-		return "", fmt.Errorf("%s: size: takes %d boxes, over Gazebo's limit of %d; crop the plan, or smooth its walls", w.Name, count, maxBoxes)
+		return "", fmt.Errorf("%s: size: takes %d boxes, over Gazebo's limit of %d; crop the plan, or smooth its walls", name, count, maxBoxes)
 	}
-	distance := max(size.X/1.5, size.Y)
-	return render("world", map[string]any{
-		"Systems": Systems, "Models": models, "Eye": []float64{middle.X, middle.Y - 0.5*distance, 0.98 * distance},
-	}), nil
+	middle, distance := low.Lerp(high, 0.5), max((high.X-low.X)/1.5, high.Y-low.Y)
+	eye := []float64{middle.X, middle.Y - 0.5*distance, 0.98 * distance, 0, 1.15, math.Pi / 2}
+	if top > 0 { // from the side, to see under the floors
+		eye = []float64{middle.X, middle.Y - 1.3*distance - top/2, top + 0.55*distance, 0, 0.5, math.Pi / 2}
+	}
+	return render("world", map[string]any{"Systems": Systems, "Models": models, "Eye": eye, "Ground": top == 0}), nil
 }
 
 // Thing returns the SDF of a shape that is put down in a world later.

@@ -59,16 +59,11 @@ func (w wall) shape() Shape {
 }
 
 func (w *World) readFile(root *yaml.Node) (*geom.Pose, error) {
-	// The version comes first, since a later one may have fields unknown here.
-	var head struct {
-		Version int `yaml:"version"`
-	}
-	if err := (input.Decoder{Path: w.Name, IgnoreUnknown: true}).Decode(root, &head); err != nil {
+	if err := input.CheckVersion(w.Name, root, "world", formatVersion); err != nil {
 		return nil, err
 	}
-	if head.Version != formatVersion {
-		return nil, fmt.Errorf("%s: version: this Wend reads only world files that say \"version: %d\"; write that, or upgrade for a later one",
-			w.Name, formatVersion)
+	if input.Has(root, "floors") {
+		return nil, fmt.Errorf("%s: is a building; use wend deliver, or give the plan of one floor", w.Name)
 	}
 	f := file{Resolution: defaultResolution}
 	if err := (input.Decoder{Path: w.Name}).Decode(root, &f); err != nil {

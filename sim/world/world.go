@@ -44,6 +44,7 @@ type Options struct {
 	Radius     float64    // m, of the robot that must fit on the dock
 	Resolution float64    // m a pixel, for a bare picture; 0.05 if zero
 	Dock       *geom.Pose // nil leaves it to the world
+	NoDock     bool       // as on a floor of a building
 }
 
 // BuiltIn lists the names of the built-in worlds.
@@ -74,6 +75,9 @@ func Load(name string, opts Options) (*World, error) {
 		if c := w.Solid.Cell(i); c.X == 0 || c.Y == 0 || c.X == w.Solid.Width-1 || c.Y == w.Solid.Height-1 {
 			w.Solid.Cells[i], w.Walls.Cells[i] = true, true
 		}
+	}
+	if opts.NoDock {
+		return w, nil
 	}
 	if err := w.placeDock(cmp.Or(opts.Dock, dock), opts.Radius); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

@@ -4,7 +4,6 @@
 package gazebo
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -30,7 +29,7 @@ type params struct {
 	energy.Model
 	wheels.Topics
 	sim.Equipment
-	URDF   string  `param:"urdf" doc:"path of a URDF file; empty for the built-in vacuum"`
+	URDF   string  `param:"urdf" doc:"a URDF file, or vacuum or courier; empty for vacuum"`
 	Speed  float64 `param:"top_speed" range:"0.01 100" doc:"times real time that Gazebo does not exceed"`
 	Window bool    `param:"gui" doc:"open Gazebo's window"`
 	Cliff  bool    `param:"cliff_sensors" doc:"offer cliff/NAME, which slows Gazebo"`
@@ -40,8 +39,6 @@ type params struct {
 
 // Bridge is the running node.
 type Bridge struct {
-	// World is nil for an SDF file, which has no plan to score against.
-	World *world.World
 	// Truth is for scoring; no other node may see it.
 	Truth *sim.Simulation
 	// Failed gets the reason if Gazebo does not start, or ends by itself. Time then stands still.
@@ -54,7 +51,9 @@ type Bridge struct {
 	clock    *ros.Publisher[*rosgraph_msgs.Clock]
 	topics   map[string]func(gz.Message) // of Gazebo
 
-	start     geom.Pose
+	place     sim.Place
+	house     stage
+	start     placing
 	now       time.Duration
 	motion    sim.Motion
 	touchedAt time.Duration
@@ -62,8 +61,9 @@ type Bridge struct {
 	things    map[string][]string // the models that events have placed, by their shape's name
 }
 
-// Start runs the node on a live runtime. The world is one that [world.Load] takes, or an SDF file.
-func Start(n *ros.Node, name string, opts world.Options) (*Bridge, error) {
+// Start runs the node on a live runtime. Load is given the robot's radius. If
+// that returns no place, the world is an SDF file, with the dock at a pose.
+func Start(n *ros.Node, load func(radius float64) (sim.Place, error), file string, dock geom.Pose) (*Bridge, error) {
 	model := sim.Defaults()
 	b := &Bridge{node: n, params: params{Body: model.Body, Model: model.Model, Equipment: model.Equipment, Speed: 1}, things: map[string][]string{}}
 	if err := n.Declare(&b.params); err != nil {
@@ -75,13 +75,16 @@ func Start(n *ros.Node, name string, opts world.Options) (*Bridge, error) {
 	}
 	failed := make(chan error, 1)
 	b.Failed, b.server = failed, newServer(n, failed, robot.text)
-	opts.Radius = b.Radius
-	w, err := b.load(name, opts)
+	if b.place, err = load(b.Radius); err == nil {
+		err = b.describe(file, dock)
+	}
 	if err != nil {
 		return nil, err
 	}
 	model.Body, model.Model, model.Equipment, model.Sensors = b.Body, b.Model, b.Equipment, "gazebo"
-	b.Truth, b.start, b.motion.Odometry = sim.New(w, model, n.Rand()), w.Dock, w.Dock
+	b.Truth = b.place.Start(model, n.Rand())
+	b.start = b.onFloor(b.Truth.State().Pose)
+	b.motion.Odometry = b.start.Pose
 	b.hardware = simulated.New(n, b.Truth, b.Topics)
 	b.clock = ros.Advertise[*rosgraph_msgs.Clock](n, "/clock", ros.QoS{Depth: 1})
 	b.offerSensors(robot)
@@ -89,28 +92,29 @@ func Start(n *ros.Node, name string, opts world.Options) (*Bridge, error) {
 	return b, nil
 }
 
-// load gives the server its world, and returns the one in which the dock is modelled.
-func (b *Bridge) load(name string, opts world.Options) (w *world.World, err error) {
+// describe gives the server its world.
+func (b *Bridge) describe(file string, dock geom.Pose) (err error) {
 	var text []byte
 	switch {
-	case sdf.IsFile(name) && opts.Resolution != 0:
-		return nil, fmt.Errorf("%s: resolution: only a bare picture takes one; leave it out", name)
-	case sdf.IsFile(name):
-		b.server.file, w = name, openFloor(*cmp.Or(opts.Dock, &geom.Pose{}), b.Dock.BeaconRange+1)
-		text, err = input.Read(name, sdfLimitMB)
+	case b.place.Site != nil:
+		b.server.text, err = sdf.Building(b.place.Site)
+	case b.place.World != nil:
+		b.server.text, err = sdf.World(b.place.World)
 	default:
-		if w, err = world.Load(name, opts); err == nil {
-			b.server.text, err = sdf.World(w)
-			b.World, text = w, []byte(b.server.text)
-		}
+		b.server.file, b.place.World = file, openFloor(dock, b.Dock.BeaconRange+1)
+		text, err = input.Read(file, sdfLimitMB)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if b.server.Facts, err = sdf.Inspect(text); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	if b.server.Facts, err = sdf.Inspect(append(text, b.server.text...)); err != nil {
+		return fmt.Errorf("%s: %w", file, err)
 	}
-	return w, nil
+	return nil
+}
+
+func (b *Bridge) onFloor(p geom.Pose) placing {
+	return placing{p, float64(b.Truth.State().Floor * sdf.Storey)}
 }
 
 // openFloor has nothing within reach of its dock that could hide the beacon.
@@ -124,6 +128,7 @@ func (b *Bridge) follow(m gz.Message) {
 	if m.Stamp() <= b.now {
 		return
 	}
+	elapsed := m.Stamp() - b.now
 	b.now = m.Stamp()
 	b.tellTime()
 	// Gazebo says nothing when a contact ends.
@@ -133,11 +138,14 @@ func (b *Bridge) follow(m gz.Message) {
 	}
 	for b.Truth.State().Time+0.5/sim.StepRate < b.now.Seconds() {
 		for _, e := range b.Truth.Follow(b.motion) {
-			b.stage(e)
+			b.carryOut(e)
 		}
 		b.hardware.Stepped()
 	}
-	b.server.drive(twistMsg(b.Truth.Obeyed().Twist))
+	b.server.publish("cmd_vel", twistMsg(b.Truth.Obeyed().Twist))
+	if h := b.Truth.House(); h != nil {
+		b.stageHouse(h, vector(m.Get(2, 4)).Z, elapsed.Seconds())
+	}
 }
 
 func (b *Bridge) tellTime() { b.clock.Publish(&rosgraph_msgs.Clock{Clock: ros.Stamp(b.now)}) }
@@ -149,17 +157,21 @@ func (b *Bridge) notePause(paused bool) {
 	b.paused = paused
 }
 
-// stage carries out one of the world's events.
-func (b *Bridge) stage(e world.Event) {
+// carryOut takes an event of the robot's floor.
+func (b *Bridge) carryOut(e world.Event) {
+	w, floor := b.place.World, b.Truth.State().Floor
+	if w == nil {
+		w = b.place.Site.Worlds[floor]
+	}
 	switch {
 	case e.Place != nil:
 		model := fmt.Sprint("placed_", b.node.Rand().Uint32())
 		b.things[e.Place.Name] = append(b.things[e.Place.Name], model)
-		b.server.order(create(sdf.Thing(b.World, *e.Place, model), model, geom.Pose{}))
+		b.server.order(create(sdf.Thing(w, *e.Place, model), model, b.onFloor(geom.Pose{})))
 	case e.MoveDock != nil:
-		b.server.order(move(sdf.Dock, b.Truth.Dock()))
+		b.server.order(move(sdf.DockOf(b.place.Site, floor), b.onFloor(b.Truth.Dock())))
 	case e.Carry != nil:
-		b.server.order(move(robotName, geom.NewPose(e.Carry[0], e.Carry[1], e.Carry[2])))
+		b.server.order(move(robotName, b.onFloor(geom.NewPose(e.Carry[0], e.Carry[1], e.Carry[2]))))
 	case e.Remove != "":
 		for _, model := range b.things[e.Remove] {
 			b.server.order(remove(model))

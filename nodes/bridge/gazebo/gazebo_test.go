@@ -9,9 +9,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/bridge/gazebo"
 	"github.com/wend-robotics/wend/ros"
-	"github.com/wend-robotics/wend/sim/world"
+	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/urdf"
 )
 
@@ -27,7 +28,7 @@ func start(t *testing.T, name string, value any) error {
 	}
 	parameters.Set("/gazebo_bridge", name, value)
 	_, err := graph.Start("gazebo_bridge", ros.NodeOptions{Parameters: parameters}, func(n *ros.Node) error {
-		_, err := gazebo.Start(n, "empty", world.Options{})
+		_, err := gazebo.Start(n, func(float64) (sim.Place, error) { return sim.Place{}, nil }, "../../../worlds/empty.sdf", geom.Pose{})
 		return err
 	})
 	return err

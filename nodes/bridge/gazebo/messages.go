@@ -42,9 +42,9 @@ func twistMsg(t drive.Twist) gz.Message {
 	return gz.Message{}.With(2, gz.Message{}.WithFloat(2, t.Linear)).With(3, gz.Message{}.WithFloat(4, t.Angular))
 }
 
-func poseMsg(p geom.Pose) gz.Message {
+func poseMsg(p placing) gz.Message {
 	sin, cos := math.Sincos(p.Yaw / 2)
-	return gz.Message{}.With(4, gz.Message{}.WithFloat(2, p.X).WithFloat(3, p.Y)).With(5, gz.Message{}.WithFloat(4, sin).WithFloat(5, cos))
+	return gz.Message{}.With(4, gz.Message{}.WithFloat(2, p.X).WithFloat(3, p.Y).WithFloat(4, p.z)).With(5, gz.Message{}.WithFloat(4, sin).WithFloat(5, cos))
 }
 
 // request is a call of one of a world's services.
@@ -55,11 +55,11 @@ type request struct {
 
 var unpause = request{service: "control", kind: "WorldControl"}
 
-func create(text, name string, at geom.Pose) request {
+func create(text, name string, at placing) request {
 	return request{"create", "EntityFactory", gz.Message{}.WithText(2, text).With(7, poseMsg(at)).WithText(8, name)}
 }
 
-func move(name string, to geom.Pose) request {
+func move(name string, to placing) request {
 	return request{"set_pose", "Pose", poseMsg(to).WithText(2, name)}
 }
 

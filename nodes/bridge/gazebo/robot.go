@@ -12,10 +12,7 @@ import (
 	"github.com/wend-robotics/wend/urdf"
 )
 
-const (
-	robotName   = "wend"
-	urdfLimitMB = 4
-)
+const robotName = "wend"
 
 // robot is what the bridge needs to know of a URDF.
 type robot struct {
@@ -34,11 +31,10 @@ type robot struct {
 
 // readRobot refuses a URDF that is not of the robot that the parameters describe.
 func readRobot(p params) (r robot, err error) {
-	text, name := []byte(urdf.Vacuum), cmp.Or(p.URDF, "urdf/vacuum.urdf")
-	if p.URDF != "" {
-		if text, err = input.Read(p.URDF, urdfLimitMB); err != nil {
-			return r, err
-		}
+	name := cmp.Or(p.URDF, "urdf/vacuum.urdf")
+	text, err := urdf.Read(p.URDF)
+	if err != nil {
+		return r, err
 	}
 	if err := input.XML(text, &r); err != nil {
 		return r, fmt.Errorf("%s: not a URDF, %w", name, err)

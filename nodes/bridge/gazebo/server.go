@@ -31,7 +31,7 @@ type server struct {
 	node              *ros.Node
 	failed            chan<- error
 
-	wheels   atomic.Pointer[func(gz.Message)]
+	outlets  sync.Map // of func(gz.Message), by topic
 	requests chan request
 	heard    atomic.Int64 // messages
 
@@ -45,7 +45,11 @@ func newServer(n *ros.Node, failed chan<- error, robot string) *server {
 	return &server{node: n, failed: failed, robot: robot, requests: make(chan request, mostEvents)}
 }
 
-func (s *server) drive(twist gz.Message) { (*s.wheels.Load())(twist) }
+func (s *server) publish(topic string, m gz.Message) {
+	if send, advertised := s.outlets.Load(topic); advertised {
+		send.(func(gz.Message))(m)
+	}
+}
 
 // order calls a service, after those that were ordered before.
 func (s *server) order(r request) {
@@ -132,7 +136,12 @@ func (s *server) serve(b *Bridge, partition string, seed int32) error {
 
 // listen returns a channel that is closed when the robot's lidar is there.
 func (s *server) listen(b *Bridge, client *gz.Client) (ready <-chan struct{}) {
-	s.wheels.Store(new(client.Advertise(prefix+"cmd_vel", "Twist")))
+	s.outlets.Store("cmd_vel", client.Advertise(prefix+"cmd_vel", "Twist"))
+	if building := b.place.Site; building != nil {
+		for i := range building.Lifts {
+			s.outlets.Store(sdf.Cabin(i), client.Advertise(prefix+sdf.Cabin(i), "Double"))
+		}
+	}
 	for name, handle := range b.topics {
 		if offered := client.Subscribe(prefix+name, func(m gz.Message) { s.node.Post(func() { handle(m) }) }); name == "scan" {
 			ready = offered

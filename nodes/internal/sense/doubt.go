@@ -1,12 +1,14 @@
 package sense
 
 import (
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -55,4 +57,24 @@ func OnWarp(n *ros.Node, use func(geom.Warp)) {
 		}
 		before = after
 	})
+}
+
+// standStill is how long a lost robot looks for itself before it drives to see more.
+const standStill = 4 * time.Second
+
+// Wanderer is a client of the navigator's wander action.
+type Wanderer = ros.ActionClient[*wend_msgs.WanderGoal, *wend_msgs.WanderResult, *wend_msgs.WanderFeedback]
+
+// Resolve returns once the robot is found or enough holds, or with [ros.ErrTimeout] after driving around for a time.
+func (d *Doubt) Resolve(t *ros.Task, wanderer *Wanderer, timeout time.Duration, enough func() bool) error {
+	over := func() bool { return !d.Lost() || enough() }
+	err := t.Expect(standStill, over)
+	if errors.Is(err, ros.ErrTimeout) {
+		d.node.Log().Warn("lost; driving around to see more")
+		stroll := wanderer.Send(&wend_msgs.WanderGoal{}, nil)
+		err = t.Until(timeout, over)
+		stroll.Cancel()
+		_, _ = stroll.Wait(t) // only its end matters
+	}
+	return err
 }

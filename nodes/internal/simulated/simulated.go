@@ -1,5 +1,6 @@
 // Package simulated is the hardware that the simulator and the Gazebo bridge
-// share: the commands with their time-outs, odometry, bumper, beacon and battery.
+// share: the commands with their time-outs, odometry, bumper, beacon and battery,
+// and in a building its lifts and guests.
 package simulated
 
 import (
@@ -23,8 +24,6 @@ import (
 const BodyFrame = "base_link"
 
 const (
-	wheelRadius = 0.035 // m
-
 	// The hardware stops whatever it is not reminded of.
 	wheelTimeout    = 500 * time.Millisecond
 	cleaningTimeout = time.Second
@@ -71,6 +70,10 @@ func New(n *ros.Node, s *sim.Simulation, topics wheels.Topics) *Hardware {
 			s.Command.Suction = min(float64(m.Suction), 4)
 		}
 	})
+	if s.House() != nil {
+		serveLifts(n, s.House())
+		playGuests(n, s)
+	}
 	return h
 }
 
@@ -87,8 +90,8 @@ func (h *Hardware) Stepped() {
 	h.steps++
 	_, velocity := h.sim.Odometry()
 	leftSpeed, rightSpeed := h.params.Wheels(velocity)
-	h.wheels[0] += leftSpeed / wheelRadius / sim.StepRate
-	h.wheels[1] += rightSpeed / wheelRadius / sim.StepRate
+	h.wheels[0] += leftSpeed / h.params.WheelRadius / sim.StepRate
+	h.wheels[1] += rightSpeed / h.params.WheelRadius / sim.StepRate
 
 	if left, right := h.sim.Bumper(); h.pressed != [2]bool{left, right} || h.steps%statusEvery == 0 {
 		h.pressed = [2]bool{left, right}
@@ -101,7 +104,7 @@ func (h *Hardware) Stepped() {
 		h.publishBattery(h.sim.State())
 		h.joints.Publish(&sensor_msgs.JointState{
 			Header: convert.Header(h.node, ""), Name: []string{"left_wheel_joint", "right_wheel_joint"},
-			Position: []float64{h.wheels[0], h.wheels[1]}, Velocity: []float64{leftSpeed / wheelRadius, rightSpeed / wheelRadius},
+			Position: []float64{h.wheels[0], h.wheels[1]}, Velocity: []float64{leftSpeed / h.params.WheelRadius, rightSpeed / h.params.WheelRadius},
 		})
 	}
 }

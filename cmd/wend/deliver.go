@@ -1,0 +1,156 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/internal/cells"
+	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/nav/building"
+	"github.com/wend-robotics/wend/nav/order"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim/site"
+	"github.com/wend-robotics/wend/stack"
+)
+
+const maxRooms = 500
+
+type deliverFlags struct {
+	missionFlags
+	rooms        []string
+	order, model *choice
+}
+
+func newDeliver() *cobra.Command {
+	f := deliverFlags{order: newChoice(order.Methods...), model: newChoice("physical", "cells")}
+	c := &cobra.Command{
+		Use:   "deliver --rooms A,B,C",
+		Short: "Take orders to the rooms of a building",
+		Long: `A simulated courier picks an order for the rooms, rides the lifts, hands over at
+each door, charges when it must, and goes home. A table compares the three orders.
+
+The world is hotel, grand_hotel or a building file. The output folder gets
+report.json, trace.csv and run.png. Ctrl-C stops the run and still writes them.`,
+		Example: `  wend deliver --rooms 201,103,204
+  wend deliver --rooms 201,103,204 --model cells --order nearest
+  wend deliver --world grand_hotel --rooms 1004,312,718 --sensors realistic`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("%s: unexpected argument; write the rooms as --rooms A,B,C, with no spaces", args[0])
+			}
+			return nil
+		},
+		RunE: func(c *cobra.Command, _ []string) error { return f.deliver(ros.UntilSignal(c.Context())) },
+	}
+	c.Flags().StringArrayVar(&f.rooms, "rooms", nil, "the `names` of the rooms, with commas between")
+	c.Flags().Var(f.order, "order", "best is the quickest round, nearest the reference, and given that of --rooms")
+	c.Flags().Var(f.model, "model", "cells is the reference, in which the robot steps from cell to cell")
+	f.Deliver = true
+	f.addMission(c)
+	return c
+}
+
+func (f *deliverFlags) deliver(ctx context.Context) error {
+	if err := f.readParameters(); err != nil {
+		return err
+	}
+	if f.model.chosen == "cells" {
+		return f.inCells()
+	}
+	state, err := os.MkdirTemp("", "wend-state")
+	if err != nil {
+		return failure{err}
+	}
+	defer os.RemoveAll(state) //nolint:errcheck // it is temporary
+	f.Options.Parameters.Set("/**/"+stack.Delivery, "state_folder", state)
+	if f.order.given {
+		f.Options.Parameters.Set("/**/"+stack.Delivery, "order", f.order.chosen)
+	}
+	return f.simulate(ctx, run.Deliver, func(s *stack.Stack) (names []string, err error) {
+		rooms, err := f.find(s.Routes.Building)
+		if err == nil {
+			compareOrders(s.Routes, rooms, s.Pace)
+		}
+		for _, room := range rooms {
+			names = append(names, room.Name)
+		}
+		return names, err
+	})
+}
+
+func (f *deliverFlags) inCells() error {
+	if f.robot.chosen != "sim" || f.sensors.given || f.gui {
+		return errors.New("--model cells: has no robot and no sensors; leave those flags out")
+	}
+	const anyRobot = 0.05 // m
+	s, err := site.Load(f.World, anyRobot)
+	if err != nil {
+		return err
+	}
+	graph := ros.NewLockstep(f.seed)
+	defer graph.Close()
+	var model *cells.Model
+	n, err := graph.Start("cells", f.Options, func(n *ros.Node) (err error) {
+		model, err = cells.New(n, &s.Building, s.Cell)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	rooms, err := f.find(&s.Building)
+	if err == nil {
+		err = f.Options.Parameters.CheckOwn(n)
+	}
+	if err == nil {
+		err = run.RoundOutputs.Prepare(f.out, s.Sources...)
+	}
+	if err != nil {
+		return err
+	}
+	warn(s.Warning)
+	compareOrders(model.Graph, rooms, model.Pace())
+	return f.conclude(run.InCells(s, model, model.Plan(rooms, f.order.chosen, model.Pace()).Rooms, f.seed))
+}
+
+// find takes semicolons and spaces for commas too, unless a room has such a name.
+func (f *deliverFlags) find(b *building.Building) (rooms []building.Room, err error) {
+	for part := range strings.SplitSeq(strings.Join(f.rooms, ","), ",") {
+		names := []string{part}
+		if _, known := b.Room(part); !known {
+			names = strings.FieldsFunc(part, func(r rune) bool { return r == ';' || unicode.IsSpace(r) })
+		}
+		for _, name := range names {
+			room, err := b.Find(name)
+			if rooms = append(rooms, room); err != nil {
+				return nil, fmt.Errorf("--rooms: %w", err)
+			}
+		}
+	}
+	if len(rooms) == 0 || len(rooms) > maxRooms {
+		return nil, fmt.Errorf("--rooms: name from 1 to %d rooms, as in --rooms 201,103,204", maxRooms)
+	}
+	return rooms, nil
+}
+
+func compareOrders(g *building.Graph, rooms []building.Room, pace building.Pace) {
+	const shown = 10
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, "order\tdistance\ttime\tlift rides\trooms")
+	for _, method := range order.Methods {
+		r, names := g.Plan(rooms, method, pace), ""
+		for i, room := range r.Rooms[:min(len(r.Rooms), shown+1)] {
+			names += map[bool]string{true: room.Name + " ", false: "…"}[i < shown]
+		}
+		_, _ = fmt.Fprintf(table, "%s\t%.0f m\t%v\t%d\t%s\n", method, r.Metres, ros.Seconds(r.Seconds).Round(100*time.Millisecond), r.Rides, strings.TrimSpace(names))
+	}
+	_ = table.Flush() // as with any line on the terminal
+	fmt.Println()
+}

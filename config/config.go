@@ -1,0 +1,9 @@
+// Package config holds the parameters of the bodies other than the vacuum, which is the default.
+package config
+
+import _ "embed" // for the files
+
+// Courier is the parameter file of the delivery robot.
+//
+//go:embed courier.yaml
+var Courier []byte

@@ -1,0 +1,35 @@
+<?xml version="1.0"?>
+<!-- The courier in a building: in Wend's simulator, in Gazebo, or on a robot with
+     its own drivers. This also takes the arguments of robot.launch.xml. -->
+<launch>
+  <arg name="world" default="hotel" description="hotel, grand_hotel, or a building file"/>
+  <arg name="robot" default="sim" description="sim, gazebo or external"/>
+  <arg name="params" default="$(find-pkg-share wend)/config/courier.yaml" description="a parameter file"/>
+  <arg name="urdf" default="$(find-pkg-share wend)/urdf/courier.urdf" description="the robot's URDF file"/>
+  <arg name="order" default="best" description="best, nearest or given"/>
+  <arg name="state" default="" description="the folder of the queue; empty for ~/.local/state/wend and the namespace"/>
+  <arg name="use_delivery" default="true" description="false leaves this node out"/>
+
+  <let name="use_localizer" value="true"/>
+  <let name="use_mapper" value="false"/>
+  <let name="use_explorer" value="false"/>
+  <let name="use_coverage" value="false"/>
+  <let name="use_battery" value="false"/>
+  <let name="use_mission" value="false"/>
+  <include file="$(dirname)/sim.launch.xml" if="$(equals $(var robot) sim)"/>
+  <include file="$(dirname)/gazebo.launch.xml" if="$(equals $(var robot) gazebo)"/>
+  <include file="$(dirname)/robot.launch.xml" if="$(equals $(var robot) external)"/>
+
+  <group if="$(var use_delivery)">
+    <push_ros_namespace namespace="$(var namespace)"/>
+    <node pkg="wend" exec="delivery" name="delivery" args="--world=$(var world)" ros_args="--params-file $(var params)"
+          respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+      <param name="use_sim_time" value="$(var use_sim_time)"/>
+      <param name="order" value="$(var order)" type="str"/>
+      <param name="state_folder" value="'$(var state)'" type="str"/>
+      <remap from="/tf" to="tf"/>
+      <remap from="/tf_static" to="tf_static"/>
+      <remap from="scan" to="$(var scan)"/>
+    </node>
+  </group>
+</launch>

@@ -1,0 +1,20 @@
+# What the courier is doing, and its orders.
+string IDLE="idle"
+string STARTING="starting"
+string DRIVING="driving"
+string CALLING_LIFT="calling_lift"
+string BOARDING="boarding"
+string RIDING="riding"
+string LEAVING_LIFT="leaving_lift"
+string AT_DOOR="at_door"
+string DOCKING="docking"
+string CHARGING="charging"
+string LOST="lost"
+
+std_msgs/Header header
+string state
+string floor
+Order[] orders    # those that have ended, in that order; then the open ones, as planned
+uint16 recharges  # in this round or the last
+string outcome    # of the last round, as in RunMission; empty while there is work
+string message    # what went wrong and what to do

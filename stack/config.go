@@ -1,0 +1,86 @@
+package stack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/wend-robotics/wend/config"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+)
+
+// The names of the nodes that run only in some configurations.
+const (
+	Simulator, Gazebo = "simulator", "gazebo_bridge"
+	Mapper, Localizer = "mapper", "localizer"
+	Delivery          = "delivery"
+)
+
+// The built-in bodies.
+const Vacuum, Courier = "vacuum", "courier"
+
+// Config says what to start.
+type Config struct {
+	// World is a built-in name or a file. Resolution and Dock are those of [world.Options].
+	World      string
+	Resolution float64
+	Dock       *geom.Pose
+
+	// Deliver takes World for a building, and starts the delivery node and the
+	// localizer in place of those that map and clean.
+	Deliver bool
+	// Body gives the defaults of the parameters. If empty, it is the courier for delivery and otherwise the vacuum.
+	Body string
+
+	// Gazebo starts the bridge to Gazebo in place of the simulator. World can then be an SDF file.
+	Gazebo bool
+
+	// Localize starts the localizer in place of the mapper. So does Map, a
+	// map_server file for it; with that the mission does not explore.
+	Localize bool
+	Map      string
+
+	Without []string // names of nodes to leave out
+	Options ros.NodeOptions
+}
+
+// spares names the nodes that this configuration has no use for.
+func (c Config) spares() []string {
+	spares := []string{map[bool]string{false: Gazebo, true: Simulator}[c.Gazebo]}
+	switch {
+	case c.Deliver:
+		return append(spares, Mapper, "explorer", "coverage", "battery", "mission")
+	case c.Localize || c.Map != "":
+		return append(spares, Mapper, Delivery)
+	}
+	return append(spares, Localizer, Delivery)
+}
+
+// Running lists the nodes that start.
+func (c Config) Running() []string {
+	return slices.DeleteFunc(Names(), func(name string) bool { return slices.Contains(c.Without, name) || slices.Contains(c.spares(), name) })
+}
+
+// parameters returns those that were given, over the body's.
+func (c Config) parameters() (*ros.Overrides, error) {
+	if c.Deliver && (c.Map != "" || c.Dock != nil || c.Resolution != 0) {
+		return nil, errors.New("--map, --dock, --resolution: a building file has its own; leave them out")
+	}
+	var body ros.Overrides
+	switch {
+	case c.Body == Courier || c.Body == "" && c.Deliver:
+		if err := body.Parse("config/courier.yaml", config.Courier); err != nil {
+			return nil, err
+		}
+	case c.Body != Vacuum && c.Body != "":
+		return nil, fmt.Errorf("there is no body %q; use vacuum or courier", c.Body)
+	}
+	parameters := cmp.Or(c.Options.Parameters, &ros.Overrides{}).Over(&body)
+	if c.Map != "" {
+		parameters.Set("/**/localizer", "yaml_filename", c.Map)
+		parameters.Set("/**/mission", "explore", false)
+	}
+	return parameters, nil
+}
