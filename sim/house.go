@@ -54,7 +54,7 @@ func newInBuilding(b *site.Site, p Params, random *rand.Rand) *Simulation {
 	}
 	for _, l := range b.Lifts {
 		at := l.Doors[random.IntN(len(l.Doors))].Floor
-		h.Lifts = append(h.Lifts, &Lift{Lift: l, Height: float64(at), Target: at, Fault: site.Sound})
+		h.Lifts = append(h.Lifts, &Lift{Lift: l, Height: float64(at), Target: at, Fault: site.Sound, unheld: math.Inf(1)})
 	}
 	s.house, s.state.Floor, s.trace[0].Floor = h, home.Floor, home.Floor
 	return s
@@ -120,7 +120,8 @@ func (s *Simulation) judgeConduct(was *Lift, inDoorway bool) {
 	h.LongestInDoorway = max(h.LongestInDoorway, h.doorway)
 	switch {
 	case was == nil && h.cabin != nil:
-		if h.boardedAt = s.state.Floor; h.cabin.Session == "" {
+		const reaction = 1.5 // s; a session can be taken away from a robot that is rolling over the sill
+		if h.boardedAt = s.state.Floor; h.cabin.unheld > reaction {
 			h.BoardedUnasked++
 		}
 	case was != nil && h.cabin == nil && s.state.Floor != h.boardedAt:

@@ -27,7 +27,8 @@ type Lift struct {
 	Fault   string
 	Riders  []geom.Point // as seen from the door
 
-	astray bool // it has gone to the wrong floor, and stays there for this session
+	unheld float64 // s since anybody held the session
+	astray bool    // it has gone to the wrong floor, and stays there for this session
 }
 
 // Floor returns the nearest floor that the lift serves.
@@ -79,6 +80,9 @@ func (l *Lift) Release(session string) {
 type cabinUse struct{ inside, inDoorway bool }
 
 func (l *Lift) step(robot cabinUse, people bool, random *rand.Rand) {
+	if l.unheld += dt; l.Session != "" {
+		l.unheld = 0
+	}
 	switch {
 	case l.Fault == site.Dead:
 		return

@@ -26,7 +26,8 @@ func ros2(t testing.TB, line string) *process {
 // endLaunch presses Ctrl-C, after which every node must finish cleanly.
 func (p *process) endLaunch(nodes int) {
 	p.t.Helper()
-	p.signal(syscall.SIGINT)
+	// Without a terminal, launch passes the signal on. If a node had it already, Python might lose its exit status.
+	must(p.t, p.Process.Signal(syscall.SIGINT))
 	if p.wait(patience); strings.Count(p.output(), "process has finished cleanly") != nodes {
 		p.t.Errorf("want %d nodes to finish cleanly", nodes)
 	}

@@ -4,10 +4,12 @@ package run_test
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -121,3 +123,39 @@ func TestAcceptHours(t *testing.T) {
 		t.Error("the graph grows with time")
 	}
 }
+
+func TestAcceptRounds(t *testing.T) {
+	var mutex sync.Mutex
+	var orders, rides, doorway float64
+	t.Cleanup(func() { t.Logf("%.0f orders, %.0f rides, at most %.1f s in a doorway", orders, rides, doorway) })
+	for seed := range uint64(100) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			// Every fifth round is in the large hotel, and every third has a battery that does not last.
+			building, parameters := map[bool]string{false: "hotel", true: "grand_hotel"}[seed%5 == 4], ""
+			if seed%3 == 0 {
+				parameters = "battery.health: 0.025, battery.level: 0.4"
+			}
+			c, rooms := startCourier(t, building, parameters, seed), ""
+			for random := c.Operator.Rand(); rooms == "" || len(rooms) < 24 && random.IntN(5) > 0; {
+				rooms += c.Site.Rooms[random.IntN(len(c.Site.Rooms))].Name + " "
+			}
+			r := c.deliver(rooms)
+			c.expect(r, "done", rooms, "")
+			mutex.Lock()
+			defer mutex.Unlock()
+			orders, rides, doorway = orders+float64(len(r.Delivered)), rides+float64(r.LiftRides), max(doorway, r.LongestInDoorway)
+		})
+	}
+}
+
+func TestAcceptRestarts(t *testing.T) {
+	for seed := range uint64(40) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			deliverDespiteRestarts(t, seed)
+		})
+	}
+}
+
+func TestAcceptSwitches(t *testing.T) { switchMaps(t, 100) }

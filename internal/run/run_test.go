@@ -3,8 +3,6 @@ package run_test
 import (
 	"bytes"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,10 +34,7 @@ func start(t *testing.T, world, simulator string, seed uint64) *run.Run {
 // startWith takes a whole parameter file.
 func startWith(t *testing.T, world, parameters string, c stack.Config, seed uint64) *run.Run {
 	t.Helper()
-	c.World, c.Options.Parameters = filepath.Join(t.TempDir(), "world.yaml"), &ros.Overrides{}
-	if err := os.WriteFile(c.World, []byte("version: 1\n"+world), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	c.World, c.Options.Parameters = write(t, "world.yaml", "version: 1\n"+world), &ros.Overrides{}
 	if err := c.Options.Parameters.Parse("p.yaml", []byte(parameters)); err != nil {
 		t.Fatal(err)
 	}
