@@ -131,7 +131,7 @@ func (s *Simulation) judgeConduct(was *Lift, inDoorway bool) {
 	velocity := geom.Polar(s.state.Velocity.Linear, s.state.Pose.Yaw)
 	hitting := slices.ContainsFunc(s.obstacles, func(o obstacle) bool {
 		c := o.touch(s.state.Pose.Point, s.params.Radius+touching)
-		return o.person && c.depth > 0 && c.toward.Dot(velocity) > 0
+		return o.person && c.depth > 0 && (h.hitting || c.toward.Dot(velocity) > 0)
 	})
 	if hitting && !h.hitting {
 		h.PeopleHit++

@@ -75,7 +75,7 @@ floors:
 - {name: 2, plan: %q, dock: [3.0, 5.0, 3.14], rooms: [{name: 2.102, at: [-3.65, 16.45, 1.57]}, {name: 2.302, at: [7.15, 1.75, -1.57]}],
    people: [{from: [3, 2], to: [3, 30]}, {from: [-10, -4.6], to: [2, -4.6]}]}
 - {name: 3, plan: %q, rooms: [{name: 3.404, at: [-7.05, -12.35, -1.79]}, {name: 3.816, at: [-5.45, 31.25, 1.57]}],
-   people: [{from: [2.8, 0], to: [2.8, 28]}]}
+   people: [{from: [2.8, 16], to: [2.8, 22]}, {from: [-8, -4], to: [2, -4]}]}
 lifts:
 - {name: east, floors: [2, 3], door: [-4.8, -3.45, 1.5708], cabin: [1.6, 1.9], elsewhere: [{floor: 3, door: [-4.8, -3.15, 1.5708]}]}
 - {name: south, floors: [2, 3], door: [1.15, 19.55, 3.1416], door_width: 1.8, cabin: [2, 2.4], elsewhere: [{floor: 3, door: [1.35, 19.65, 3.1416]}]}

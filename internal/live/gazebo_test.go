@@ -146,3 +146,11 @@ func TestGazeboCrashes(t *testing.T) {
 	}
 	p.expect("^wend: simulator_failed: the Gazebo server has ended: signal: killed", "picture ")
 }
+
+func TestGazeboRidesALift(t *testing.T) {
+	out := t.TempDir()
+	if spawn(t, wend, "deliver", "--robot", "gazebo", "--rooms", "205", "--out", out).wait(missionPatience) != 0 {
+		t.Error("the round failed")
+	}
+	expectDelivered(t, out, "205")
+}

@@ -10,6 +10,10 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/stack"
 )
 
 // afresh keeps a ros2 command from leaving a daemon behind.
@@ -123,4 +127,18 @@ func TestJazzyWithoutColcon(t *testing.T) {
 		t.Errorf("got %+v", status)
 	}
 	launch.endLaunch(len(mapping()) - 1)
+}
+
+func TestJazzyInTheHotel(t *testing.T) {
+	o, out := newOperator(t), t.TempDir()
+	status := watch[wend_msgs.DeliveryStatus](o, "/r2/delivery_status", ros.LatchedQoS())
+	launch := ros2(t, "launch wend hotel.launch.xml namespace:=r2 speed:=6 state:="+t.TempDir()+" out:="+out)
+	o.await("the robot", func() bool { return status().State == "idle" })
+	ros2(t, `service call /r2/delivery/add wend_msgs/srv/AddOrder '{room: "205"}'`).succeeds(`success=True`)
+	ros2(t, "service call /r2/delivery/list wend_msgs/srv/ListOrders").succeeds(`room='205'`)
+	ros2(t, "topic echo --once /lift_states rmf_lift_msgs/msg/LiftState"+afresh).succeeds(`lift_name: main`)
+	o.within(missionPatience, "the round's end", func() bool { return status().Outcome != "" })
+	spawn(t, wend, "doctor", "--namespace", "r2").succeeds()
+	launch.endLaunch(len(stack.Config{Deliver: true}.Running()))
+	expectDelivered(t, out, "205")
 }

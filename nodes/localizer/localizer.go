@@ -68,7 +68,7 @@ func (l *localizer) load(path string) (*nav_msgs.OccupancyGrid, error) {
 	if m.Warning != "" {
 		l.node.Log().Warn(m.Warning)
 	}
-	l.belief.Lost()
+	l.belief.Forget()
 	l.finder = nil
 	l.loads++
 	load := l.loads
@@ -114,6 +114,7 @@ func (l *localizer) see(scan sense.Scan) {
 	if l.suggested != nil {
 		l.finder.Suggest(*l.suggested)
 		l.suggested = nil
+		l.belief.Forget()
 	}
 	l.finder.Add(scan.Scan)
 	if robot, found := l.finder.Pose(); found {

@@ -50,6 +50,9 @@ func (b *Bridge) touch(m gz.Message) {
 	for _, contact := range m.Each(2) {
 		// Gazebo's bumper has no travel, so the least depth stands for a touch.
 		at := vector(contact.Get(4))
+		if b.motion.Depth == 0 {
+			b.node.Log().Debug("touching "+contact.Text(3, 3), "x", float32(at.X), "y", float32(at.Y), "z", float32(at.Z))
+		}
 		b.motion.Touched, b.motion.Depth, b.touchedAt = geom.Point{X: at.X, Y: at.Y}, max(contact.Float(6), 1e-6), m.Stamp()
 	}
 }

@@ -61,6 +61,11 @@ func (b *Belief) Lost() {
 	if b.found {
 		b.node.Log().Warn("the robot is lost; looking for it on the map")
 	}
+	b.Forget()
+}
+
+// Forget is [Belief.Lost] for when that is expected, as on a new map.
+func (b *Belief) Forget() {
 	if !b.lost {
 		b.found, b.lost, b.searchAt = false, true, 0
 		b.localized.Publish(&std_msgs.Bool{})
