@@ -5,5 +5,5 @@ import "embed"
 
 // Files has NAME.yaml for each built-in world.
 //
-//go:embed *.yaml buildings
+//go:embed *.yaml buildings/*.yaml
 var Files embed.FS

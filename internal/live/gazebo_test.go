@@ -149,8 +149,9 @@ func TestGazeboCrashes(t *testing.T) {
 
 func TestGazeboRidesALift(t *testing.T) {
 	out := t.TempDir()
-	if spawn(t, wend, "deliver", "--robot", "gazebo", "--rooms", "205", "--out", out).wait(missionPatience) != 0 {
-		t.Error("the round failed")
+	p := spawn(t, wend, "deliver", "--robot", "gazebo", "--rooms", "205", "--out", out, "-v")
+	if p.wait(missionPatience) != 0 || strings.Contains(p.output(), "touching cabin") {
+		t.Error("want a smooth ride")
 	}
 	expectDelivered(t, out, "205")
 }

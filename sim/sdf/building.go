@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// Storey is the height of a floor, in metres.
-	Storey = 3
+	// Storey is the height of a floor, in metres. It is generous, so that one can look in between.
+	Storey = 5
 	// MostRiders is the number of people that each lift has models for.
 	MostRiders = 4
 	// Offstage is the height at which a model waits until it is needed.

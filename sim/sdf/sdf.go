@@ -115,8 +115,8 @@ func assemble(name string, models []model, low, high geom.Point, top float64) (s
 	}
 	middle, distance := low.Lerp(high, 0.5), max((high.X-low.X)/1.5, high.Y-low.Y)
 	eye := []float64{middle.X, middle.Y - 0.5*distance, 0.98 * distance, 0, 1.15, math.Pi / 2}
-	if top > 0 { // from the side, to see under the floors
-		eye = []float64{middle.X, middle.Y - 1.3*distance - top/2, top + 0.55*distance, 0, 0.5, math.Pi / 2}
+	if top > 0 { // from the end, to see under the floors
+		eye = []float64{low.X - 5 - 0.6*top, middle.Y, top + 5, 0, 0.55, 0}
 	}
 	return render("world", map[string]any{"Systems": Systems, "Models": models, "Eye": eye, "Ground": top == 0}), nil
 }

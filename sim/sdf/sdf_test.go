@@ -12,6 +12,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/sim/sdf"
+	"github.com/wend-robotics/wend/sim/site"
 	"github.com/wend-robotics/wend/sim/world"
 )
 
@@ -31,8 +32,18 @@ func convert(t *testing.T, name string) (*world.World, string) {
 }
 
 func TestTheBuiltInWorldsAreCurrent(t *testing.T) {
+	hotel, err := site.Load("hotel", 0.25)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]string{}
+	if files["buildings/hotel"], err = sdf.Building(hotel); err != nil {
+		t.Fatal(err)
+	}
 	for _, name := range world.BuiltIn() {
-		_, want := convert(t, name)
+		_, files[name] = convert(t, name)
+	}
+	for name, want := range files {
 		path := "../../worlds/" + name + ".sdf"
 		if *update {
 			if err := os.WriteFile(path, []byte(want), 0o600); err != nil {

@@ -166,7 +166,7 @@ func (s *Site) addLifts(f file, radius float64) error {
 		}
 	}
 	for i, floor := range s.Floors {
-		if len(s.Floors) > 1 && !slices.ContainsFunc(s.Lifts, func(l building.Lift) bool { _, serves := l.Door(i); return serves }) {
+		if i != s.Docks[0].Floor && !slices.ContainsFunc(s.Lifts, func(l building.Lift) bool { _, serves := l.Door(i); return serves }) {
 			return fmt.Errorf("floor %s: no lift serves it; add it to the floors of one", floor.Name)
 		}
 	}

@@ -128,7 +128,6 @@ func (b *Bridge) follow(m gz.Message) {
 	if m.Stamp() <= b.now {
 		return
 	}
-	elapsed := m.Stamp() - b.now
 	b.now = m.Stamp()
 	b.tellTime()
 	// Gazebo says nothing when a contact ends.
@@ -144,7 +143,7 @@ func (b *Bridge) follow(m gz.Message) {
 	}
 	b.server.publish("cmd_vel", twistMsg(b.Truth.Obeyed().Twist))
 	if h := b.Truth.House(); h != nil {
-		b.stageHouse(h, vector(m.Get(2, 4)).Z, elapsed.Seconds())
+		b.stageHouse(h, vector(m.Get(2, 4)).Z)
 	}
 }
 

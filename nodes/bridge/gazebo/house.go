@@ -18,9 +18,8 @@ type placing struct {
 
 // stage makes Gazebo's building follow the models of its lifts and people.
 type stage struct {
-	heights []float64 // m, of the cabins
-	placed  map[string]placing
-	moves   gz.Message // a Pose_V
+	placed map[string]placing
+	moves  gz.Message // a Pose_V
 }
 
 func (s *stage) place(name string, at placing) {
@@ -30,19 +29,16 @@ func (s *stage) place(name string, at placing) {
 }
 
 // stageHouse runs with each true pose, which has the robot at a height.
-func (b *Bridge) stageHouse(h *sim.House, height, elapsed float64) {
-	// A cabin that starts or stops at once would throw the robot up.
-	const lag = 0.3 // s
+func (b *Bridge) stageHouse(h *sim.House, height float64) {
 	s, floor := &b.house, b.Truth.State().Floor
 	if s.placed == nil {
-		s.heights, s.placed = make([]float64, len(h.Lifts)), map[string]placing{}
+		s.placed = map[string]placing{}
 	}
 	expected := float64(floor * sdf.Storey)
 	for i, l := range h.Lifts {
-		s.heights[i] += (l.Height*sdf.Storey - s.heights[i]) * min(1, elapsed/lag)
-		b.server.publish(sdf.Cabin(i), gz.Message{}.WithFloat(2, s.heights[i]))
+		b.server.publish(sdf.Cabin(i), gz.Message{}.WithFloat(2, l.Height*sdf.Storey))
 		if l.Holds(l.Doors[0].Pose, b.motion.Pose.Point) {
-			expected = s.heights[i]
+			expected = l.Height * sdf.Storey
 		}
 	}
 	if math.Abs(height-expected) > 1 {
@@ -58,7 +54,7 @@ func (b *Bridge) stageHouse(h *sim.House, height, elapsed float64) {
 		for j := range sdf.MostRiders {
 			at := placing{z: sdf.Offstage}
 			if j < len(l.Riders) {
-				at = placing{geom.Pose{Point: l.Doors[0].Global(l.Riders[j])}, math.Round(100*s.heights[i]) / 100}
+				at = placing{geom.Pose{Point: l.Doors[0].Global(l.Riders[j])}, l.Height * sdf.Storey}
 			}
 			s.place(sdf.Rider(i, j), at)
 		}
