@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/sim/world"
@@ -18,7 +20,7 @@ type Motion struct {
 // Follow is [Simulation.Step] for such a body: the dock, the battery, the dust
 // and the trace go on here. It returns the events for that engine to carry out.
 func (s *Simulation) Follow(m Motion) []world.Event {
-	events := append(s.early, s.tick()...)
+	events := slices.Concat(s.early, s.tick())
 	s.moved, s.early = &m, nil
 	s.arrive(m.Pose, m.Velocity, contact{depth: m.Depth, toward: m.Touched.Sub(m.Pose.Point)})
 	s.work()

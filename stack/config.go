@@ -13,13 +13,18 @@ import (
 
 // The names of the nodes that run only in some configurations.
 const (
-	Simulator, Gazebo = "simulator", "gazebo_bridge"
-	Mapper, Localizer = "mapper", "localizer"
-	Delivery          = "delivery"
+	Simulator = "simulator"
+	Gazebo    = "gazebo_bridge"
+	Mapper    = "mapper"
+	Localizer = "localizer"
+	Delivery  = "delivery"
 )
 
 // The built-in bodies.
-const Vacuum, Courier = "vacuum", "courier"
+const (
+	Vacuum  = "vacuum"
+	Courier = "courier"
+)
 
 // Config says what to start.
 type Config struct {

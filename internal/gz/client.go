@@ -105,7 +105,7 @@ func (c *Client) Call(ctx context.Context, service, kind string, request Message
 		select {
 		case o := <-found:
 			dealer := zmq4.NewDealer(ctx, quiet)
-			defer dealer.Close()
+			defer dealer.Close() //nolint:errcheck // the answer says whether the request arrived
 			if err := dealer.Dial(o.address); err != nil {
 				return err
 			}

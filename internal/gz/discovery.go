@@ -50,6 +50,7 @@ func discover(ctx context.Context, port int, process string) (*discovery, error)
 	if d.out, err = net.DialUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)}, group); err != nil {
 		return nil, err
 	}
+	context.AfterFunc(ctx, func() { _ = d.out.Close() })
 	d.repeat(d.header(alive))
 	go d.listen(in)
 	go d.beat(ctx)
@@ -87,7 +88,6 @@ func (d *discovery) want(name string, found func(offer)) {
 }
 
 func (d *discovery) beat(ctx context.Context) {
-	defer d.out.Close()
 	for tick := time.Tick(heartbeat); ctx.Err() == nil; <-tick {
 		d.mutex.Lock()
 		for _, m := range d.repeated {

@@ -27,7 +27,8 @@ func (s Scan) End(b logodds.Beam) geom.Point { return s.Origin.Add(b.Direction.S
 // Place returns the scan as a map sees it when the robot is at a pose. The beams go in buffer.
 func (s Scan) Place(robot geom.Pose, buffer []logodds.Beam) (origin geom.Point, beams []logodds.Beam) {
 	heading := geom.Polar(1, robot.Yaw)
-	beams = append(buffer[:0], s.Beams...)
+	beams = buffer[:0]
+	beams = append(beams, s.Beams...)
 	for i := range beams {
 		beams[i].Direction = beams[i].Direction.Turn(heading)
 	}

@@ -59,11 +59,12 @@ func (s *Search) Run() {
 		candidates = append(candidates, s.try(peak.Pose))
 	}
 	best := slices.MaxFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.mean, b.mean) })
-	if expected.mean >= max(leastExpected, best.mean-tie) {
+	switch {
+	case expected.mean >= max(leastExpected, best.mean-tie):
 		best, s.sure = expected, true
-	} else if s.suggested {
+	case s.suggested:
 		s.sure = best.mean >= leastExpected
-	} else {
+	default:
 		// A full list of equal peaks may have left out the right one.
 		crowded := len(peaks) == match.MaxPeaks && peaks[len(peaks)-1].Score > 0.97*peaks[0].Score
 		s.sure = best.mean >= leastUnexpected && !crowded && !slices.ContainsFunc(candidates, best.rivalledBy)

@@ -100,10 +100,10 @@ func (d *delivery) survey(t *ros.Task, here building.Spot, stops []stop) (func(f
 		if to == here {
 			from, to = to, from
 		}
-		switch {
-		case from == to:
+		switch from {
+		case to:
 			return 0
-		case from == here:
+		case here:
 			return fromHere[index[to]]
 		}
 		return times[from][index[to]]

@@ -41,8 +41,9 @@ func Building(s *site.Site) (string, error) {
 		storey := rooms(w)
 		slab := grid.Mask{Layout: w.Solid.Layout, Cells: slices.Repeat([]bool{true}, w.Solid.Size())}
 		for _, l := range s.Lifts {
-			for j := range slab.Cells {
-				slab.Cells[j] = slab.Cells[j] && !(i >= l.Doors[0].Floor && i <= l.Doors[len(l.Doors)-1].Floor && l.Holds(l.Doors[0].Pose, slab.Point(j)))
+			passes := i >= l.Doors[0].Floor && i <= l.Doors[len(l.Doors)-1].Floor
+			for j := 0; passes && j < slab.Size(); j++ {
+				slab.Cells[j] = slab.Cells[j] && !l.Holds(l.Doors[0].Pose, slab.Point(j))
 			}
 		}
 		storey[0].Parts = storey[0].Parts[1:]
