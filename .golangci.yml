@@ -6,6 +6,11 @@ linters:
   settings:
     errcheck:
       exclude-functions: ["(*os.File).Close"] # only read files are closed unchecked
+  exclusions:
+    rules:
+      - path: ros/internal/(cyclone|rcl)/ # cgo's pointer checks expand to 0 == 0
+        linters: [gocritic]
+        text: dupSubExpr
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -19,6 +19,7 @@ var update = flag.Bool("update", false, "rewrite the files that are generated fr
 // startAll starts each node by itself, so that it has its own defaults.
 func startAll(t *testing.T, opts ros.NodeOptions) (nodes []*ros.Node) {
 	t.Helper()
+	t.Setenv("HOME", t.TempDir()) // for the queue of delivery
 	graph := ros.NewLockstep(1)
 	t.Cleanup(graph.Close)
 	for _, name := range stack.Names() {

@@ -3,6 +3,7 @@ package urdf
 
 import (
 	_ "embed" // for the files
+	"strings"
 
 	"github.com/wend-robotics/wend/internal/input"
 )
@@ -21,7 +22,7 @@ var Courier string
 
 // Read returns a built-in robot by its name, or a file.
 func Read(name string) ([]byte, error) {
-	if text, builtIn := map[string]string{"vacuum": Vacuum, "": Vacuum, "courier": Courier}[name]; builtIn {
+	if text, builtIn := map[string]string{"vacuum": Vacuum, "": Vacuum, "courier": Courier}[strings.ToLower(name)]; builtIn {
 		return []byte(text), nil
 	}
 	return input.Read(name, limitMB)

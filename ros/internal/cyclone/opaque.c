@@ -61,8 +61,9 @@ static struct ddsi_serdata *from_pieces(const struct ddsi_sertype *type, enum dd
 
 static struct ddsi_serdata *from_sample(const struct ddsi_sertype *type, enum ddsi_serdata_kind kind, const void *sample) {
   static const unsigned char header[] = {0, 1, 0, 0};
-  span s = kind == SDK_DATA ? *(const span *)sample : (span){header, sizeof header};
-  return from_pieces(type, kind, 1, &(ddsrt_iovec_t){(void *)s.bytes, s.size}, s.size);
+  span s = kind == SDK_DATA && sample ? *(const span *)sample : (span){header, sizeof header};
+  const ddsrt_iovec_t whole = {(void *)s.bytes, s.size};
+  return from_pieces(type, kind, 1, &whole, s.size);
 }
 
 static struct ddsi_serdata *from_keyhash(const struct ddsi_sertype *type, const struct ddsi_keyhash *hash) {
