@@ -24,6 +24,10 @@ const (
 	watchEvery = 250 * time.Millisecond
 )
 
+// Gazebo deadlocks if time starts while a new sensor's first picture waits to be
+// rendered. It sends no statistics during that wait, so a few of them show that it is over.
+const settlingReports = 5
+
 // server owns Gazebo's processes. It runs beside the node, and reaches that only through Post.
 type server struct {
 	sdf.Facts
@@ -134,8 +138,9 @@ func (s *server) serve(b *Bridge, partition string, seed int32) error {
 	return s.call(client, s.listen(b, client))
 }
 
-// listen returns a channel that is closed when the robot's lidar is there.
-func (s *server) listen(b *Bridge, client *gz.Client) (ready <-chan struct{}) {
+// listen returns a channel that is closed when the robot's lidar is there, and has settled.
+func (s *server) listen(b *Bridge, client *gz.Client) <-chan struct{} {
+	var lidar <-chan struct{}
 	s.outlets.Store("cmd_vel", client.Advertise(prefix+"cmd_vel", "Twist"))
 	if building := b.place.Site; building != nil {
 		for i := range building.Lifts {
@@ -144,16 +149,23 @@ func (s *server) listen(b *Bridge, client *gz.Client) (ready <-chan struct{}) {
 	}
 	for name, handle := range b.topics {
 		if offered := client.Subscribe(prefix+name, func(m gz.Message) { s.node.Post(func() { handle(m) }) }); name == "scan" {
-			ready = offered
+			lidar = offered
 		}
 	}
-	steps := 0
+	steps, sinceLidar, ready := 0, 0, make(chan struct{})
 	client.Subscribe("/world/"+s.Name+"/stats", func(m gz.Message) {
 		if m.Int(6) < steps {
 			s.end(errors.New("the world was reset in Gazebo, which removes the robot; start again"))
 		}
 		steps = m.Int(6)
 		s.heard.Add(1)
+		select {
+		case <-lidar:
+			if sinceLidar++; sinceLidar == settlingReports {
+				close(ready)
+			}
+		default:
+		}
 		s.node.Post(func() { b.notePause(m.Int(5) != 0) })
 	})
 	return ready
