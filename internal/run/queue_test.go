@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/stack"
 )
@@ -55,6 +56,25 @@ func TestRestartsAtAnyMoment(t *testing.T) {
 			t.Parallel()
 			deliverDespiteRestarts(t, seed)
 		})
+	}
+}
+
+func TestARestartKeepsTheOutcomeOfTheRound(t *testing.T) {
+	t.Parallel()
+	c := startCourier(t, tower+"absent: [1a]", "pick_up_timeout: 10, order: given", 1)
+	c.Order(c.Operator, []string{"1a", "1b"})
+	for !slices.ContainsFunc(c.status.Orders, func(o wend_msgs.Order) bool { return o.State == wend_msgs.OrderFailed }) && c.Graph.Now() < 5*time.Minute {
+		c.Graph.Run(time.Second)
+	}
+	for _, place := range []string{"under way", "on the dock"} {
+		c.restart(time.Second)
+		if c.Graph.Run(3 * time.Minute); c.status.Outcome != "incomplete" || !strings.Contains(c.status.Message, "1a: nobody") {
+			t.Errorf("restarted %s: got %+v", place, c.status)
+		}
+	}
+	c.Order(c.Operator, []string{"1b"})
+	if c.Graph.Run(3 * time.Minute); c.status.Outcome != "done" {
+		t.Errorf("the next round: got %+v", c.status)
 	}
 }
 

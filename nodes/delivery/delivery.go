@@ -78,8 +78,7 @@ type delivery struct {
 	scan    sense.Scan
 	floor   int
 	plan    plan
-	serving string   // an order's id
-	failed  []string // in this round
+	serving string // an order's id
 	status  wend_msgs.DeliveryStatus
 }
 
@@ -163,13 +162,13 @@ func (d *delivery) run(t *ros.Task) {
 		}
 	}
 	for awake := false; t.Err() == nil; {
-		d.status.Outcome, d.status.Message, d.status.Recharges, d.failed = "", "", 0, nil
+		d.status.Outcome, d.status.Message, d.status.Recharges = "", "", 0
 		var err error
 		if !awake {
 			err = d.wake(t)
 			awake = err == nil
 		}
-		if worked := len(d.store.Open) > 0 || !d.charging(); err == nil && worked {
+		if worked := len(d.store.Open)+d.store.InRound > 0 || !d.charging(); err == nil && worked {
 			err = d.round(t)
 		} else if err == nil {
 			d.enter(wend_msgs.DeliveryStatusIdle)
@@ -197,8 +196,8 @@ func (d *delivery) awaitOrders(t *ros.Task) {
 
 func (d *delivery) conclude(err error) {
 	d.status.Outcome, d.status.Message = wend_msgs.RunMissionResultDone, ""
-	if len(d.failed) > 0 {
-		d.status.Outcome, d.status.Message = wend_msgs.RunMissionResultIncomplete, "not delivered to "+strings.Join(d.failed, "; nor to ")
+	if failed := d.store.failures(); len(failed) > 0 {
+		d.status.Outcome, d.status.Message = wend_msgs.RunMissionResultIncomplete, "not delivered to "+strings.Join(failed, "; nor to ")
 	}
 	if err != nil {
 		f, named := errors.AsType[fault](err)

@@ -53,6 +53,9 @@ func (d *delivery) add(name, id string) (string, error) {
 			r.Serial++
 			id = fmt.Sprint(r.Serial)
 		}
+		if len(r.Open) == 0 && d.status.Outcome != "" {
+			r.InRound = 0
+		}
 		r.Open = append(r.Open, entry{ID: id, Room: room.Name})
 	})
 	if err == nil {
@@ -74,11 +77,14 @@ func (d *delivery) close(id, state, message string) error {
 	}
 	e := d.store.Open[open]
 	e.State, e.Message = state, message
-	if err := d.store.change(func(r *record) { r.Open, r.Ended = slices.Delete(r.Open, open, open+1), append(r.Ended, e) }); err != nil {
+	err := d.store.change(func(r *record) {
+		r.Open, r.Ended = slices.Delete(r.Open, open, open+1), append(r.Ended, e)
+		r.InRound++
+	})
+	if err != nil {
 		return err
 	}
 	if state == wend_msgs.OrderFailed {
-		d.failed = append(d.failed, e.Room+": "+message)
 		d.node.Log().Error("cannot deliver to " + e.Room + ": " + message)
 	} else {
 		d.node.Log().Info(state, "room", e.Room)

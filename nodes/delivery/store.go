@@ -13,6 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/wend-robotics/wend/internal/input"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
 )
 
 const (
@@ -29,6 +30,7 @@ type record struct {
 	Serial  int     `json:"serial"`            // of the last id that was made up
 	Open    []entry `json:"open"`              // in order of creation
 	Ended   []entry `json:"ended"`             // in order of ending
+	InRound int     `json:"in_round"`          // how many of the latest of those belong to this round, or the last
 	Floor   string  `json:"floor"`             // where the robot is or, while it rides, has boarded
 	Lift    string  `json:"lift,omitempty"`    // the one whose door it may be in or behind
 	RideTo  string  `json:"ride_to,omitempty"` // set while it is in that cabin
@@ -39,6 +41,16 @@ type entry struct {
 	Room    string `json:"room"`
 	State   string `json:"state,omitempty"` // once it has ended
 	Message string `json:"message,omitempty"`
+}
+
+// failures names the rooms that this round, or the last, did not serve.
+func (r record) failures() (reasons []string) {
+	for i, e := range r.Ended {
+		if i >= len(r.Ended)-r.InRound && e.State == wend_msgs.OrderFailed {
+			reasons = append(reasons, e.Room+": "+e.Message)
+		}
+	}
+	return reasons
 }
 
 func find(entries []entry, id string) int {
