@@ -26,7 +26,7 @@
           respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <param name="use_sim_time" value="$(var use_sim_time)"/>
       <param name="order" value="$(var order)" type="str"/>
-      <param name="state_folder" value="'$(var state)'" type="str"/>
+      <param name="state_folder" value="$(var state)" type="str"/>
       <remap from="/tf" to="tf"/>
       <remap from="/tf_static" to="tf_static"/>
       <remap from="scan" to="$(var scan)"/>

@@ -130,9 +130,9 @@ func TestJazzyWithoutColcon(t *testing.T) {
 }
 
 func TestJazzyInTheHotel(t *testing.T) {
-	o, out := newOperator(t), t.TempDir()
+	o, out, state := newOperator(t), t.TempDir(), t.TempDir()
 	status := watch[wend_msgs.DeliveryStatus](o, "/r2/delivery_status", ros.LatchedQoS())
-	launch := ros2(t, "launch wend hotel.launch.xml namespace:=r2 speed:=6 state:="+t.TempDir()+" out:="+out)
+	launch := ros2(t, "launch wend hotel.launch.xml namespace:=r2 speed:=6 state:="+state+" out:="+out)
 	o.await("the robot", func() bool { return status().State == "idle" })
 	ros2(t, `service call /r2/delivery/add wend_msgs/srv/AddOrder '{room: "205"}'`).succeeds(`success=True`)
 	ros2(t, "service call /r2/delivery/list wend_msgs/srv/ListOrders").succeeds(`room='205'`)
@@ -141,4 +141,6 @@ func TestJazzyInTheHotel(t *testing.T) {
 	spawn(t, wend, "doctor", "--namespace", "r2").succeeds()
 	launch.endLaunch(len(stack.Config{Deliver: true}.Running()))
 	expectDelivered(t, out, "205")
+	_, err := os.Stat(filepath.Join(state, "delivery.json"))
+	must(t, err)
 }
