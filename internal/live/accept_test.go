@@ -4,4 +4,5 @@ package live
 
 import "testing"
 
-func TestAcceptLive(t *testing.T) { cleanWithOneProcessANode(t, "flat") }
+// The speed is one that two cores can hold on any middleware. Late commands would slow the robot.
+func TestAcceptLive(t *testing.T) { cleanWithOneProcessANode(t, "flat", 4) }

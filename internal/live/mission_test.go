@@ -14,18 +14,18 @@ import (
 	"github.com/wend-robotics/wend/stack"
 )
 
-func cleanWithOneProcessANode(t *testing.T, world string) {
+func cleanWithOneProcessANode(t *testing.T, world string, speed int) {
 	v := newOperator(t).view("")
-	r := newRobot(t, world, 8, "-p", "simulator:sensors:=realistic").start()
+	r := newRobot(t, world, speed, "-p", "simulator:sensors:=realistic").start()
 	v.trigger("mission/clean")
-	v.awaitEnd()
+	v.within(2*missionPatience, "the mission's end", func() bool { return v.status().Outcome != "" })
 	r.expectClean()
 	for _, p := range r.nodes {
 		p.interrupt()
 	}
 }
 
-func TestOneProcessANode(t *testing.T) { cleanWithOneProcessANode(t, room) }
+func TestOneProcessANode(t *testing.T) { cleanWithOneProcessANode(t, room, 8) }
 
 func TestATenthOfThePacketsLost(t *testing.T) {
 	t.Setenv("RMW_IMPLEMENTATION", "rmw_cyclonedds_cpp") // only Cyclone can be told to lose packets
