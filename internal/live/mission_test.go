@@ -18,7 +18,8 @@ func cleanWithOneProcessANode(t *testing.T, world string, speed int) {
 	v := newOperator(t).view("")
 	r := newRobot(t, world, speed, "-p", "simulator:sensors:=realistic").start()
 	v.trigger("mission/clean")
-	v.within(2*missionPatience, "the mission's end", func() bool { return v.status().Outcome != "" })
+	v.within(missionPatience, "half of the work", func() bool { return v.status().Progress > 0.5 || v.status().Outcome != "" })
+	v.awaitEnd()
 	r.expectClean()
 	for _, p := range r.nodes {
 		p.interrupt()
