@@ -17,6 +17,7 @@ import (
 	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
+	"github.com/wend-robotics/wend/sim/score"
 	"github.com/wend-robotics/wend/sim/site"
 )
 
@@ -72,12 +73,7 @@ func (w *Witness) judgeRound(report Report) *Result {
 	h, trace := w.Truth.House(), w.Truth.Trace()
 	report.Job, report.World, report.Delivery = Deliver, h.Name, &Delivery{Conduct: h.Conduct, Failed: []Failure{}}
 	report.LongestInDoorway = round(report.LongestInDoorway)
-	for i := 1; i < len(trace); i++ {
-		if !trace[i].Leapt(trace[i-1]) {
-			report.Distance += trace[i].Pose.Dist(trace[i-1].Pose.Point)
-		}
-	}
-	report.Distance = round(report.Distance)
+	report.Distance = round(score.Distance(trace))
 	for _, l := range h.Lifts {
 		if l.Session != "" {
 			report.SessionsHeld++

@@ -89,12 +89,11 @@ func (d *delivery) survey(t *ros.Task, here building.Spot, stops []stop) (func(f
 	var fromHere []float64
 	err := t.Compute(func() {
 		fromHere = d.graph.Times(here, places, pace)
-		for _, s := range stops {
+		for _, s := range append(slices.Clone(stops), stop{at: d.graph.Docks[0]}) {
 			if times[s.at] == nil {
 				times[s.at] = d.graph.Times(s.at, places, pace)
 			}
 		}
-		times[places[0]] = d.graph.Times(places[0], places, pace)
 	})
 	return func(from, to building.Spot) float64 {
 		if to == here {

@@ -53,11 +53,7 @@ func Judge(w *world.World, s *sim.Simulation) Score {
 	if before, now := s.Dust(r.Coverable); before > 0 {
 		r.DustRemoved = 1 - now/before
 	}
-	for i := 1; i < len(trace); i++ {
-		if !trace[i].Leapt(trace[i-1]) {
-			r.Distance += trace[i].Pose.Dist(trace[i-1].Pose.Point)
-		}
-	}
+	r.Distance = Distance(trace)
 	if covered := r.Coverage * r.CoverableArea; covered > 0 {
 		r.PathRatio = r.Distance * p.CleaningWidth / covered
 	}
@@ -124,4 +120,14 @@ func sweep(l grid.Layout, trace []sim.State, width float64, on func(sim.State) b
 		}
 	}
 	return p
+}
+
+// Distance returns the metres that were driven, without those that the robot was carried.
+func Distance(trace []sim.State) (metres float64) {
+	for i := 1; i < len(trace); i++ {
+		if !trace[i].Leapt(trace[i-1]) {
+			metres += trace[i].Pose.Dist(trace[i-1].Pose.Point)
+		}
+	}
+	return metres
 }
