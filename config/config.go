@@ -7,3 +7,8 @@ import _ "embed" // for the files
 //
 //go:embed courier.yaml
 var Courier []byte
+
+// Cleaner is the parameter file of the four-wheeled cleaner.
+//
+//go:embed cleaner.yaml
+var Cleaner []byte

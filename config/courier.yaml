@@ -10,6 +10,8 @@
     travel_speed: 0.8
     turn_rate: 1.2
     lidar.range: 12.0
+    fitted: {cliff_sensors: false, sonars: false, reflectance: false, dirt_sensor: false}
+    water.tank: 0.0
 
     idle_power: 30.0
     battery.capacity: 480.0

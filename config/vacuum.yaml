@@ -6,6 +6,7 @@
   ros__parameters:
     radius: 0.165                 # m (0.05 to 0.6)
     wheel_base: 0.23              # m between the wheels (0.05 to 1.2)
+    axle_spacing: 0.0             # m between the front and rear wheels; 0 if there are two (0 to 1)
     max_speed: 0.5                # m/s, for each wheel (0.05 to 1.5)
     acceleration: 0.5             # m/s², for each wheel (0.1 to 5)
     emergency_braking: 2.5        # m/s², for reflexes only (0.1 to 20)
@@ -14,6 +15,7 @@
     drive_efficiency: 0.6         # share of the motors' power that moves the robot (0.05 to 1)
     suction_power: 25.0           # W at nominal suction (0 to 500)
     mop_power: 4.0                # W with the mop's pump on (0 to 500)
+    brush_power: 0.0              # W for the side brushes, unless suction_power includes them (0 to 500)
     rolling_hard_floor: 0.02      # rolling resistance (0 to 1)
     rolling_rug: 0.05             # rolling resistance (0 to 1)
     wheel_radius: 0.035           # m (0.01 to 0.5)
@@ -31,6 +33,14 @@
     dust.stain: 3.0               # g/m² more in a stain (0 to 100)
     dust.rate: 4.0                # 1/s at 25 W of suction on hard floor (0 to 100)
     dust.rug_efficiency: 0.6      # share of that rate on a rug (0 to 1)
+    water.tank: 200.0             # mL; 0 if there is none (0 to 20000)
+    water.flow: 1.0               # mL/s through the open valve (0.1 to 50)
+    infrared.inner_x: 0.1359      # m ahead of the centre (0 to 0.6)
+    infrared.inner_y: 0.0634      # m to the side (0 to 0.6)
+    infrared.outer_x: 0.0513      # m ahead of the centre (0 to 0.6)
+    infrared.outer_y: 0.141       # m to the side (0 to 0.6)
+    fitted.reflectance: true      # offer floor_reflectance
+    fitted.dirt_sensor: true      # offer dirt
     enable_stamped_cmd_vel: false # every cmd_vel topic is TwistStamped, not Twist
     least_gap: 0.015              # m from the body to obstacles that a route always keeps (0.005 to 0.3)
     preferred_gap: 0.12           # m that a route keeps where it can (0.005 to 0.5)
@@ -49,6 +59,9 @@
     lidar.range: 6.0              # m (1 to 30)
     lidar.noise: 0.01             # m, standard deviation (0 to 0.2)
     lidar.rate: 10.0              # scans a second, rounded to 20 divided by a whole number (4 to 20)
+    turn_slip: 0.0                # share of a turn that skidding wheels lose (0 to 0.6)
+    fitted.cliff_sensors: true    # offer cliff/NAME
+    fitted.sonars: true           # offer sonar/NAME
 
 /**/gazebo_bridge:
   ros__parameters:
@@ -63,6 +76,10 @@
     scan_tolerance: 0.03          # m by which noise may put a wall inside the robot's path (0 to 0.1)
     creep_speed: 0.05             # m/s at which the robot may close in on what it sees (0 to 0.2)
     keep_off: 0.0                 # m short of what it sees at which the robot is down to that creep (0 to 1)
+    cliff_timeout: 0.1            # s without a reading from a cliff sensor after which the robot stops (0.03 to 1)
+    cliff_lead: 0.037             # m before a wheel reaches a drop by which a sensor is sure to see it; this limits the speed (0.005 to 1)
+    floor_within: 0.05            # m; a cliff sensor that reads more sees a drop (0.01 to 1)
+    sonar_stop: 0.2               # m within which the robot stops for what only a sonar finds (0 to 1)
 
 /**/mapper:
   ros__parameters:
@@ -75,6 +92,13 @@
     hit_depth: 0.02               # m that a hit is moved into its surface, and that clearing stops short of it; 0 is the reference (0 to 0.05)
     no_return_range: 6.0          # m that a ray without a return clears; lower it where there is glass (0 to 50)
     publish_period: 0.5           # s between maps, while the map changes (0.1 to 0.9)
+
+/**/hazards:
+  ros__parameters:
+    cliff_margin: 0.06            # m to stay away from where a cliff was seen (0.03 to 1)
+    obstacle_margin: 0.04         # m to stay away from what only a sonar or the bumper found (0.02 to 1)
+    cable_margin: 0.75            # m to stay away from where a cable held the wheels (0.1 to 3)
+    obstacle_runs: 10             # cleaning runs after which such an obstacle is forgotten, since shoes move (1 to 10000)
 
 /**/navigator:
   ros__parameters:
@@ -90,12 +114,22 @@
 /**/coverage:
   ros__parameters:
     lane_spacing: 0.95            # share of the cleaning width (0.3 to 1)
-    edge_pass: true               # follow walls and furniture after the lanes
+    edge_pass: true               # follow walls and furniture
     edge_gap: 0.018               # m from the body to the edge that it follows (0.005 to 0.1)
     missed_rounds: 8              # most rounds over what was missed (0 to 50)
     smallest_spot: 0.004          # m²; less is not worth a stop (0.001 to 1)
+    detour: 60.0                  # m that the robot drives for each m² of a smaller patch than largest_gap (5 to 1000)
     largest_gap: 0.04             # m²; a patch this large left uncleaned makes the job incomplete (0.005 to 100)
     long_approach: 3.0            # m to the next stroke beyond which the robot travels at full speed with the suction off (0 to 1000)
+    spot_radius: 0.75             # m around a spot that is ordered (0.1 to 10)
+    bounce_speed: 0.3             # m/s (0.02 to 1.5)
+
+/**/cleaner:
+  ros__parameters:
+    water.dose: 3.0               # mL/m² on hard floor (0.1 to 100)
+    carpet_below: 0.55            # reflectance under which the floor is carpet (0 to 1)
+    carpet_suction: 1.6           # share of the nominal suction on carpet (1 to 4)
+    dirty_above: 1.5              # g/m² picked up, above which a spot gets another pass (0.01 to 1000)
 
 /**/battery:
   ros__parameters:
@@ -114,6 +148,10 @@
 /**/mission:
   ros__parameters:
     charge_margin: 1.5            # on the charge that the work left is expected to need (1 to 10)
+    strategy: "cells"             # for an order that names none: cells, lanes, spiral or bounce
+    mode: "vacuum"                # likewise: vacuum, mop or both
+    explore_first: false          # have the explorer map everything first, also for cells
+    refill_timeout: 1800.0        # s to wait on the dock for the tank to be filled (1 to 604800)
 
 /**/delivery:
   ros__parameters:

@@ -14,6 +14,9 @@
   <let name="use_mapper" value="false"/>
   <let name="use_explorer" value="false"/>
   <let name="use_coverage" value="false"/>
+  <let name="use_cleaner" value="false"/>
+  <let name="use_rooms" value="false"/>
+  <let name="use_hazards" value="false"/>
   <let name="use_battery" value="false"/>
   <let name="use_mission" value="false"/>
   <include file="$(dirname)/sim.launch.xml" if="$(equals $(var robot) sim)"/>

@@ -6,6 +6,7 @@
   <arg name="params" default="$(find-pkg-share wend)/config/vacuum.yaml" description="a parameter file"/>
   <arg name="mission" default="none" description="the job to begin with: clean, explore or none"/>
   <arg name="map" default="" description="a map_server file that the robot finds itself on, in place of mapping and exploring"/>
+  <arg name="state" default="" description="a folder in which the robot keeps its map and all else that it learns"/>
   <arg name="slam" default="true" description="false makes the mapper take odometry as true"/>
   <arg name="rviz" default="false" description="open RViz"/>
   <arg name="urdf" default="$(find-pkg-share wend)/urdf/vacuum.urdf" description="the robot's URDF file"/>
@@ -18,9 +19,12 @@
   <arg name="use_base" default="true" description="false leaves this node out"/>
   <arg name="use_mapper" default="$(equals 'map:$(var map)' map:)" description="false leaves this node out"/>
   <arg name="use_localizer" default="$(not-equals 'map:$(var map)' map:)" description="false leaves this node out"/>
+  <arg name="use_hazards" default="true" description="false leaves this node out"/>
+  <arg name="use_rooms" default="true" description="false leaves this node out"/>
   <arg name="use_navigator" default="true" description="false leaves this node out"/>
   <arg name="use_explorer" default="true" description="false leaves this node out"/>
   <arg name="use_coverage" default="true" description="false leaves this node out"/>
+  <arg name="use_cleaner" default="true" description="false leaves this node out"/>
   <arg name="use_battery" default="true" description="false leaves this node out"/>
   <arg name="use_docking" default="true" description="false leaves this node out"/>
   <arg name="use_mission" default="true" description="false leaves this node out"/>
@@ -40,16 +44,19 @@
     <node pkg="wend" exec="base" name="base" if="$(var use_base)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <remap from="cmd_vel" to="$(var cmd_vel)"/>
     </node>
-    <node pkg="wend" exec="mapper" name="mapper" if="$(var use_mapper)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+    <node pkg="wend" exec="mapper" name="mapper" if="$(var use_mapper)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <param name="slam" value="$(var slam)"/>
     </node>
     <node pkg="wend" exec="localizer" name="localizer" if="$(var use_localizer)" args="--map=$(var map)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="hazards" name="hazards" if="$(var use_hazards)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="rooms" name="rooms" if="$(var use_rooms)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="navigator" name="navigator" if="$(var use_navigator)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="explorer" name="explorer" if="$(var use_explorer)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="coverage" name="coverage" if="$(var use_coverage)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="coverage" name="coverage" if="$(var use_coverage)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="cleaner" name="cleaner" if="$(var use_cleaner)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="battery" name="battery" if="$(var use_battery)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="docking" name="docking" if="$(var use_docking)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="mission" name="mission" if="$(var use_mission)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+    <node pkg="wend" exec="docking" name="docking" if="$(var use_docking)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="mission" name="mission" if="$(var use_mission)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <param name="autostart" value="$(var mission)" type="str"/>
       <param name="explore" value="$(not $(var use_localizer))"/>
     </node>

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <!-- Wend in its own simulator. This also takes the arguments of robot.launch.xml. -->
 <launch>
-  <arg name="world" default="flat" description="flat, empty, or a world file, map or picture"/>
+  <arg name="world" default="flat" description="flat, empty, hazards, or a world file, map or picture"/>
   <arg name="sensors" default="ideal" description="ideal has exact odometry; realistic drifts"/>
   <arg name="slam" default="$(equals $(var sensors) realistic)" description="false makes the mapper take odometry as true"/>
   <arg name="seed" default="1" description="the number from which the simulator's noise follows"/>

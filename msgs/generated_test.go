@@ -6,6 +6,7 @@ import (
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/action_msgs"
 	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
+	"github.com/wend-robotics/wend/msgs/diagnostic_msgs"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
@@ -31,7 +32,11 @@ var defaults = []msgs.Message{
 	&action_msgs.CancelGoalResponse{},
 	&builtin_interfaces.Duration{},
 	&builtin_interfaces.Time{},
+	&diagnostic_msgs.DiagnosticArray{},
+	&diagnostic_msgs.DiagnosticStatus{},
+	&diagnostic_msgs.KeyValue{},
 	&geometry_msgs.Point{},
+	&geometry_msgs.PointStamped{},
 	geometry_msgs.NewPose(),
 	geometry_msgs.NewPoseStamped(),
 	geometry_msgs.NewPoseWithCovariance(),
@@ -128,16 +133,34 @@ var defaults = []msgs.Message{
 	&wend_msgs.WanderResult{},
 	&wend_msgs.WanderFeedback{},
 	&wend_msgs.Bumper{},
+	&wend_msgs.CleanerStatus{},
 	&wend_msgs.CleaningCommand{},
+	&wend_msgs.CleaningOrder{},
+	&wend_msgs.CleaningRequest{},
 	&wend_msgs.DeliveryStatus{},
+	&wend_msgs.Dirt{},
 	&wend_msgs.DockBeacon{},
 	&wend_msgs.EnergyStatus{},
+	&wend_msgs.FloorReflectance{},
+	&wend_msgs.Hazard{},
+	&wend_msgs.Hazards{},
+	&wend_msgs.History{},
 	&wend_msgs.MissionStatus{},
 	&wend_msgs.Order{},
+	&wend_msgs.Room{},
+	wend_msgs.NewRooms(),
+	&wend_msgs.Run{},
+	&wend_msgs.WaterTank{},
+	&wend_msgs.Zone{},
+	&wend_msgs.Zones{},
 	&wend_msgs.AddOrderRequest{},
 	&wend_msgs.AddOrderResponse{},
 	&wend_msgs.CloseOrderRequest{},
 	&wend_msgs.CloseOrderResponse{},
+	&wend_msgs.EditRoomsRequest{},
+	&wend_msgs.EditRoomsResponse{},
+	&wend_msgs.EditZonesRequest{},
+	&wend_msgs.EditZonesResponse{},
 	&wend_msgs.ListOrdersRequest{},
 	&wend_msgs.ListOrdersResponse{},
 }

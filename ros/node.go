@@ -136,6 +136,9 @@ func (n *Node) Go(work, done func()) { n.exec.background(work, n.whileOpen(done)
 // OnClose has f called when the node closes, while it can still publish.
 func (n *Node) OnClose(f func()) { n.onClose = append(n.onClose, f) }
 
+// Closed reports whether the node has begun to close. A task can tell by it why it was canceled.
+func (n *Node) Closed() bool { return n.closed }
+
 // Close cancels the node's tasks, lets them unwind, and leaves the graph.
 func (n *Node) Close() {
 	if n.closed {

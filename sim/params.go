@@ -3,6 +3,7 @@ package sim
 import (
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/energy"
+	"github.com/wend-robotics/wend/nav/geom"
 )
 
 // Params are the constants of the simulated robot and its surroundings.
@@ -14,16 +15,42 @@ type Params struct {
 	Sensors      string          `param:"sensors" doc:"ideal has exact odometry and a lidar that sees in one instant; realistic has the faults of real ones"`
 	Realistic    RealisticParams `param:"realistic"`
 	Lidar        LidarParams     `param:"lidar"`
+	TurnSlip     float64         `param:"turn_slip" range:"0 0.6" doc:"share of a turn that skidding wheels lose"`
+	Cliff        bool            `param:"fitted.cliff_sensors" doc:"offer cliff/NAME"`
+	Sonar        bool            `param:"fitted.sonars" doc:"offer sonar/NAME"`
 }
 
 // Equipment is what is modelled in the same way whatever moves the body.
 type Equipment struct {
-	WheelRadius   float64       `param:"wheel_radius" range:"0.01 0.5" doc:"m"`
-	People        bool          `param:"people" doc:"the people of a building walk about, and ride its lifts"`
-	CleaningWidth float64       `param:"cleaning_width" range:"0.1 1.2" doc:"m, side brushes included"`
-	Battery       BatteryParams `param:"battery"`
-	Dock          DockParams    `param:"dock"`
-	Dust          DustParams    `param:"dust"`
+	WheelRadius   float64        `param:"wheel_radius" range:"0.01 0.5" doc:"m"`
+	People        bool           `param:"people" doc:"the people of a building walk about, and ride its lifts"`
+	CleaningWidth float64        `param:"cleaning_width" range:"0.1 1.2" doc:"m, side brushes included"`
+	Battery       BatteryParams  `param:"battery"`
+	Dock          DockParams     `param:"dock"`
+	Dust          DustParams     `param:"dust"`
+	Water         WaterParams    `param:"water"`
+	Infrared      InfraredParams `param:"infrared"`
+	Reflectance   bool           `param:"fitted.reflectance" doc:"offer floor_reflectance"`
+	Dirt          bool           `param:"fitted.dirt_sensor" doc:"offer dirt"`
+}
+
+// WaterParams describe the tank and its valve.
+type WaterParams struct {
+	Tank float64 `param:"tank" range:"0 20000" doc:"mL; 0 if there is none"`
+	Flow float64 `param:"flow" range:"0.1 50" doc:"mL/s through the open valve"`
+}
+
+// InfraredParams place the two sensors that face down on the left. Those on the right mirror them.
+type InfraredParams struct {
+	InnerX float64 `param:"inner_x" range:"0 0.6" doc:"m ahead of the centre"`
+	InnerY float64 `param:"inner_y" range:"0 0.6" doc:"m to the side"`
+	OuterX float64 `param:"outer_x" range:"0 0.6" doc:"m ahead of the centre"`
+	OuterY float64 `param:"outer_y" range:"0 0.6" doc:"m to the side"`
+}
+
+// Places returns where the sensors are on the robot, in the order of [world.CliffSensors].
+func (p InfraredParams) Places() [4]geom.Point {
+	return [...]geom.Point{{X: p.OuterX, Y: p.OuterY}, {X: p.InnerX, Y: p.InnerY}, {X: p.InnerX, Y: -p.InnerY}, {X: p.OuterX, Y: -p.OuterY}}
 }
 
 // LidarParams describe a lidar at the robot's centre.
@@ -61,14 +88,17 @@ type DustParams struct {
 // Defaults returns the reference lidar vacuum.
 func Defaults() Params {
 	return Params{
-		Body: drive.Vacuum(), Model: energy.Vacuum(), BumperTravel: 0.015,
+		Body: drive.Vacuum(), Model: energy.Vacuum(), BumperTravel: 0.015, Cliff: true, Sonar: true,
 		Sensors: Ideal, Realistic: RealisticParams{Rays: 360, DropOuts: 0.02, WheelError: 0.01, RugSlip: 0.08, GyroBias: 0.005, GyroNoise: 0.003},
 		Lidar: LidarParams{Rays: 90, Range: 6, Noise: 0.01, Rate: 10},
 		Equipment: Equipment{
 			WheelRadius: 0.035, People: true, CleaningWidth: 0.30,
-			Battery: BatteryParams{Capacity: 75, Health: 1, Level: 1, Voltage: 14.4},
-			Dock:    DockParams{Power: 40, Tolerance: 0.025, BeaconRange: 1.5, BeaconNoise: 0.01},
-			Dust:    DustParams{Density: 0.5, Stain: 3, Rate: 4, OnRug: 0.6},
+			Battery:     BatteryParams{Capacity: 75, Health: 1, Level: 1, Voltage: 14.4},
+			Dock:        DockParams{Power: 40, Tolerance: 0.025, BeaconRange: 1.5, BeaconNoise: 0.01},
+			Dust:        DustParams{Density: 0.5, Stain: 3, Rate: 4, OnRug: 0.6},
+			Water:       WaterParams{Tank: 200, Flow: 1},
+			Infrared:    InfraredParams{InnerX: 0.1359, InnerY: 0.0634, OuterX: 0.0513, OuterY: 0.141}, // 0.15 m out, at 25° and 70°
+			Reflectance: true, Dirt: true,
 		},
 	}
 }

@@ -10,15 +10,21 @@ import (
 
 // scene is a world as its events have left it.
 type scene struct {
-	fixed, solid grid.Mask
-	placed       []world.Shape
-	dock         geom.Pose
-	dockPowered  bool
-	events       []world.Event
+	world.Hazards
+	fixed grid.Mask
+	// What the lidar, the sonars and the body meet.
+	solid, audible, tangible grid.Mask
+	silent, blind            [len(world.CliffSensors)]bool
+	placed                   []world.Shape
+	dock                     geom.Pose
+	dockPowered              bool
+	events                   []world.Event
 }
 
 func newScene(w *world.World) scene {
-	return scene{fixed: w.Solid, solid: w.Solid, dock: w.Dock, dockPowered: true, events: w.Events}
+	s := scene{Hazards: w.Hazards, fixed: w.Solid, dock: w.Dock, dockPowered: true, events: w.Events}
+	s.furnish(nil)
+	return s
 }
 
 // update applies the events that are due, and returns them.
@@ -36,6 +42,10 @@ func (s *scene) update(now float64, robot *geom.Pose, radius float64) (applied [
 			s.dockPowered = *e.DockPower
 		case e.Carry != nil:
 			*robot = geom.NewPose(e.Carry[0], e.Carry[1], geom.Wrap(e.Carry[2]))
+		case e.Silence != "":
+			s.silent[e.Sensor()] = true
+		case e.Blind != "":
+			s.blind[e.Sensor()] = true
 		default:
 			s.furnish(slices.DeleteFunc(s.placed, func(shape world.Shape) bool { return shape.Name == e.Remove }))
 		}
@@ -53,10 +63,24 @@ func (s *scene) covers(shape world.Shape, robot geom.Point, radius float64) bool
 }
 
 func (s *scene) furnish(placed []world.Shape) {
-	s.placed, s.solid = placed, s.fixed.Clone()
-	for _, shape := range placed {
-		for i := range shape.Cells(s.solid.Layout) {
-			s.solid.Cells[i] = true
+	const lowestEcho = 0.015 // m
+	low := slices.Concat(s.Low, placed)
+	s.placed = placed
+	s.solid = with(s.fixed, placed, func(shape world.Shape) bool { return !shape.IsLow() })
+	s.audible = with(with(s.solid, s.Glass, func(world.Shape) bool { return true }), low,
+		func(shape world.Shape) bool { return shape.IsLow() && shape.Height >= lowestEcho })
+	s.tangible = with(s.audible, low, func(shape world.Shape) bool { return shape.IsLow() && shape.Height < lowestEcho })
+}
+
+// with returns a mask and those of the shapes that count: the mask itself if none does.
+func with(m grid.Mask, shapes []world.Shape, counts func(world.Shape) bool) grid.Mask {
+	if slices.ContainsFunc(shapes, counts) {
+		m = m.Clone()
+	}
+	for _, shape := range shapes {
+		if counts(shape) {
+			m.Fill(shape.Cells(m.Layout), true)
 		}
 	}
+	return m
 }

@@ -25,9 +25,9 @@ const (
 // Command is what the robot's controller tells its hardware. A twist of
 // exactly zero applies the brakes, which are stronger than the motors.
 type Command struct {
-	Twist   drive.Twist
-	Suction float64 // share of the nominal power
-	Mop     bool
+	Twist               drive.Twist
+	Suction             float64 // share of the nominal power
+	Mop, Brushes, Water bool
 }
 
 // State is the truth at one moment.
@@ -37,7 +37,7 @@ type State struct {
 	Pose     geom.Pose
 	Velocity drive.Twist
 	Vacuum   bool
-	Mop      bool
+	Mop      bool    // a wet pad is on the floor
 	Battery  float64 // 0 to 1
 	Power    float64 // W into the battery; negative while it is drained
 	Docked   bool    // on the contacts of a dock that has power
@@ -50,11 +50,14 @@ func (s State) Leapt(before State) bool {
 
 // Totals sum up a run.
 type Totals struct {
-	Energy         float64 // Wh drawn from the battery
-	DockedTime     float64 // s
-	Contacts       int
-	DeepestContact float64 // m
-	LowestBattery  float64
+	Energy             float64 // Wh drawn from the battery
+	DockedTime         float64 // s
+	Contacts           int
+	DeepestContact     float64 // m
+	LowestBattery      float64
+	Falls              int     // 0 or 1, since a robot that has fallen stays down
+	Snags              int     // times that a cable caught it
+	Water, WaterOnRugs float64 // mL
 }
 
 // Simulation is a robot in a world. It starts on the dock.
@@ -73,13 +76,15 @@ type Simulation struct {
 	steps     int
 	state     State
 	touch     contact
+	snagged   float64 // the speed at which a cable caught the robot; 0 if it is free
+	mop       mop
 	totals    Totals
 	trace     []State
 }
 
 // New returns a simulation at time zero.
 func New(w *world.World, p Params, random *rand.Rand) *Simulation {
-	s := &Simulation{params: p, random: random, scene: newScene(w), floor: newFloor(w, p.Dust)}
+	s := &Simulation{params: p, random: random, scene: newScene(w), floor: newFloor(w, p.Dust), mop: mop{tank: p.Water.Tank}}
 	s.state = State{Pose: w.Dock, Battery: p.Battery.Level}
 	s.totals.LowestBattery = p.Battery.Level
 	if p.Sensors == Realistic {
@@ -126,9 +131,9 @@ func (s *Simulation) Step() {
 	s.work()
 }
 
-// Obeyed returns the command, unless the battery is flat.
+// Obeyed returns the command, unless the battery is flat or the robot has fallen.
 func (s *Simulation) Obeyed() Command {
-	if s.state.Battery <= 0 {
+	if s.state.Battery <= 0 || s.totals.Falls > 0 {
 		return Command{}
 	}
 	return s.Command
@@ -146,8 +151,8 @@ func (s *Simulation) tick() []world.Event {
 // work is all of a step but the motion.
 func (s *Simulation) work() {
 	command := s.Obeyed()
-	s.state.Vacuum, s.state.Mop = command.Suction > 0, command.Mop
-	s.floor.vacuum(s.state.Pose.Point, s.params.CleaningWidth/2, command.Suction*s.params.Suction, dt)
+	s.vacuum(command)
+	s.wash(command)
 	s.usePower(command)
 	if s.steps%stepsPerSample == 0 && s.trace != nil {
 		s.trace = append(s.trace, s.state)
@@ -160,15 +165,20 @@ func (s *Simulation) move(wanted drive.Twist) {
 		step = max(step, body.Braking*dt)
 	}
 	_, velocity := s.Odometry()
+	grip := 1 - s.params.TurnSlip
+	if s.faults == nil { // ideal odometry is that of the body, not of the wheels
+		velocity.Angular /= grip
+	}
 	left, right := body.Wheels(velocity)
 	toLeft, toRight := body.Wheels(body.Limit(wanted))
-	velocity = body.Twist(left+geom.Clamp(toLeft-left, step), right+geom.Clamp(toRight-right, step))
+	velocity = s.snag(body.Twist(left+geom.Clamp(toLeft-left, step), right+geom.Clamp(toRight-right, step)))
 	if s.faults != nil { // these wheels go on turning when the body stalls
 		velocity = s.faults.roll(body, velocity, s.floor.rugs.At(s.state.Pose.Point, false))
 	}
+	velocity.Angular *= grip
 
 	next := drive.Advance(s.state.Pose, velocity, dt)
-	touch := s.touch.after(s.scene.solid, next.Point, s.params.Radius, math.Abs(velocity.Linear)*dt)
+	touch := s.touch.after(s.scene.tangible, next.Point, s.params.Radius, math.Abs(velocity.Linear)*dt)
 	for _, o := range s.obstacles {
 		if c := o.touch(next.Point, s.params.Radius); c.depth > touch.depth {
 			touch = c
@@ -180,6 +190,7 @@ func (s *Simulation) move(wanted drive.Twist) {
 		touch = s.touch
 	}
 	s.arrive(next, velocity, touch)
+	s.fall()
 }
 
 func (s *Simulation) arrive(next geom.Pose, velocity drive.Twist, touch contact) {
@@ -204,7 +215,7 @@ func (s *Simulation) usePower(c Command) {
 	} else {
 		s.state.Power = -s.params.Power(energy.Load{
 			Speed: math.Abs(s.state.Velocity.Linear), OnRug: s.floor.rugs.At(s.state.Pose.Point, false),
-			Suction: c.Suction, Mop: c.Mop,
+			Suction: c.Suction, Mop: c.Mop, Brushes: c.Brushes,
 		})
 	}
 	capacity := s.params.Battery.Capacity * s.params.Battery.Health

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wend-robotics/wend/nav/cover"
+
 	"github.com/wend-robotics/wend/config"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
@@ -23,6 +25,7 @@ const (
 // The built-in bodies.
 const (
 	Vacuum  = "vacuum"
+	Cleaner = "cleaner"
 	Courier = "courier"
 )
 
@@ -47,6 +50,11 @@ type Config struct {
 	Localize bool
 	Map      string
 
+	// State is the folder in which the nodes keep what they learn. If empty, the parameters say.
+	State string
+	// Strategies are ways of cleaning that an order can name, beside Wend's own.
+	Strategies map[string]cover.Strategy
+
 	Without []string // names of nodes to leave out
 	Options ros.NodeOptions
 }
@@ -56,7 +64,7 @@ func (c Config) spares() []string {
 	spares := []string{map[bool]string{false: Gazebo, true: Simulator}[c.Gazebo]}
 	switch {
 	case c.Deliver:
-		return append(spares, Mapper, "explorer", "coverage", "battery", "mission")
+		return append(spares, Mapper, "hazards", "rooms", "explorer", "coverage", "cleaner", "battery", "mission")
 	case c.Localize || c.Map != "":
 		return append(spares, Mapper, Delivery)
 	}
@@ -79,10 +87,17 @@ func (c Config) parameters() (*ros.Overrides, error) {
 		if err := body.Parse("config/courier.yaml", config.Courier); err != nil {
 			return nil, err
 		}
+	case c.Body == Cleaner:
+		if err := body.Parse("config/cleaner.yaml", config.Cleaner); err != nil {
+			return nil, err
+		}
 	case c.Body != Vacuum && c.Body != "":
-		return nil, fmt.Errorf("there is no body %q; use vacuum or courier", c.Body)
+		return nil, fmt.Errorf("there is no body %q; use vacuum, cleaner or courier", c.Body)
 	}
 	parameters := cmp.Or(c.Options.Parameters, &ros.Overrides{}).Over(&body)
+	if c.State != "" {
+		parameters.Set("/**", "state_folder", c.State)
+	}
 	if c.Map != "" {
 		parameters.Set("/**/localizer", "yaml_filename", c.Map)
 		parameters.Set("/**/mission", "explore", false)

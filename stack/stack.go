@@ -8,6 +8,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wend-robotics/wend/nodes/cleaner"
+	"github.com/wend-robotics/wend/nodes/hazards"
+	"github.com/wend-robotics/wend/nodes/rooms"
+
 	"github.com/wend-robotics/wend/internal/input"
 	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nav/geom"
@@ -105,10 +109,17 @@ func (s *Stack) members(c Config) []member {
 		}
 		return mapper.Start(n)
 	}
+	startBase := func(n *ros.Node) error {
+		if s.Truth != nil && !c.Gazebo && s.Truth.Params().Cliff {
+			return base.StartWithCliffSensors(n)
+		}
+		return base.Start(n)
+	}
 	return []member{
-		{Simulator, simulate}, {Gazebo, bridge}, {"description", description.Start}, {"base", base.Start},
+		{Simulator, simulate}, {Gazebo, bridge}, {"description", description.Start}, {"base", startBase},
 		{Mapper, startMapper}, {Localizer, localizer.Start},
-		{"navigator", navigator.Start}, {"explorer", explorer.Start}, {"coverage", coverage.Start},
+		{"hazards", hazards.Start}, {"rooms", rooms.Start}, {"navigator", navigator.Start}, {"explorer", explorer.Start},
+		{"coverage", func(n *ros.Node) error { return coverage.StartWith(n, c.Strategies) }}, {"cleaner", cleaner.Start},
 		{"battery", battery.Start}, {"docking", docking.Start}, {"mission", mission.Start}, {Delivery, deliver},
 	}
 }

@@ -15,6 +15,11 @@ const limitMB = 4
 //go:embed vacuum.urdf
 var Vacuum string
 
+// Cleaner is the four-wheeled cleaner.
+//
+//go:embed cleaner.urdf
+var Cleaner string
+
 // Courier is the delivery robot.
 //
 //go:embed courier.urdf
@@ -22,7 +27,7 @@ var Courier string
 
 // Read returns a built-in robot by its name, or a file.
 func Read(name string) ([]byte, error) {
-	if text, builtIn := map[string]string{"vacuum": Vacuum, "": Vacuum, "courier": Courier}[strings.ToLower(name)]; builtIn {
+	if text, builtIn := map[string]string{"vacuum": Vacuum, "": Vacuum, "cleaner": Cleaner, "courier": Courier}[strings.ToLower(name)]; builtIn {
 		return []byte(text), nil
 	}
 	return input.Read(name, limitMB)

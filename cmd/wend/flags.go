@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+
 	"github.com/wend-robotics/wend/nav/geom"
 )
 
@@ -41,18 +44,64 @@ func (f poseFlag) Set(text string) error {
 	if text == "" { // as a launch file passes it
 		return nil
 	}
-	malformed := errors.New("write three numbers, X,Y,YAW, in metres and radians")
-	var numbers []float64
-	for field := range strings.SplitSeq(text, ",") {
-		number, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
-		if err != nil || !(math.Abs(number) < 1e9) {
-			return malformed
-		}
-		numbers = append(numbers, number)
-	}
-	if len(numbers) != 3 {
-		return malformed
+	numbers, ok := parseNumbers(text)
+	if !ok || len(numbers) != 3 {
+		return errors.New("write three numbers, X,Y,YAW, in metres and radians")
 	}
 	*f.pose = new(geom.NewPose(numbers[0], numbers[1], numbers[2]))
 	return nil
+}
+
+func parseNumbers(text string) (numbers []float64, ok bool) {
+	for field := range strings.SplitSeq(text, ",") {
+		number, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
+		if err != nil || !(math.Abs(number) < 1e9) {
+			return nil, false
+		}
+		numbers = append(numbers, number)
+	}
+	return numbers, true
+}
+
+// parsePoints reads X,Y,X,Y and so on.
+func parsePoints(text string) (points []geom.Point) {
+	if numbers, ok := parseNumbers(text); ok && len(numbers)%2 == 0 {
+		for pair := range slices.Chunk(numbers, 2) {
+			points = append(points, geom.Point{X: pair[0], Y: pair[1]})
+		}
+	}
+	return points
+}
+
+// parseArea reads two opposite corners of a rectangle, or all those of a polygon.
+func parseArea(text string) ([]geometry_msgs.Point, error) {
+	switch corners := parsePoints(text); {
+	case len(corners) > 2:
+		return convert.PointsMsg(corners), nil
+	case len(corners) == 2 && corners[0].X != corners[1].X && corners[0].Y != corners[1].Y:
+		return convert.PointsMsg(geom.Rectangle(corners[0], corners[1])), nil
+	}
+	return nil, errors.New("write two opposite corners as X1,Y1,X2,Y2 in metres, or three corners or more")
+}
+
+// eachFlag is a flag that can be repeated, and acts on each value in the order of the command line.
+type eachFlag struct {
+	form string
+	use  func(string) error
+}
+
+func (eachFlag) String() string { return "" }
+
+func (f eachFlag) Type() string { return f.form }
+
+func (f eachFlag) Set(text string) error { return f.use(text) }
+
+// splitNames reads a list with commas between.
+func splitNames(text string) (names []string) {
+	for name := range strings.SplitSeq(text, ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }

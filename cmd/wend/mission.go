@@ -25,22 +25,23 @@ the robot's map.yaml and map.pgm. Ctrl-C stops the run and still writes them.
 In Wend's own simulator, one seed gives one trace.`
 
 func newClean() *cobra.Command {
-	c := newMission(wend_msgs.RunMissionGoalClean)
+	c, f := newMission(wend_msgs.RunMissionGoalClean)
 	c.Short = "Explore a floor, clean it and dock"
 	c.Long = "A simulated robot that knows nothing of the floor leaves its dock, explores,\n" +
 		"cleans all that it can reach, recharges when it must, and docks again.\n" + missionHelp
 	c.Example = `  wend clean
   wend clean --world plan.png --resolution 0.02 --dock 1.2,0.4,-1.57
   wend clean --world map.yaml --params config/vacuum.yaml --seed 7
+  wend clean --mode both --keep-out 2.5,1,4.5,3
+  wend clean --state home --rooms kitchen,3
   wend clean --sensors realistic --map out/map.yaml
   wend clean --robot gazebo --gui`
-	c.Flags().Var(newChoice("lanes"), "strategy", "how to cover the floor")
-	c.Flags().Var(newChoice("vacuum"), "mode", "how to clean")
+	addOrderFlags(c, &f.mission.Order)
 	return c
 }
 
 func newExplore() *cobra.Command {
-	c := newMission(wend_msgs.RunMissionGoalExplore)
+	c, _ := newMission(wend_msgs.RunMissionGoalExplore)
 	c.Short = "Map a floor and dock"
 	c.Long = "A simulated robot leaves its dock, maps all that it can reach, and docks again.\n" + missionHelp
 	c.Example = "  wend explore --world plan.png --out my-map"
@@ -51,15 +52,17 @@ type missionFlags struct {
 	simFlags
 	robot   *choice
 	verbose bool
+	mission run.Mission
 }
 
-func newMission(job string) *cobra.Command {
+func newMission(job string) (*cobra.Command, *missionFlags) {
 	var f missionFlags
 	c := &cobra.Command{Use: job, Args: noArguments, RunE: func(c *cobra.Command, _ []string) error {
 		return f.execute(ros.UntilSignal(c.Context()), job)
 	}}
 	f.addMission(c)
-	return c
+	addZoneFlags(c, &f.mission.Zones)
+	return c, &f
 }
 
 func (f *missionFlags) addMission(c *cobra.Command) {
@@ -125,16 +128,17 @@ func (f *missionFlags) simulate(ctx context.Context, job string, orders func(*st
 	warn(r.Warning())
 	progress := newProgress(f.verbose)
 	var result *run.Result
-	if f.Gazebo {
+	if f.mission.Job = job; f.Gazebo {
+		r.Graph.Close() // it holds the state folder
 		if !f.verbose {
 			f.Options.Console, f.Options.LogLevels = os.Stderr, map[string]slog.Level{"": slog.LevelError + 1, stack.Gazebo: slog.LevelInfo}
 		}
-		result, err = run.InGazebo(ctx, f.Config, f.seed, job, rooms, progress.showMission)
+		result, err = run.InGazebo(ctx, f.Config, f.seed, f.mission, rooms, progress.showMission)
 	} else {
 		if rooms != nil {
 			r.Order(r.Operator, rooms)
 		}
-		result = r.Execute(ctx, job, progress.showMission)
+		result = r.Carry(ctx, f.mission, progress.showMission)
 	}
 	if progress.clear(); err != nil {
 		return err
@@ -143,6 +147,9 @@ func (f *missionFlags) simulate(ctx context.Context, job string, orders func(*st
 }
 
 func (f *missionFlags) conclude(result *run.Result) error {
+	if result.Outcome == wend_msgs.RunMissionResultBadOrder {
+		return errors.New(result.Message)
+	}
 	if err := f.report(result); err != nil || result.Done() {
 		return err
 	}

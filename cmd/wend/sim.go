@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,13 +30,14 @@ type simFlags struct {
 func (f *simFlags) add(c *cobra.Command, out string) {
 	flags := c.Flags()
 	flags.SortFlags = false
-	if f.body = newChoice(stack.Vacuum, stack.Courier); f.Deliver {
+	if f.body = newChoice(stack.Vacuum, stack.Cleaner, stack.Courier); f.Deliver {
 		f.body = newChoice(stack.Courier, stack.Vacuum)
 		flags.StringVar(&f.World, "world", "hotel", "hotel, grand_hotel, or a building `file`")
 	} else {
-		flags.StringVar(&f.World, "world", "flat", "flat, empty, or a `file`")
+		flags.StringVar(&f.World, "world", cmp.Or(f.World, "flat"), "flat, empty, hazards, or a `file`")
 		addPlanFlags(c, &f.Resolution, &f.Dock)
 		flags.StringVar(&f.Map, "map", "", "a map_server `file` that the robot finds itself on, in place of mapping and exploring")
+		flags.StringVar(&f.State, "state", "", "a `folder` in which the robot keeps its map and all else that it learns, for the next run")
 	}
 	flags.Var(f.body, "body", "the robot's build")
 	f.sensors = newChoice(sim.Ideal, sim.Realistic)

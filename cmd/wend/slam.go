@@ -28,12 +28,7 @@ The output folder gets trajectory.csv (t,x,y,yaw for every scan; t is the ipc
 time), map.yaml with map.pgm, and the picture map.png. Ctrl-C stops early and
 still writes them.`,
 		Example: "  wend slam csail.clf.gz --out csail",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("name one log, as in: wend slam run.clf --out map")
-			}
-			return nil
-		},
+		Args:    oneArgument("name one log, as in: wend slam run.clf --out map"),
 		RunE: func(c *cobra.Command, args []string) error {
 			return mapLog(ros.UntilSignal(c.Context()), args[0], out, scansOnly)
 		},

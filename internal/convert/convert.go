@@ -92,19 +92,53 @@ func Path(m nav_msgs.Path) geom.Path {
 	return path
 }
 
+// Point flattens a point onto the floor.
+func Point(p geometry_msgs.Point) geom.Point { return geom.Point{X: p.X, Y: p.Y} }
+
+// PointMsg is the inverse of [Point].
+func PointMsg(p geom.Point) geometry_msgs.Point { return geometry_msgs.Point{X: p.X, Y: p.Y} }
+
+// Points is [Point] for a list. It refuses one with a point that cannot be on a map.
+func Points(list []geometry_msgs.Point) (points []geom.Point, ok bool) {
+	for _, p := range list {
+		if points = append(points, Point(p)); !(Point(p).Len() < 1e6) {
+			return nil, false
+		}
+	}
+	return points, true
+}
+
+// PointsMsg is the inverse of [Points].
+func PointsMsg(points []geom.Point) []geometry_msgs.Point {
+	list := make([]geometry_msgs.Point, len(points))
+	for i, p := range points {
+		list[i] = PointMsg(p)
+	}
+	return list
+}
+
+// MaskMsg shows a mask as a map in which its cells are occupied.
+func MaskMsg(n *ros.Node, m grid.Mask) *nav_msgs.OccupancyGrid { return GridMsg(n, grid.AsMap(m)) }
+
 // GridMsg wraps a grid in the map frame. It shares the cells.
 func GridMsg(n *ros.Node, g grid.Occupancy) *nav_msgs.OccupancyGrid {
-	return &nav_msgs.OccupancyGrid{Header: Header(n, MapFrame), Data: g.Cells, Info: nav_msgs.MapMetaData{
-		Resolution: float32(g.Resolution), Width: uint32(g.Width), Height: uint32(g.Height),
-		Origin: PoseMsg(geom.Pose{Point: g.Origin}),
-	}}
+	return &nav_msgs.OccupancyGrid{Header: Header(n, MapFrame), Data: g.Cells, Info: layoutMsg(g.Layout)}
+}
+
+func layoutMsg(l grid.Layout) nav_msgs.MapMetaData {
+	return nav_msgs.MapMetaData{Resolution: float32(l.Resolution), Width: uint32(l.Width), Height: uint32(l.Height), Origin: PoseMsg(geom.Pose{Point: l.Origin})}
 }
 
 // Grid is the inverse of [GridMsg]. It refuses a grid that is malformed or turned.
 func Grid(m *nav_msgs.OccupancyGrid) (grid.Occupancy, bool) {
-	origin := Pose(m.Info.Origin)
+	l, ok := layout(m.Info, len(m.Data))
+	return grid.Occupancy{Layout: l, Cells: m.Data}, ok
+}
+
+func layout(info nav_msgs.MapMetaData, cells int) (grid.Layout, bool) {
+	origin := Pose(info.Origin)
 	// Rounding undoes float32, in which 0.05 is not 0.05.
-	resolution := math.Round(float64(m.Info.Resolution)*1e6) / 1e6
-	l := grid.Layout{Origin: origin.Point, Resolution: resolution, Width: int(m.Info.Width), Height: int(m.Info.Height)}
-	return grid.Occupancy{Layout: l, Cells: m.Data}, resolution > 0 && len(m.Data) == l.Size() && math.Abs(origin.Yaw) < 1e-6
+	resolution := math.Round(float64(info.Resolution)*1e6) / 1e6
+	l := grid.Layout{Origin: origin.Point, Resolution: resolution, Width: int(info.Width), Height: int(info.Height)}
+	return l, resolution > 0 && cells == l.Size() && math.Abs(origin.Yaw) < 1e-6
 }

@@ -17,6 +17,16 @@ type key struct {
 
 // label writes the title, the scale and the legend.
 func (c canvas) label(title, caption string, keys []key) error {
+	if err := c.heading(title, caption); err != nil {
+		return err
+	}
+	c.scaleBar(margin, float64(c.Height()-footer+28))
+	c.legend(keys, float64(c.Height()-footer+58))
+	return nil
+}
+
+// heading leaves the font at the caption's size.
+func (c canvas) heading(title, caption string) error {
 	c.SetColor(ink)
 	for _, line := range []struct {
 		text    string
@@ -27,8 +37,11 @@ func (c canvas) label(title, caption string, keys []key) error {
 		}
 		c.DrawString(line.text, margin, line.y)
 	}
-	c.scaleBar(margin, float64(c.Height()-footer+28))
-	x, y := float64(margin), float64(c.Height()-footer+58)
+	return nil
+}
+
+func (c canvas) legend(keys []key, y float64) {
+	x := float64(margin)
 	for _, k := range keys {
 		if !k.shown {
 			continue
@@ -42,7 +55,6 @@ func (c canvas) label(title, caption string, keys []key) error {
 		c.DrawString(k.label, x+28, y+6)
 		x += width + 50
 	}
-	return nil
 }
 
 func (c canvas) setFont(size float64) error {

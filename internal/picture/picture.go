@@ -2,7 +2,6 @@
 package picture
 
 import (
-	"bytes"
 	"image"
 	"image/color"
 	"math"
@@ -21,6 +20,7 @@ var (
 	addedColour = color.RGBA{150, 110, 170, 255}
 	bareColour  = color.RGBA{240, 240, 236, 255}
 	doneColour  = color.RGBA{196, 226, 244, 255}
+	wetColour   = color.RGBA{140, 214, 196, 255}
 	missColour  = color.RGBA{222, 60, 44, 255}
 	cleanTrack  = color.RGBA{28, 104, 176, 255}
 	travelTrack = color.RGBA{228, 150, 40, 255}
@@ -68,9 +68,7 @@ func (c canvas) finish(title, caption string, keys []key) ([]byte, error) {
 	if err := c.label(title, caption, keys); err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	err := c.EncodePNG(&out)
-	return out.Bytes(), err
+	return encode(c.Context)
 }
 
 func (c canvas) pixel(p geom.Point) (x, y float64) {
@@ -84,6 +82,14 @@ func (c canvas) line(path geom.Path, colour color.Color, thickness float64) {
 	}
 	c.SetColor(colour)
 	c.SetLineWidth(thickness)
+	c.Stroke()
+}
+
+func (c canvas) cross(x, y float64) {
+	c.DrawLine(x-4, y-4, x+4, y+4)
+	c.DrawLine(x-4, y+4, x+4, y-4)
+	c.SetColor(rugColour)
+	c.SetLineWidth(2)
 	c.Stroke()
 }
 

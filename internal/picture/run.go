@@ -14,7 +14,10 @@ type Run struct {
 	Plan, Solid    grid.Mask // at the start and at the end
 	Wanted, Done   grid.Mask // what is wanted and not done was missed
 	DoneLabel      string
-	Rugs           []geom.Path
+	Wet            grid.Mask
+	Rugs, Hazards  []geom.Path
+	Found          []geom.Point // hazards, by the robot
+	KeepOut, NoMop []geom.Polygon
 	Track          []Stretch
 	Dock, Robot    geom.Pose
 	Radius         float64
@@ -28,9 +31,17 @@ type Stretch struct {
 
 // PNG draws the run.
 func (r Run) PNG() ([]byte, error) {
+	c, err := r.draw()
+	if err != nil {
+		return nil, err
+	}
+	return encode(c.Context)
+}
+
+func (r Run) draw() (canvas, error) {
 	c := newCanvas(r.view(), r.colourAt)
 	r.drawOver(c)
-	return c.finish(r.Title, r.Caption, r.keys(c))
+	return c, c.label(r.Title, r.Caption, r.keys(c))
 }
 
 // view frames the floor that matters, since plans often have wide empty margins.
@@ -52,7 +63,9 @@ func (r Run) colourAt(p geom.Point) color.RGBA {
 		return solidColour
 	case r.Solid.At(p, true):
 		return addedColour
-	case r.Done.At(p, false):
+	case r.Wet.Size() > 0 && r.Wet.At(p, false):
+		return wetColour
+	case r.Done.Size() > 0 && r.Done.At(p, false):
 		return doneColour
 	case r.Wanted.At(p, false):
 		return missColour
@@ -66,7 +79,19 @@ func (r Run) drawOver(c canvas) {
 	for _, rug := range r.Rugs {
 		c.line(append(rug, rug[0]), rugColour, 1.5)
 	}
+	for _, zone := range r.NoMop {
+		c.line(zone.Outline(), addedColour, 2)
+	}
 	c.SetDash()
+	for _, zone := range r.KeepOut {
+		c.line(zone.Outline(), addedColour, 3)
+	}
+	for _, hazard := range r.Hazards {
+		c.line(append(hazard, hazard[0]), ink, 2.5)
+	}
+	for _, p := range r.Found {
+		c.cross(c.pixel(p))
+	}
 	for _, s := range r.Track {
 		if !s.Cleaning {
 			c.line(s.Path, travelTrack, thickness)
@@ -86,12 +111,17 @@ func (r Run) drawOver(c canvas) {
 
 func (r Run) keys(c canvas) []key {
 	return []key{
-		{r.DoneLabel, true, c.patch(doneColour)},
+		{r.DoneLabel, r.DoneLabel != "", c.patch(doneColour)},
+		{"mopped", slices.Contains(r.Wet.Cells, true), c.patch(wetColour)},
 		{"missed", true, c.patch(missColour)},
-		{"out of reach", true, c.patch(bareColour)},
+		{"not to be cleaned", true, c.patch(bareColour)},
 		{"solid", true, c.patch(solidColour)},
 		{"put down during the run", !slices.Equal(r.Plan.Cells, r.Solid.Cells), c.patch(addedColour)},
 		{"rug", len(r.Rugs) > 0, c.stroke(rugColour, 5, 4)},
+		{"hazard", len(r.Hazards) > 0, c.stroke(ink)},
+		{"found by the robot", len(r.Found) > 0, c.cross},
+		{"keep out", len(r.KeepOut) > 0, c.stroke(addedColour)},
+		{"no mop", len(r.NoMop) > 0, c.stroke(addedColour, 5, 4)},
 		{"cleaning", slices.ContainsFunc(r.Track, func(s Stretch) bool { return s.Cleaning }), c.stroke(cleanTrack)},
 		{"travelling", true, c.stroke(travelTrack)},
 		{"dock", true, func(x, y float64) { c.dock(x, y, 9, 0) }},

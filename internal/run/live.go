@@ -14,11 +14,9 @@ const simulatorFailed = "simulator_failed"
 
 // InGazebo is [Run.Execute] for a stack that has the Gazebo bridge. The nodes
 // follow Gazebo's clock, in a graph that ROS 2 does not see.
-func InGazebo(ctx context.Context, c stack.Config, seed uint64, job string, rooms []string, progress func(wend_msgs.MissionStatus)) (*Result, error) {
+func InGazebo(ctx context.Context, c stack.Config, seed uint64, m Mission, rooms []string, progress func(wend_msgs.MissionStatus)) (*Result, error) {
 	c.Options.Parameters.Set("/**", "use_sim_time", true)
-	if job != Deliver {
-		c.Options.Parameters.Set("/**/mission", "autostart", job)
-	}
+	c.Options.Parameters.Set("/**/mission", "autostart", "none")
 	live, began := ros.NewLive(), time.Now()
 	live.Seed = seed
 	s, err := stack.Start(live, c)
@@ -30,8 +28,10 @@ func InGazebo(ctx context.Context, c stack.Config, seed uint64, job string, room
 	ctx, end := context.WithCancel(ctx)
 	defer end()
 	bridge.Post(func() {
-		if w.Listen(bridge); job == Deliver {
+		if w.Listen(bridge); m.Job == Deliver {
 			w.Order(bridge, rooms)
+		} else {
+			w.Send(bridge, m)
 		}
 		bridge.Every(slice, func() {
 			if progress(w.status); w.hopeless() || w.ended() {

@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/sim/world"
+
 	"github.com/wend-robotics/wend/internal/mapfile"
 	"github.com/wend-robotics/wend/internal/output"
 	"github.com/wend-robotics/wend/internal/picture"
@@ -54,7 +57,7 @@ func (r *Result) Write(dir string) error {
 func (r *Result) encode() (map[string][]byte, error) {
 	report, reportErr := json.MarshalIndent(r.Report, "", "  ")
 	plan, planErr := mapfile.EncodePNG(r.run.World.Plan())
-	drawing, drawingErr := r.picture().PNG()
+	drawing, drawingErr := r.Picture().PNG()
 	description, pgm := mapfile.Encode(r.run.floor, "map.pgm")
 	return map[string][]byte{
 		"report.json": append(report, '\n'), "trace.csv": r.Trace(), "run.png": drawing, "plan.png": plan,
@@ -82,7 +85,8 @@ func (r *Result) Trace() []byte {
 	return out
 }
 
-func (r *Result) picture() picture.Run {
+// Picture returns run.png, still to be drawn.
+func (r *Result) Picture() picture.Run {
 	truth := r.run.Truth
 	p := picture.Run{
 		Title:   fmt.Sprintf("%s: %s", filepath.Base(r.World), r.Outcome),
@@ -91,13 +95,23 @@ func (r *Result) picture() picture.Run {
 	}
 	if r.Cleaning == nil {
 		p.Done, p.DoneLabel = grid.Convert(r.run.floor, grid.IsFree), "mapped"
+	} else if r.Mode == wend_msgs.CleaningOrderMop {
+		p.Done, p.DoneLabel, p.Wanted = grid.Mask{}, "", p.Wanted.Clone()
+		grid.Keep(p.Wanted, world.Paint(p.Wanted.Layout, r.run.World.Rugs), false)
+	}
+	p.Wet, p.KeepOut, p.NoMop = r.Score.Wet, r.run.brief.KeepOut, r.run.brief.NoMop
+	for _, shape := range slices.Concat(r.run.World.Barriers(), r.run.World.Cables) {
+		p.Hazards = append(p.Hazards, shape.Outline())
+	}
+	for _, h := range r.run.hazards {
+		p.Found = append(p.Found, h.Point)
 	}
 	trace := truth.Trace()
 	for i, s := range trace {
 		if i == 0 || s.Leapt(trace[i-1]) {
-			p.Track = append(p.Track, picture.Stretch{Cleaning: s.Vacuum})
-		} else if s.Vacuum != trace[i-1].Vacuum {
-			p.Track = append(p.Track, picture.Stretch{Cleaning: s.Vacuum, Path: geom.Path{trace[i-1].Pose.Point}})
+			p.Track = append(p.Track, picture.Stretch{Cleaning: s.Vacuum || s.Mop})
+		} else if (s.Vacuum || s.Mop) != (trace[i-1].Vacuum || trace[i-1].Mop) {
+			p.Track = append(p.Track, picture.Stretch{Cleaning: s.Vacuum || s.Mop, Path: geom.Path{trace[i-1].Pose.Point}})
 		}
 		if last := &p.Track[len(p.Track)-1]; len(last.Path) == 0 || last.Path.End() != s.Pose.Point {
 			last.Path = append(last.Path, s.Pose.Point)

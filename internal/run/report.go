@@ -36,7 +36,8 @@ type Report struct {
 	LowestBattery  float64 `json:"lowest_battery"`
 	Contacts       int     `json:"contacts"`
 	DeepestContact float64 `json:"deepest_contact_m"`
-	Falls          int     `json:"falls"` // no world has a drop
+	Falls          int     `json:"falls"`
+	Snags          int     `json:"snags"`
 	Recharges      int     `json:"recharges"`
 	Docked         bool    `json:"docked"`
 	Sensors        string  `json:"sensors"`
@@ -61,6 +62,13 @@ type Cleaning struct {
 	Repeated      float64 `json:"repeated_m2"`
 	DustRemoved   float64 `json:"dust_removed"`
 	Mopped        float64 `json:"mopped"`
+	FilmRemoved   float64 `json:"film_removed"`
+	Water         float64 `json:"water_ml"`
+	WaterOnRugs   float64 `json:"water_on_rugs_ml"`
+	WetRug        float64 `json:"wet_rug_m2"`
+	WetDust       float64 `json:"wet_dust_m2"`
+	Strategy      string  `json:"strategy"`
+	Mode          string  `json:"mode"`
 }
 
 // Result is a run that has ended.
@@ -85,26 +93,33 @@ func (w *Witness) judge(outcome, message string, wall time.Duration) *Result {
 		SimTime: round(state.Time), WallTime: round(wall.Seconds()), DockedTime: round(totals.DockedTime),
 		Energy: round(totals.Energy), LowestBattery: round(totals.LowestBattery),
 		Contacts: totals.Contacts, DeepestContact: round(totals.DeepestContact),
-		Recharges: int(w.status.Recharges), Docked: state.Docked,
+		Falls: totals.Falls, Snags: totals.Snags, Recharges: int(w.status.Recharges), Docked: state.Docked,
 		Sensors: w.Truth.Params().Sensors, PoseError: round(math.Sqrt(w.squaredErrors / max(w.poses, 1))),
 	}
 	if w.Site != nil {
 		return w.judgeRound(report)
 	}
-	s := score.Judge(w.World, w.Truth)
+	s := w.brief.Judge(w.World, w.Truth)
 	report.World, report.Distance, report.Mapping = w.World.Name, round(s.Distance), &Mapping{round(s.CoverableArea), round(s.Mapped(w.floor))}
 	achieved, patch := report.Mapped, 0.0
 	if w.job == wend_msgs.RunMissionGoalClean {
-		achieved, patch = s.Coverage, s.LargestMiss
+		switch achieved, patch = s.Coverage, s.LargestMiss; w.order.Mode {
+		case wend_msgs.CleaningOrderMop:
+			achieved, patch = s.MoppedAwayFromRugs, 0
+		case wend_msgs.CleaningOrderBoth:
+			achieved = min(achieved, s.MoppedAwayFromRugs)
+		}
 		report.Cleaning = &Cleaning{
 			Coverage: round(s.Coverage), CoverageTight: round(s.CoverageTight), Uncleaned: round((1 - s.Coverage) * s.CoverableArea),
 			PathRatio: round(s.PathRatio), Repeated: round(s.RepeatedArea), DustRemoved: round(s.DustRemoved), Mopped: round(s.Mopped),
+			FilmRemoved: round(s.FilmRemoved), Water: round(totals.Water), WaterOnRugs: round(totals.WaterOnRugs), WetRug: round(s.WetRug), WetDust: round(s.WetDust),
+			Strategy: w.order.Strategy, Mode: w.order.Mode,
 		}
 	}
 	// The robot cannot know of floor that it never saw free, such as a room behind a box.
 	if report.Done() && s.CoverableArea > 0 && (achieved < leastDone || patch >= largestMiss) {
 		report.Outcome = wend_msgs.RunMissionResultIncomplete
-		report.Message = fmt.Sprintf("the robot found no way to %.2f m² of the floor; run.png shows where", (1-achieved)*s.CoverableArea)
+		report.Message = fmt.Sprintf("the robot did not get to %.2f m² of the floor; run.png shows where", (1-achieved)*s.CoverableArea)
 	}
 	return &Result{Report: report, Score: s, run: w, states: w.Truth.Trace()}
 }

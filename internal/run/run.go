@@ -16,6 +16,7 @@ const (
 	interrupted  = "interrupted"
 	batteryEmpty = "battery_empty"
 	stalled      = "stalled"
+	fell         = "fell"
 )
 
 const (
@@ -60,18 +61,23 @@ func (r *Run) start(c stack.Config, seed uint64) error {
 // Execute runs a job of RunMission, or the round that was ordered, to its end, or until ctx is done, and
 // closes the nodes. It calls progress, if not nil, each simulated second.
 func (r *Run) Execute(ctx context.Context, job string, progress func(wend_msgs.MissionStatus)) *Result {
+	return r.Carry(ctx, Mission{RunMissionGoal: wend_msgs.RunMissionGoal{Job: job}}, progress)
+}
+
+// Carry is [Run.Execute] for a whole mission.
+func (r *Run) Carry(ctx context.Context, m Mission, progress func(wend_msgs.MissionStatus)) *Result {
 	defer r.Graph.Close()
 	began := time.Now()
-	ended := r.ended
-	if job != Deliver {
-		ended = ros.NewActionClient(r.Operator, "run_mission", wend_msgs.RunMission).Send(&wend_msgs.RunMissionGoal{Job: job}, nil).Done
+	if m.Job != Deliver {
+		r.status.Outcome = "" // of an earlier mission
+		r.Send(r.Operator, m)
 	}
 	for {
 		r.Graph.Run(slice)
 		if progress != nil {
 			progress(r.status)
 		}
-		if ended() || ctx.Err() != nil || r.hopeless() {
+		if r.ended() || ctx.Err() != nil || r.hopeless() {
 			return r.Result(time.Since(began))
 		}
 	}
@@ -84,6 +90,8 @@ func (w *Witness) hopeless() bool {
 		w.done, w.doneAt = done, state.Time
 	}
 	switch {
+	case w.Truth.Totals().Falls > 0:
+		w.outcome, w.message = fell, "the robot fell down the stairs"
 	case state.Battery <= 0 && !state.Docked:
 		w.outcome, w.message = batteryEmpty, "the battery ran flat away from a live dock"
 	case state.Time-w.doneAt > stallAfter.Seconds():

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
 )
 
 // Headline sums up a run in one line.
@@ -15,6 +17,9 @@ func (r Report) Headline() string {
 	share, verb := r.Mapped, "mapped"
 	if r.Cleaning != nil {
 		share, verb = r.Coverage, "cleaned"
+		if r.Mode == wend_msgs.CleaningOrderMop {
+			return fmt.Sprintf("%s of the hard floor mopped, %.0f m driven in %s", percent(r.Mopped), r.Distance, clock(r.SimTime))
+		}
 	}
 	return fmt.Sprintf("%s of %.1f m² %s, %.0f m driven in %s", percent(share), r.Coverable, verb, r.Distance, clock(r.SimTime))
 }
@@ -29,8 +34,14 @@ func (r Report) Summary() string {
 	if r.Message != "" {
 		row("cause", "%s", r.Message)
 	}
-	if r.Cleaning != nil {
+	if r.Cleaning != nil && r.Mode != wend_msgs.CleaningOrderMop {
 		row("floor", "%.2f m² missed, %s of the dust removed, path ratio %.2f", r.Uncleaned, percent(r.DustRemoved), r.PathRatio)
+	}
+	if r.Cleaning != nil && r.Mode != wend_msgs.CleaningOrderVacuum {
+		row("mop", "%s of the hard floor, with %.0f mL; %.2f m² of rug wetted", percent(r.Mopped), r.Water, r.WetRug)
+	}
+	if r.Snags+r.Falls > 0 {
+		row("hazards", "falls %d, caught by a cable %d", r.Falls, r.Snags)
 	}
 	if r.Delivery != nil {
 		row("rooms", "%s", r.summary())

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/wend-robotics/wend/nav/hazard"
+	"github.com/wend-robotics/wend/sim/score"
+
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
@@ -18,10 +21,13 @@ import (
 // Witness gathers what a report needs: the simulator's truth, and what the robot says.
 type Witness struct {
 	*stack.Stack
-	seed   uint64
-	floor  grid.Occupancy
-	status wend_msgs.MissionStatus
-	job    string // the last that has a score
+	seed    uint64
+	floor   grid.Occupancy
+	status  wend_msgs.MissionStatus
+	job     string // the last that has a score
+	order   wend_msgs.CleaningOrder
+	brief   score.Brief
+	hazards hazard.List
 
 	round   wend_msgs.DeliveryStatus
 	awaited int // orders
@@ -56,8 +62,41 @@ func (w *Witness) Listen(n *ros.Node) {
 	ros.Subscribe(n, "map", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) { w.floor, _ = convert.Grid(m) })
 	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), func(m *wend_msgs.MissionStatus) {
 		if w.status = *m; m.Job != wend_msgs.RunMissionGoalDock {
-			w.job = cmp.Or(m.Job, w.job)
+			w.job, w.order = cmp.Or(m.Job, w.job), m.Order
+			w.brief.Partial = len(m.Order.Rooms)+len(m.Order.Zone)+len(m.Order.Spots) > 0
 		}
+	})
+	ros.Subscribe(n, "not_ordered", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) {
+		if spared, ok := convert.Grid(m); ok {
+			w.brief.Spared = grid.Convert(spared, func(v int8) bool { return v == grid.Occupied })
+		}
+	})
+	ros.Subscribe(n, "hazards", ros.LatchedQoS(), func(m *wend_msgs.Hazards) { w.hazards = convert.Hazards(m) })
+	ros.Subscribe(n, "zones", ros.LatchedQoS(), func(m *wend_msgs.Zones) {
+		zones := convert.Zones(m)
+		w.brief.KeepOut, w.brief.NoMop = zones[wend_msgs.ZoneKeepOut], zones[wend_msgs.ZoneNoMop]
+	})
+}
+
+// Mission is a goal of RunMission, and the zones to add before it.
+type Mission struct {
+	wend_msgs.RunMissionGoal
+	Zones []wend_msgs.Zone
+}
+
+// Send orders a mission from the node that the witness listens on.
+func (w *Witness) Send(n *ros.Node, m Mission) {
+	edit, missions := ros.NewClient(n, "rooms/edit_zones", wend_msgs.EditZones), ros.NewActionClient(n, "run_mission", wend_msgs.RunMission)
+	n.Spawn(func(t *ros.Task) {
+		if len(m.Zones) > 0 {
+			if answer, err := ros.Await(t, edit.Call(&wend_msgs.EditZonesRequest{Add: m.Zones})); err != nil {
+				return
+			} else if !answer.Success {
+				w.outcome, w.message = wend_msgs.RunMissionResultBadOrder, answer.Message
+				return
+			}
+		}
+		missions.Send(&m.RunMissionGoal, nil)
 	})
 }
 

@@ -25,6 +25,21 @@ func (m *Point) CDR(s *cdr.Stream) {
 	cdr.Number(s, &m.Z)
 }
 
+// PointStamped is geometry_msgs/msg/PointStamped.
+type PointStamped struct {
+	Header std_msgs.Header
+	Point  Point
+}
+
+// ROSType implements msgs.Message.
+func (*PointStamped) ROSType() string { return "geometry_msgs/msg/PointStamped" }
+
+// CDR implements msgs.Message.
+func (m *PointStamped) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	m.Point.CDR(s)
+}
+
 // Pose is geometry_msgs/msg/Pose.
 type Pose struct {
 	Position    Point

@@ -5,13 +5,18 @@ package wend_msgs
 
 import (
 	"github.com/wend-robotics/wend/msgs"
+	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
 	"github.com/wend-robotics/wend/msgs/cdr"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 )
 
 // CoverGoal is wend_msgs/action/Cover_Goal.
 type CoverGoal struct {
-	Resume bool // go on with the last job and keep what it cleaned
+	Resume  bool // go on with the last job and keep what it cleaned
+	Order   CleaningOrder
+	Explore bool // the map is not complete: look into each room before cleaning it
 }
 
 // ROSType implements msgs.Message.
@@ -20,10 +25,13 @@ func (*CoverGoal) ROSType() string { return "wend_msgs/action/Cover_Goal" }
 // CDR implements msgs.Message.
 func (m *CoverGoal) CDR(s *cdr.Stream) {
 	cdr.Bool(s, &m.Resume)
+	m.Order.CDR(s)
+	cdr.Bool(s, &m.Explore)
 }
 
 // CoverResult is wend_msgs/action/Cover_Result.
 type CoverResult struct {
+	Refused     bool // the order makes no sense
 	Complete    bool // false if more than slivers were left
 	CleanedM2   float32
 	RemainingM2 float32 // floor that is, or was, within reach and is not clean
@@ -36,6 +44,7 @@ func (*CoverResult) ROSType() string { return "wend_msgs/action/Cover_Result" }
 
 // CDR implements msgs.Message.
 func (m *CoverResult) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Refused)
 	cdr.Bool(s, &m.Complete)
 	cdr.Number(s, &m.CleanedM2)
 	cdr.Number(s, &m.RemainingM2)
@@ -45,9 +54,10 @@ func (m *CoverResult) CDR(s *cdr.Stream) {
 
 // CoverFeedback is wend_msgs/action/Cover_Feedback.
 type CoverFeedback struct {
+	MappedM2    float32 // free floor on the map
 	CleanedM2   float32
 	RemainingM2 float32
-	Progress    float32 // share of the planned driving that is done
+	Progress    float32 // share of the work that is done, as far as that is known
 }
 
 // ROSType implements msgs.Message.
@@ -55,12 +65,13 @@ func (*CoverFeedback) ROSType() string { return "wend_msgs/action/Cover_Feedback
 
 // CDR implements msgs.Message.
 func (m *CoverFeedback) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.MappedM2)
 	cdr.Number(s, &m.CleanedM2)
 	cdr.Number(s, &m.RemainingM2)
 	cdr.Number(s, &m.Progress)
 }
 
-// Cover is wend_msgs/action/Cover. Clean all the floor that the robot can reach on the map.
+// Cover is wend_msgs/action/Cover. Clean the floor that is ordered, as far as the robot can reach it.
 var Cover = msgs.Action[*CoverGoal, *CoverResult, *CoverFeedback]{Name: "wend_msgs/action/Cover"}
 
 // ExploreGoal is wend_msgs/action/Explore_Goal.
@@ -109,7 +120,8 @@ var Explore = msgs.Action[*ExploreGoal, *ExploreResult, *ExploreFeedback]{Name: 
 
 // RunMissionGoal is wend_msgs/action/RunMission_Goal.
 type RunMissionGoal struct {
-	Job string
+	Job   string
+	Order CleaningOrder // for the job clean
 }
 
 // ROSType implements msgs.Message.
@@ -118,6 +130,7 @@ func (*RunMissionGoal) ROSType() string { return "wend_msgs/action/RunMission_Go
 // CDR implements msgs.Message.
 func (m *RunMissionGoal) CDR(s *cdr.Stream) {
 	cdr.String(s, &m.Job, 0)
+	m.Order.CDR(s)
 }
 
 // Constants of RunMissionGoal.
@@ -160,6 +173,11 @@ const (
 	RunMissionResultDockNoCharge    string = "dock_no_charge"
 	RunMissionResultBatteryTooWeak  string = "battery_too_weak"
 	RunMissionResultLost            string = "lost"
+	RunMissionResultBadOrder        string = "bad_order"
+	RunMissionResultNoWater         string = "no_water"
+	RunMissionResultTrapped         string = "trapped"
+	RunMissionResultSensorFailed    string = "sensor_failed"
+	RunMissionResultNotStored       string = "not_stored"
 )
 
 // RunMissionFeedback is wend_msgs/action/RunMission_Feedback.
@@ -235,10 +253,35 @@ func (m *Bumper) CDR(s *cdr.Stream) {
 	cdr.Bool(s, &m.Right)
 }
 
+// CleanerStatus is wend_msgs/msg/CleanerStatus.
+type CleanerStatus struct {
+	Header     std_msgs.Header
+	Surface    string // under the robot; empty if no sensor tells
+	NeedsWater bool   // the tank has run dry, and has not been filled since
+}
+
+// ROSType implements msgs.Message.
+func (*CleanerStatus) ROSType() string { return "wend_msgs/msg/CleanerStatus" }
+
+// CDR implements msgs.Message.
+func (m *CleanerStatus) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.String(s, &m.Surface, 0)
+	cdr.Bool(s, &m.NeedsWater)
+}
+
+// Constants of CleanerStatus.
+const (
+	CleanerStatusHard   string = "hard"
+	CleanerStatusCarpet string = "carpet"
+)
+
 // CleaningCommand is wend_msgs/msg/CleaningCommand. What the cleaning hardware is to do. Repeat it: the hardware switches off after a second of silence.
 type CleaningCommand struct {
 	Suction float32 // share of the nominal suction power; 0 is off
-	Mop     bool    // the mop's pump
+	Mop     bool    // lower the pad, and turn it
+	Brushes bool    // the side brushes
+	Water   bool    // open the valve
 }
 
 // ROSType implements msgs.Message.
@@ -247,6 +290,55 @@ func (*CleaningCommand) ROSType() string { return "wend_msgs/msg/CleaningCommand
 // CDR implements msgs.Message.
 func (m *CleaningCommand) CDR(s *cdr.Stream) {
 	cdr.Number(s, &m.Suction)
+	cdr.Bool(s, &m.Mop)
+	cdr.Bool(s, &m.Brushes)
+	cdr.Bool(s, &m.Water)
+}
+
+// CleaningOrder is wend_msgs/msg/CleaningOrder. What to clean, and how. With no room, zone or spot, it is the whole floor.
+type CleaningOrder struct {
+	Strategy string                // empty for the mission's parameter
+	Mode     string                // likewise
+	Rooms    []string              // names or ids, in the order of cleaning
+	Zone     []geometry_msgs.Point // the corners of an area, in the map frame
+	Spots    []geometry_msgs.Point // the middles of discs of spot_radius
+}
+
+// ROSType implements msgs.Message.
+func (*CleaningOrder) ROSType() string { return "wend_msgs/msg/CleaningOrder" }
+
+// CDR implements msgs.Message.
+func (m *CleaningOrder) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Strategy, 0)
+	cdr.String(s, &m.Mode, 0)
+	cdr.Sequence(s, &m.Rooms, 0, 4, func(v *string) { cdr.String(s, v, 0) })
+	cdr.Sequence(s, &m.Zone, 0, 24, func(v *geometry_msgs.Point) { v.CDR(s) })
+	cdr.Sequence(s, &m.Spots, 0, 24, func(v *geometry_msgs.Point) { v.CDR(s) })
+}
+
+// Constants of CleaningOrder.
+const (
+	CleaningOrderCells  string = "cells"
+	CleaningOrderLanes  string = "lanes"
+	CleaningOrderSpiral string = "spiral"
+	CleaningOrderBounce string = "bounce"
+	CleaningOrderVacuum string = "vacuum"
+	CleaningOrderMop    string = "mop"
+	CleaningOrderBoth   string = "both"
+)
+
+// CleaningRequest is wend_msgs/msg/CleaningRequest. What the cleaner is to do where the robot is. Repeat it: it lapses after half a second.
+type CleaningRequest struct {
+	Vacuum bool
+	Mop    bool // the cleaner mops only floor that it knows to be hard
+}
+
+// ROSType implements msgs.Message.
+func (*CleaningRequest) ROSType() string { return "wend_msgs/msg/CleaningRequest" }
+
+// CDR implements msgs.Message.
+func (m *CleaningRequest) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Vacuum)
 	cdr.Bool(s, &m.Mop)
 }
 
@@ -290,6 +382,21 @@ const (
 	DeliveryStatusLost        string = "lost"
 )
 
+// Dirt is wend_msgs/msg/Dirt. A dirt sensor in the airway.
+type Dirt struct {
+	Header std_msgs.Header
+	Grams  float32 // picked up since the last message
+}
+
+// ROSType implements msgs.Message.
+func (*Dirt) ROSType() string { return "wend_msgs/msg/Dirt" }
+
+// CDR implements msgs.Message.
+func (m *Dirt) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Number(s, &m.Grams)
+}
+
 // DockBeacon is wend_msgs/msg/DockBeacon. One sighting of the dock's beacon, in the header's frame. Nothing is sent while it is out of sight.
 type DockBeacon struct {
 	Header  std_msgs.Header
@@ -332,12 +439,83 @@ func (m *EnergyStatus) CDR(s *cdr.Stream) {
 	cdr.Bool(s, &m.GoHome)
 }
 
+// FloorReflectance is wend_msgs/msg/FloorReflectance. What the infrared sensors that face down see.
+type FloorReflectance struct {
+	Header      std_msgs.Header
+	Sensors     []geometry_msgs.Point // where each is, in the header's frame
+	Reflectance []float32             // for each, from 0 to 1: high on hard floor, low on carpet, none over a drop
+}
+
+// ROSType implements msgs.Message.
+func (*FloorReflectance) ROSType() string { return "wend_msgs/msg/FloorReflectance" }
+
+// CDR implements msgs.Message.
+func (m *FloorReflectance) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Sequence(s, &m.Sensors, 0, 24, func(v *geometry_msgs.Point) { v.CDR(s) })
+	cdr.Numbers(s, &m.Reflectance, 0)
+}
+
+// Hazard is wend_msgs/msg/Hazard. A place that the lidar shows as free, and where the robot must not go.
+type Hazard struct {
+	Kind     string
+	Position geometry_msgs.Point
+	Radius   float32 // m to stay away; 0 in a report from the base
+}
+
+// ROSType implements msgs.Message.
+func (*Hazard) ROSType() string { return "wend_msgs/msg/Hazard" }
+
+// CDR implements msgs.Message.
+func (m *Hazard) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Kind, 0)
+	m.Position.CDR(s)
+	cdr.Number(s, &m.Radius)
+}
+
+// Constants of Hazard.
+const (
+	HazardCliff string = "cliff"
+	HazardEcho  string = "echo"
+	HazardBump  string = "bump"
+	HazardCable string = "cable"
+)
+
+// Hazards is wend_msgs/msg/Hazards.
+type Hazards struct {
+	Header  std_msgs.Header
+	Hazards []Hazard
+}
+
+// ROSType implements msgs.Message.
+func (*Hazards) ROSType() string { return "wend_msgs/msg/Hazards" }
+
+// CDR implements msgs.Message.
+func (m *Hazards) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Sequence(s, &m.Hazards, 0, 32, func(v *Hazard) { v.CDR(s) })
+}
+
+// History is wend_msgs/msg/History.
+type History struct {
+	Runs []Run // the oldest first
+}
+
+// ROSType implements msgs.Message.
+func (*History) ROSType() string { return "wend_msgs/msg/History" }
+
+// CDR implements msgs.Message.
+func (m *History) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Runs, 0, 50, func(v *Run) { v.CDR(s) })
+}
+
 // MissionStatus is wend_msgs/msg/MissionStatus. What the robot is doing.
 type MissionStatus struct {
 	Header      std_msgs.Header
 	State       string
-	Job         string  // of this mission or the last, as in RunMission
-	MappedM2    float32 // free floor on the map
+	Job         string        // of this mission or the last, as in RunMission
+	Order       CleaningOrder // of that job, if it is clean
+	MappedM2    float32       // free floor on the map
 	CleanedM2   float32
 	RemainingM2 float32 // floor still to clean
 	Progress    float32 // of the cleaning, from 0 to 1
@@ -354,6 +532,7 @@ func (m *MissionStatus) CDR(s *cdr.Stream) {
 	m.Header.CDR(s)
 	cdr.String(s, &m.State, 0)
 	cdr.String(s, &m.Job, 0)
+	m.Order.CDR(s)
 	cdr.Number(s, &m.MappedM2)
 	cdr.Number(s, &m.CleanedM2)
 	cdr.Number(s, &m.RemainingM2)
@@ -372,6 +551,7 @@ const (
 	MissionStatusCleaning  string = "cleaning"
 	MissionStatusReturning string = "returning"
 	MissionStatusCharging  string = "charging"
+	MissionStatusRefilling string = "refilling"
 	MissionStatusPaused    string = "paused"
 	MissionStatusLost      string = "lost"
 )
@@ -406,6 +586,134 @@ const (
 	OrderCanceled  string = "canceled"
 	OrderFailed    string = "failed"
 )
+
+// Room is wend_msgs/msg/Room.
+type Room struct {
+	ID     uint16
+	Name   string
+	AreaM2 float32
+	Middle geometry_msgs.Point // where it is widest, for a label
+}
+
+// ROSType implements msgs.Message.
+func (*Room) ROSType() string { return "wend_msgs/msg/Room" }
+
+// CDR implements msgs.Message.
+func (m *Room) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.ID)
+	cdr.String(s, &m.Name, 0)
+	cdr.Number(s, &m.AreaM2)
+	m.Middle.CDR(s)
+}
+
+// Rooms is wend_msgs/msg/Rooms. The rooms of the map.
+type Rooms struct {
+	Header std_msgs.Header
+	Rooms  []Room
+	Info   nav_msgs.MapMetaData
+	Labels []uint16 // the id of each cell's room, or 0, in the order of an OccupancyGrid
+}
+
+// ROSType implements msgs.Message.
+func (*Rooms) ROSType() string { return "wend_msgs/msg/Rooms" }
+
+// CDR implements msgs.Message.
+func (m *Rooms) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Sequence(s, &m.Rooms, 0, 34, func(v *Room) { v.CDR(s) })
+	m.Info.CDR(s)
+	cdr.Numbers(s, &m.Labels, 0)
+}
+
+// NewRooms returns the message with its defaults, which are not all zero.
+func NewRooms() *Rooms {
+	return &Rooms{
+		Info: *nav_msgs.NewMapMetaData(),
+	}
+}
+
+// Run is wend_msgs/msg/Run. A mission that has ended.
+type Run struct {
+	Began     builtin_interfaces.Time
+	Job       string
+	Order     CleaningOrder
+	Outcome   string
+	Message   string
+	DurationS float32
+	CleanedM2 float32
+	Recharges uint16
+}
+
+// ROSType implements msgs.Message.
+func (*Run) ROSType() string { return "wend_msgs/msg/Run" }
+
+// CDR implements msgs.Message.
+func (m *Run) CDR(s *cdr.Stream) {
+	m.Began.CDR(s)
+	cdr.String(s, &m.Job, 0)
+	m.Order.CDR(s)
+	cdr.String(s, &m.Outcome, 0)
+	cdr.String(s, &m.Message, 0)
+	cdr.Number(s, &m.DurationS)
+	cdr.Number(s, &m.CleanedM2)
+	cdr.Number(s, &m.Recharges)
+}
+
+// WaterTank is wend_msgs/msg/WaterTank.
+type WaterTank struct {
+	Header     std_msgs.Header
+	LevelMl    float32
+	CapacityMl float32
+}
+
+// ROSType implements msgs.Message.
+func (*WaterTank) ROSType() string { return "wend_msgs/msg/WaterTank" }
+
+// CDR implements msgs.Message.
+func (m *WaterTank) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Number(s, &m.LevelMl)
+	cdr.Number(s, &m.CapacityMl)
+}
+
+// Zone is wend_msgs/msg/Zone. A part of the floor with a rule from the owner.
+type Zone struct {
+	Name    string
+	Kind    string
+	Outline []geometry_msgs.Point // the corners, in the map frame
+}
+
+// ROSType implements msgs.Message.
+func (*Zone) ROSType() string { return "wend_msgs/msg/Zone" }
+
+// CDR implements msgs.Message.
+func (m *Zone) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Name, 0)
+	cdr.String(s, &m.Kind, 0)
+	cdr.Sequence(s, &m.Outline, 0, 24, func(v *geometry_msgs.Point) { v.CDR(s) })
+}
+
+// Constants of Zone.
+const (
+	ZoneKeepOut   string = "keep_out"
+	ZoneNoMop     string = "no_mop"
+	ZoneDarkFloor string = "dark_floor"
+)
+
+// Zones is wend_msgs/msg/Zones.
+type Zones struct {
+	Header std_msgs.Header
+	Zones  []Zone
+}
+
+// ROSType implements msgs.Message.
+func (*Zones) ROSType() string { return "wend_msgs/msg/Zones" }
+
+// CDR implements msgs.Message.
+func (m *Zones) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Sequence(s, &m.Zones, 0, 12, func(v *Zone) { v.CDR(s) })
+}
 
 // AddOrderRequest is wend_msgs/srv/AddOrder_Request.
 type AddOrderRequest struct {
@@ -472,6 +780,85 @@ func (m *CloseOrderResponse) CDR(s *cdr.Stream) {
 
 // CloseOrder is wend_msgs/srv/CloseOrder. Cancel an order, or confirm its pick-up. It is safe to retry.
 var CloseOrder = msgs.Service[*CloseOrderRequest, *CloseOrderResponse]{Name: "wend_msgs/srv/CloseOrder"}
+
+// EditRoomsRequest is wend_msgs/srv/EditRooms_Request.
+type EditRoomsRequest struct {
+	Action string
+	Rooms  []string // names or ids
+	Name   string
+	Line   []geometry_msgs.Point // two points
+}
+
+// ROSType implements msgs.Message.
+func (*EditRoomsRequest) ROSType() string { return "wend_msgs/srv/EditRooms_Request" }
+
+// CDR implements msgs.Message.
+func (m *EditRoomsRequest) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Action, 0)
+	cdr.Sequence(s, &m.Rooms, 0, 4, func(v *string) { cdr.String(s, v, 0) })
+	cdr.String(s, &m.Name, 0)
+	cdr.Sequence(s, &m.Line, 0, 24, func(v *geometry_msgs.Point) { v.CDR(s) })
+}
+
+// Constants of EditRoomsRequest.
+const (
+	EditRoomsRequestRename string = "rename"
+	EditRoomsRequestMerge  string = "merge"
+	EditRoomsRequestSplit  string = "split"
+	EditRoomsRequestUpdate string = "update"
+	EditRoomsRequestReset  string = "reset"
+)
+
+// EditRoomsResponse is wend_msgs/srv/EditRooms_Response.
+type EditRoomsResponse struct {
+	Success bool
+	Message string
+}
+
+// ROSType implements msgs.Message.
+func (*EditRoomsResponse) ROSType() string { return "wend_msgs/srv/EditRooms_Response" }
+
+// CDR implements msgs.Message.
+func (m *EditRoomsResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+}
+
+// EditRooms is wend_msgs/srv/EditRooms. Change the rooms. A change is stored before it is accepted.
+var EditRooms = msgs.Service[*EditRoomsRequest, *EditRoomsResponse]{Name: "wend_msgs/srv/EditRooms"}
+
+// EditZonesRequest is wend_msgs/srv/EditZones_Request.
+type EditZonesRequest struct {
+	Remove []string // names
+	Add    []Zone   // each replaces the zone of its name; one without a name gets one
+}
+
+// ROSType implements msgs.Message.
+func (*EditZonesRequest) ROSType() string { return "wend_msgs/srv/EditZones_Request" }
+
+// CDR implements msgs.Message.
+func (m *EditZonesRequest) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Remove, 0, 4, func(v *string) { cdr.String(s, v, 0) })
+	cdr.Sequence(s, &m.Add, 0, 12, func(v *Zone) { v.CDR(s) })
+}
+
+// EditZonesResponse is wend_msgs/srv/EditZones_Response.
+type EditZonesResponse struct {
+	Success bool
+	Message string
+}
+
+// ROSType implements msgs.Message.
+func (*EditZonesResponse) ROSType() string { return "wend_msgs/srv/EditZones_Response" }
+
+// CDR implements msgs.Message.
+func (m *EditZonesResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+}
+
+// EditZones is wend_msgs/srv/EditZones. Change the zones. A change is stored before it is accepted.
+var EditZones = msgs.Service[*EditZonesRequest, *EditZonesResponse]{Name: "wend_msgs/srv/EditZones"}
 
 // ListOrdersRequest is wend_msgs/srv/ListOrders_Request.
 type ListOrdersRequest struct {

@@ -29,14 +29,14 @@ type bench struct {
 }
 
 func newBench(p Params, m grid.Occupancy, robot geom.Point) *bench {
-	b := &bench{Job: NewJob(p), space: space.New(p.Radius, space.DefaultMargins()), robot: robot}
+	b := &bench{Job: NewJob(p, Lanes{}, Area{}), space: space.New(p.Radius, space.DefaultMargins()), robot: robot}
 	b.space.Update(m, nil)
 	b.record.Fit(m.Layout)
 	return b
 }
 
 func (b *bench) advance() bool {
-	owed, more := b.Advance(b.space, b.robot, b.record.Swept(), b.record.Gaps(b.params.LargestGap))
+	owed, more := b.Advance(View{Space: b.space, Robot: geom.Pose{Point: b.robot}, Record: &b.record})
 	b.record.Owe(owed)
 	return more
 }

@@ -1,15 +1,9 @@
-// Package cover plans how to pass a cleaning head over all reachable floor:
-// boustrophedon lanes (Choset and Pignon, 1997), a pass along the edges, and
-// then whatever was missed.
-//
-// Each stage is drawn on the latest map, over the floor that is really still
-// dirty, so obstacles may come and go.
 package cover
 
 import (
 	"cmp"
-	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
@@ -17,87 +11,69 @@ import (
 	"github.com/wend-robotics/wend/nav/space"
 )
 
-// Params describe the robot and how thorough it is.
-type Params struct {
-	Radius       float64 `param:"radius" range:"0.05 0.6" doc:"m"`
-	Width        float64 `param:"cleaning_width" range:"0.1 1.2" doc:"m, side brushes included"`
-	Spacing      float64 `param:"lane_spacing" range:"0.3 1" doc:"share of the cleaning width"`
-	EdgePass     bool    `param:"edge_pass" doc:"follow walls and furniture after the lanes"`
-	EdgeGap      float64 `param:"edge_gap" range:"0.005 0.1" doc:"m from the body to the edge that it follows"`
-	MissedRounds int     `param:"missed_rounds" range:"0 50" doc:"most rounds over what was missed"`
-	SmallestSpot float64 `param:"smallest_spot" range:"0.001 1" doc:"m²; less is not worth a stop"`
-	LargestGap   float64 `param:"largest_gap" range:"0.005 100" doc:"m²; a patch this large left uncleaned makes the job incomplete"`
-}
-
-// Defaults returns the parameters for the reference vacuum.
-func Defaults() Params {
-	return Params{
-		Radius: 0.165, Width: 0.30, Spacing: 0.95, EdgePass: true, EdgeGap: 0.018,
-		MissedRounds: 8, SmallestSpot: 0.004, LargestGap: 0.04,
-	}
-}
-
-type stage string
+type phase int
 
 const (
-	notStarted    stage = ""
-	drivingLanes  stage = "lanes"
-	drivingEdges  stage = "edges"
-	drivingMissed stage = "missed floor"
+	planned phase = iota // the strategy's stages
+	missed
 	// lookingAgain visits floor that was blocked, in case it is free by now.
-	lookingAgain stage = "blocked floor"
+	lookingAgain
 )
 
-const (
-	maxAttempts = 3
-	// detourPerArea is how far the robot goes for missed floor, in m for each m².
-	detourPerArea = 300
-)
+// newFloor is the room for the robot's centre, in m², that must come into view for a stage to be planned anew.
+const newFloor = 0.05
 
-// stroke is a line to clean along.
-type stroke struct {
-	path     geom.Path
-	attempts int
+// View is what the robot knows at one moment. Nothing in it may change while it is planned on.
+type View struct {
+	Space  *space.Space
+	Robot  geom.Pose
+	Record *Record
+	// Allowed, if it has cells, is free where the job may clean, and occupied where the head must not be while it does.
+	Allowed grid.Occupancy
+	Driven  float64 // m, by any count
+	Random  *rand.Rand
 }
 
-// Leg is the next thing to drive: the way to a stroke, and the stroke.
-type Leg struct {
-	Approach, Stroke geom.Path
-	Retry            bool // the approach is missing or has failed: leave the way to the navigator
-	Look             bool // wait at the end for the map to catch up
-}
-
-// Job is the cleaning of one floor.
+// Job is one pass over one area.
 type Job struct {
-	params       Params
-	stage        stage
-	start        *geom.Point
-	rounds       int
-	looked       bool
-	fruitful     bool // whether the stage has produced a leg
-	pending      []stroke
-	taken, later float64 // m of the strokes handed out, and of those not drawn yet
-	current      stroke
+	params   Params
+	strategy Strategy // nil leaves only what was missed
+	area     Area
+	start    *geom.Point
+	exit     *geom.Point
+
+	phase          phase
+	stage          Stage
+	progress       []Progress
+	stages, rounds int
+	looked         bool
+	// The area when the stage was drawn, and the part of it that may be cleaned.
+	wanted, cleanable grid.Mask
+	hemmed            geom.Path // places around the area at which the unknown left no room then
+	outdated          bool
+
+	fruitful bool // whether the stage has produced a leg
+	pending  []stroke
+	current  stroke
 }
 
 // NewJob returns a job that has no stage drawn yet.
-func NewJob(p Params) *Job { return &Job{params: p} }
+func NewJob(p Params, strategy Strategy, area Area) *Job {
+	return &Job{params: p, strategy: strategy, area: area}
+}
 
 // Stage names what the job is working on.
-func (j *Job) Stage() string { return string(j.stage) }
+func (j *Job) Stage() string { return j.stage.Name }
 
-// Strokes returns the lines that the stage has left to drive.
+// Strokes returns the lines that the stage has left to drive. A blind one has none.
 func (j *Job) Strokes() (paths []geom.Path) {
+	if j.stage.Blind {
+		return nil
+	}
 	for _, s := range j.pending {
 		paths = append(paths, s.path)
 	}
 	return paths
-}
-
-// Progress returns the length of the strokes that were handed out, and of all
-// that are foreseen.
-func (j *Job) Progress() (taken, total float64) {
-	return j.taken, j.taken + length(j.Strokes()) + j.later
 }
 
 func length(paths []geom.Path) (sum float64) {
@@ -107,121 +83,168 @@ func length(paths []geom.Path) (sum float64) {
 	return sum
 }
 
-// Advance draws the next stage, and returns the floor that is within easy
-// reach. It returns false when the job is over; called again, it takes on the
-// floor that has been mapped since. Gaps are those of the record.
-// It takes long on a large map, and so is given a copy of the swept cells.
-func (j *Job) Advance(s *space.Space, robot geom.Point, swept grid.Mask, gaps [][]geom.Point) (grid.Mask, bool) {
-	j.start = cmp.Or(j.start, new(robot))
-	reachable := s.Reachable(robot)
-	// The map may have closed a gap behind the robot, which can still retrace its way.
-	if outside := s.Reachable(*j.start); outside.Count(true) > reachable.Count(true) {
-		robot, reachable = *j.start, outside
+// Advance draws the next stage, and returns the floor that is within easy reach. It
+// returns false when the job is over. It takes long on a large floor.
+func (j *Job) Advance(v View) (owed grid.Mask, more bool) {
+	j.progress = append(j.progress, Progress{v.Driven, v.Record.Cleaned()})
+	if j.outdated {
+		j.stages, j.outdated = j.stages-1, false
 	}
-	d := newDraft(j.params, s, reachable, swept)
-	outlines := d.outlines()
-	var strokes []geom.Path
-	switch exhausted := j.stage == drivingMissed && !j.fruitful; {
-	case j.stage == notStarted:
-		j.later = length(d.edges(outlines)) // lanes need only cover what the edge pass will leave
-		j.stage, strokes = drivingLanes, d.lanes(outlines)
-	case j.stage == drivingLanes:
-		j.stage, j.later, strokes = drivingEdges, 0, d.edges(outlines)
-	case j.rounds >= j.params.MissedRounds || exhausted && (j.looked || len(gaps) == 0):
-		j.stage, j.rounds = drivingEdges, 0
-		return d.easyFloor(), false
+	f := &Floor{Params: j.params, Stage: j.stages, Robot: v.Robot, Progress: j.progress, Random: v.Random}
+	blind := j.stage.Blind
+	if !blind && !j.lay(f, v) {
+		return owed, false
+	}
+	if j.phase == planned && j.strategy != nil {
+		j.stage = j.strategy.Plan(f)
+		j.stages++
+	}
+	if j.stage.Name == "" && blind {
+		return owed, false
+	}
+	more = j.phase == planned && j.stage.Name != "" || j.finish(f, v.Record)
+	j.pending, j.fruitful = nil, false
+	for _, path := range j.stage.Strokes {
+		if len(path) > 0 {
+			j.pending = append(j.pending, stroke{path: path})
+		}
+	}
+	if !j.stage.Blind {
+		owed = f.easyFloor()
+	}
+	return owed, more
+}
+
+// finish draws a stage over what was missed, if one is worth it.
+func (j *Job) finish(f *Floor, record *Record) bool {
+	exhausted := j.phase == missed && !j.fruitful
+	var gaps [][]geom.Point
+	if exhausted && !j.looked && j.area.whole() {
+		gaps = record.Gaps(j.params.LargestGap)
+	}
+	switch j.stage = (Stage{}); {
+	case j.rounds >= j.params.MissedRounds || exhausted && len(gaps) == 0:
+		return false
 	case exhausted:
-		j.stage, j.looked, strokes = lookingAgain, true, d.lookouts(gaps)
+		j.phase, j.looked, j.stage = lookingAgain, true, Stage{Name: "blocked floor", Strokes: f.Order(f.lookouts(gaps))}
 	default:
 		j.rounds++
-		j.stage, strokes = drivingMissed, slices.Concat(d.edges(outlines), d.lanes(outlines), d.spots())
+		f.Dirty = f.wanted.Clone() // the strategy may have drawn on it
+		grid.Keep(f.Dirty, record.Swept(), false)
+		before := f.Dirty.Clone()
+		j.phase, j.stage = missed, Stage{Name: "missed floor", Strokes: f.Order(f.worthwhile(before, slices.Concat(f.cells(), f.spots()))), Flowing: true}
 	}
-	j.pending, j.fruitful = d.order(robot, strokes), false
-	return d.easyFloor(), true
+	return true
 }
 
-// Next returns the stage's next leg, or false if it has none left.
-func (j *Job) Next(s *space.Space, robot geom.Point, record *Record) (Leg, bool) {
-	for len(j.pending) > 0 {
-		j.current, j.pending = j.pending[0], j.pending[1:]
-		if len(j.pending) > 0 {
-			j.current = j.current.enterBetween(robot, j.pending[0].path[0])
-		}
-		j.taken += j.current.path.Length()
-		worth := j.worth(s, record)
-		if worth < robot.Dist(j.current.path[0]) {
-			continue
-		}
-		approach, err := s.Route(robot, j.current.path[0], 2*worth)
-		switch {
-		case errors.Is(err, space.ErrGoalBlocked):
-			j.PutBack(s, record, true)
-			continue
-		case err != nil && math.IsInf(worth, 1):
-			j.current.attempts = maxAttempts - 1 // the navigator may know a way that the map does not show
-		case err != nil || approach.Length() > worth:
-			continue
-		}
-		j.fruitful = true
-		return Leg{Approach: approach, Stroke: j.current.path, Retry: j.current.attempts > 0, Look: j.stage == lookingAgain}, true
-	}
-	return Leg{}, false
+// worthwhile drops the strokes that would not pay even if the robot were at their start.
+func (f *Floor) worthwhile(dirty grid.Mask, strokes []geom.Path) []geom.Path {
+	return slices.DeleteFunc(strokes, func(s geom.Path) bool {
+		return f.worth(s, dirty, func(i int) bool { return dirty.Cells[i] }) < turnCost
+	})
 }
 
-// worth returns how far it is worth driving to the current stroke; less than 0 if it is clean.
-func (j *Job) worth(s *space.Space, record *Record) float64 {
-	enough := j.params.LargestGap
-	if j.stage != drivingMissed {
-		enough = j.params.SmallestSpot
-	}
-	cells := map[int]bool{}
-	for _, p := range j.current.path.Densify(sampleStep) {
-		j.eachDirty(s, record, p, func(i int) { cells[i] = true })
-		if j.stage == lookingAgain || record.swept.Area(len(cells)) >= enough {
+// worth returns how far it is worth driving to a stroke; less than 0 if it is clean.
+func (p Params) worth(stroke geom.Path, on grid.Mask, dirty func(cell int) bool) float64 {
+	cells, length := map[int]bool{}, stroke.Length()
+	for _, at := range stroke.Densify(sampleStep) {
+		for i := range on.Disc(at, p.Width/2) {
+			if dirty(i) {
+				cells[i] = true
+			}
+		}
+		if on.Area(len(cells)) >= p.LargestGap/2+length/p.Detour {
 			return math.Inf(1)
 		}
 	}
-	if area := record.swept.Area(len(cells)); area >= j.params.SmallestSpot {
-		return detourPerArea*area - j.current.path.Length()
+	if area := on.Area(len(cells)); area >= p.SmallestSpot {
+		return p.Detour*area - length
 	}
 	return -1
 }
 
-func (j *Job) eachDirty(s *space.Space, record *Record, p geom.Point, visit func(int)) {
-	for i := range record.swept.Disc(p, j.params.Width/2) {
-		if !record.swept.Cells[i] && grid.IsFree(s.Map().At(record.swept.Point(i), grid.Unknown)) {
-			visit(i)
-		}
+// lay fills in the part of the map that the job is about. It returns false if the robot cannot get there.
+func (j *Job) lay(f *Floor, v View) bool {
+	m := v.Space.Map()
+	if j.wanted = j.area.On(m); j.wanted.Size() == 0 {
+		return false
 	}
+	f.ways, f.Entry = v.Space, v.Robot.Point
+	if j.area.whole() {
+		j.start = cmp.Or(j.start, new(v.Robot.Point))
+		f.passable = v.Space.Reachable(f.Entry)
+		// The map may have closed a gap behind the robot, which can still retrace its way.
+		if outside := v.Space.Reachable(*j.start); outside.Count(true) > f.passable.Count(true) {
+			f.Entry, f.passable = *j.start, outside
+		}
+	} else {
+		entry := j.door(v.Space, &f.Entry)
+		if entry == nil {
+			return false
+		}
+		f.ways, f.Entry, f.Exit = v.Space.On(m.Resample(j.wanted.Layout, grid.Unknown)), *entry, j.door(v.Space, j.exit)
+		f.passable, j.hemmed = f.ways.Reachable(f.Entry), hemmed(v.Space, j.wanted)
+	}
+	f.Space, f.Reachable = f.ways, f.passable
+	wanted := j.wanted
+	if v.Allowed.Size() > 0 {
+		wanted = f.restrict(wanted, v.Allowed.Resample(wanted.Layout, grid.Unknown))
+	}
+	j.cleanable, f.wanted = wanted, wanted.Resample(wanted.Refine(fineCell), false)
+	f.Dirty = f.wanted.Clone()
+	grid.Keep(f.Dirty, v.Record.Swept(), false)
+	return true
 }
 
-// PutBack makes what is left of the last leg's stroke the next to drive. A
-// stroke that keeps failing in one place is dropped.
-func (j *Job) PutBack(s *space.Space, record *Record, failed bool) {
-	if j.stage == lookingAgain {
-		if !failed {
-			j.pending = slices.Insert(j.pending, 0, j.current)
-		}
-		return
-	}
-	// The sliver that tracking leaves beside a driven stroke is no reason to drive it again.
-	undriven := func(p geom.Point) bool {
-		cells := 0
-		j.eachDirty(s, record, p, func(int) { cells++ })
-		return record.swept.Area(cells) > j.params.Width*fineCell
-	}
-	var rest []stroke
-	for _, path := range cut(j.current.path.Densify(sampleStep), s.Fits, undriven) {
-		part := stroke{path: path}
-		if path[0].Dist(j.current.path[0]) < bridge {
-			part.attempts = j.current.attempts
-		}
-		if failed {
-			part.attempts++
-		}
-		if part.attempts < maxAttempts {
-			rest, j.taken = append(rest, part), j.taken-path.Length()
+// hemmed returns the nodes in and around an area that have no room for the robot, but nothing solid under them.
+func hemmed(s *space.Space, area grid.Mask) (nodes geom.Path) {
+	near, half := grid.Grow(area, areaMargin/2), geom.Point{X: area.Resolution / 2, Y: area.Resolution / 2}
+	for i, in := range near.Cells {
+		if p := near.Point(i); in && s.Map().At(p, grid.Occupied) != grid.Occupied && s.Clearance(p.Sub(half)) < s.Least() {
+			nodes = append(nodes, p.Sub(half))
 		}
 	}
-	j.pending = append(rest, j.pending...)
+	return nodes
+}
+
+// Outdated reports whether so much more of the area has come into view that its stage is to be planned anew.
+func (j *Job) Outdated(s *space.Space) bool {
+	if j.phase == planned && j.stage.Flowing && !j.outdated {
+		free := 0
+		for _, p := range j.hemmed {
+			if s.Clearance(p) > s.Least()+easyGap {
+				free++
+			}
+		}
+		j.outdated = j.wanted.Area(free) > newFloor
+	}
+	return j.outdated
+}
+
+// door returns where the robot comes into the area from a point; nil if it cannot.
+func (j *Job) door(s *space.Space, from *geom.Point) *geom.Point {
+	if from == nil {
+		return nil
+	}
+	nodes := s.Nodes()
+	node, err := s.Nearest(*from, func(node int) bool { return j.wanted.At(nodes.Point(node), false) })
+	if err != nil {
+		return nil
+	}
+	return new(nodes.Point(node))
+}
+
+// restrict keeps the strokes off what is not allowed, and returns the part of wanted that is.
+func (f *Floor) restrict(wanted grid.Mask, allowed grid.Occupancy) grid.Mask {
+	m := f.ways.Map().Clone()
+	wanted = wanted.Clone()
+	for i, value := range allowed.Cells {
+		if wanted.Cells[i] = wanted.Cells[i] && value == grid.Free; value == grid.Occupied {
+			m.Cells[i] = grid.Occupied
+		}
+	}
+	f.Space = f.ways.On(m)
+	f.Reachable = grid.Convert(f.Space.Nodes(), func(clearance float32) bool { return float64(clearance) >= f.Space.Least() })
+	grid.Keep(f.Reachable, f.passable, true)
+	return wanted
 }

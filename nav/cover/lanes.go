@@ -6,11 +6,27 @@ import (
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
-	"github.com/wend-robotics/wend/nav/grid"
 )
 
 // turnCost is what the turn into a lane is taken to cost, in metres.
 const turnCost = 0.8
+
+// Lanes is the reference: parallel lanes over the whole floor (the boustrophedon of
+// Choset and Pignon, 1997), and then a pass along the edges.
+type Lanes struct{}
+
+// Plan implements [Strategy].
+func (Lanes) Plan(f *Floor) Stage {
+	if f.Stage > 1 {
+		return Stage{}
+	}
+	outlines := f.Outlines()
+	edges := f.Edges(outlines) // lanes need only cover what the edge pass will leave
+	if f.Stage == 0 {
+		return Stage{Name: "lanes", Strokes: f.Order(f.lanes(outlines))}
+	}
+	return Stage{Name: "edges", Strokes: f.Order(edges)}
+}
 
 // laneOffsets returns the distances of the lanes from one wall of a room:
 // ⌈(W − 2r)/spacing⌉ + 1 of them, spread evenly, with the outer ones a radius
@@ -27,57 +43,45 @@ func laneOffsets(roomWidth, radius, spacing float64) []float64 {
 
 // lanes draws parallel lanes over the dirt, along or across the main walls,
 // whichever is less to drive.
-func (d *draft) lanes(outlines []geom.Path) []geom.Path {
+func (f *Floor) lanes(outlines []geom.Path) []geom.Path {
 	if len(outlines) == 0 {
 		return nil
 	}
 	angle := wallDirection(outlines)
-	along, across := d.lanesAt(angle, outlines), d.lanesAt(angle+math.Pi/2, outlines)
+	along, across := f.lanesAt(angle, outlines), f.lanesAt(angle+math.Pi/2, outlines)
 	if laneCost(across) < laneCost(along) {
-		return d.draw(across)
+		return f.Draw(across)
 	}
-	return d.draw(along)
+	return f.Draw(along)
 }
 
 func laneCost(strokes []geom.Path) float64 { return length(strokes) + turnCost*float64(len(strokes)) }
 
-func (d *draft) lanesAt(angle float64, outlines []geom.Path) (strokes []geom.Path) {
+func (f *Floor) lanesAt(angle float64, outlines []geom.Path) (strokes []geom.Path) {
 	frame, side := geom.Pose{Yaw: angle}, geom.Polar(1, angle+math.Pi/2)
 	extent := slices.Concat(outlines...)
 	for i, p := range extent {
 		extent[i] = frame.Local(p)
 	}
 	low, high := extent.Bounds()
-	spacing := d.Spacing * d.Width
-	drivable := func(p geom.Point) bool { return d.space.Clearance(p) >= d.space.Least() && d.nearReachable(p) }
+	spacing := f.Spacing * f.Width
 	overDirt := func(p geom.Point) bool {
 		for offset := -spacing / 2; offset <= spacing/2; offset += spacing / 16 {
-			if d.dirty.At(p.Add(side.Scale(offset)), false) {
+			if f.Dirty.At(p.Add(side.Scale(offset)), false) {
 				return true
 			}
 		}
 		return false
 	}
 	// The outlines are where the centre can go: a radius inside the walls.
-	for _, offset := range laneOffsets(high.Y-low.Y+2*d.Radius, d.Radius, spacing) {
-		y := low.Y - d.Radius + offset
+	for _, offset := range laneOffsets(high.Y-low.Y+2*f.Radius, f.Radius, spacing) {
+		y := low.Y - f.Radius + offset
 		line := geom.Path{frame.Global(geom.Point{X: low.X, Y: y}), frame.Global(geom.Point{X: high.X, Y: y})}
-		for _, s := range cut(line.Densify(sampleStep), drivable, overDirt) {
+		for _, s := range cut(line.Densify(sampleStep), f.Drivable, overDirt) {
 			strokes = append(strokes, slices.Compact(geom.Path{s[0], s.End()}))
 		}
 	}
 	return strokes
-}
-
-// nearReachable reports whether one of the four nodes around p can be reached.
-func (d *draft) nearReachable(p geom.Point) bool {
-	c := d.space.Map().CellAt(p)
-	for corner := range 4 {
-		if d.reachable.Get(grid.Cell{X: c.X + corner%2, Y: c.Y + corner/2}, false) {
-			return true
-		}
-	}
-	return false
 }
 
 // wallDirection returns the direction that most of the long walls run in or across.
@@ -101,14 +105,19 @@ func wallDirection(outlines []geom.Path) float64 {
 	walls = walls[:min(len(walls), longest)]
 	var direction, most float64
 	for _, candidate := range walls {
-		var support, offset float64
-		for _, wall := range walls {
-			if off := math.Remainder(wall.Angle()-candidate.Angle(), math.Pi/2); math.Abs(off) < parallel {
-				support, offset = support+wall.Len(), offset+off*wall.Len()
-			}
+		off := func(wall geom.Point) float64 { return math.Remainder(wall.Angle()-candidate.Angle(), math.Pi/2) }
+		alike := slices.DeleteFunc(slices.Clone(walls), func(wall geom.Point) bool { return math.Abs(off(wall)) >= parallel })
+		support := 0.0
+		for _, wall := range alike {
+			support += wall.Len()
 		}
-		if support > most {
-			direction, most = candidate.Angle()+offset/support, support
+		if support <= most {
+			continue
+		}
+		// The median, since a dent in one wall would turn the mean.
+		slices.SortStableFunc(alike, func(a, b geom.Point) int { return cmp.Compare(off(a), off(b)) })
+		for most = support; support > most/2; alike = alike[1:] {
+			direction, support = candidate.Angle()+off(alike[0]), support-alike[0].Len()
 		}
 	}
 	return math.Remainder(direction, math.Pi/2)

@@ -1,6 +1,8 @@
 package cover
 
 import (
+	"slices"
+
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 )
@@ -25,28 +27,50 @@ func (r *Record) Fit(m grid.Layout) {
 
 // Bend moves what the record holds along with the map.
 func (r *Record) Bend(w geom.Warp) {
-	const tile = 16 // cells that move as one
-	back, l := w.Inverse(), r.swept.Layout
-	swept, owed := grid.New[bool](l), grid.New[bool](l)
+	r.swept, r.owed = r.swept.Bend(w), r.owed.Bend(w)
+	r.count()
+}
+
+func (r *Record) count() {
 	r.cleaned, r.remaining = 0, 0
-	for y := range l.Height {
-		var motion geom.Pose
-		var heading geom.Point
-		for x := range l.Width {
-			i, p := y*l.Width+x, l.Centre(grid.Cell{X: x, Y: y})
-			if x%tile == 0 {
-				motion = back.At(p)
-				heading = geom.Polar(1, motion.Yaw)
-			}
-			from := l.CellAt(p.Turn(heading).Add(motion.Point))
-			if swept.Cells[i], owed.Cells[i] = r.swept.Get(from, false), r.owed.Get(from, false); swept.Cells[i] {
-				r.cleaned++
-			} else if owed.Cells[i] {
+	for i, swept := range r.swept.Cells {
+		if swept {
+			r.cleaned++
+		} else if r.owed.Cells[i] {
+			r.remaining++
+		}
+	}
+}
+
+// Clone returns a copy that shares nothing with r.
+func (r *Record) Clone() *Record {
+	return &Record{r.swept.Clone(), r.owed.Clone(), r.cleaned, r.remaining}
+}
+
+// Add takes floor for swept, as that of an earlier record. Fit the record first.
+func (r *Record) Add(swept grid.Mask) {
+	for i, in := range swept.Resample(r.swept.Layout, false).Cells {
+		r.swept.Cells[i] = r.swept.Cells[i] || in
+	}
+	r.count()
+}
+
+// Soil takes a disc off the swept floor, so that it is cleaned again.
+func (r *Record) Soil(centre geom.Point, radius float64) {
+	for i := range r.swept.Disc(centre, radius) {
+		if r.swept.Cells[i] {
+			r.swept.Cells[i] = false
+			if r.cleaned--; r.owed.Cells[i] {
 				r.remaining++
 			}
 		}
 	}
-	r.swept, r.owed = swept, owed
+}
+
+// Forgive drops what is owed, for when floor may have turned out to be forbidden.
+func (r *Record) Forgive() {
+	clear(r.owed.Cells)
+	r.remaining = 0
 }
 
 // Sweep records that a head of a width went from a to b.
@@ -75,13 +99,12 @@ func (r *Record) Swept() grid.Mask { return r.swept }
 
 // Owe adds floor that must be cleaned before the job is complete.
 func (r *Record) Owe(floor grid.Mask) {
-	if floor.Layout != r.owed.Layout {
-		floor = floor.Resample(r.owed.Layout, false)
-	}
-	for i, in := range floor.Cells {
-		if in && !r.owed.Cells[i] {
-			r.owed.Cells[i] = true
-			if !r.swept.Cells[i] {
+	for k, in := range floor.Cells {
+		if !in {
+			continue
+		}
+		if c := r.owed.CellAt(floor.Point(k)); !r.owed.Get(c, true) {
+			if r.owed.Cells[r.owed.Index(c)] = true; !r.swept.Get(c, false) {
 				r.remaining++
 			}
 		}
@@ -91,11 +114,13 @@ func (r *Record) Owe(floor grid.Mask) {
 // Gaps returns the middles of the cells of each remaining patch of at least an area.
 func (r *Record) Gaps(area float64) (gaps [][]geom.Point) {
 	left := r.owed.Clone()
-	for i, swept := range r.swept.Cells {
-		left.Cells[i] = left.Cells[i] && !swept
+	grid.Keep(left, r.swept, false)
+	thick := func(i int) bool {
+		return i+left.Width+1 < left.Size() && left.Cells[i+1] && left.Cells[i+left.Width] && left.Cells[i+left.Width+1]
 	}
 	for patch := range grid.Patches(left, grid.BySides) {
-		if left.Area(len(patch)) < area {
+		// A line of single cells is within what the record itself may be off by.
+		if left.Area(len(patch)) < area || left.Area(2*len(slices.DeleteFunc(slices.Clone(patch), func(i int) bool { return !thick(i) }))) < area {
 			continue
 		}
 		points := make([]geom.Point, len(patch))

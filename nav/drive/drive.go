@@ -1,4 +1,4 @@
-// Package drive is the kinematics of a round robot on two driven wheels.
+// Package drive is the kinematics of a round robot that steers by the speeds of its wheels.
 package drive
 
 import (
@@ -14,6 +14,7 @@ type Twist struct{ Linear, Angular float64 }
 type Body struct {
 	Radius       float64 `param:"radius" range:"0.05 0.6" doc:"m"`
 	WheelBase    float64 `param:"wheel_base" range:"0.05 1.2" doc:"m between the wheels"`
+	AxleSpacing  float64 `param:"axle_spacing" range:"0 1" doc:"m between the front and rear wheels; 0 if there are two"`
 	MaxSpeed     float64 `param:"max_speed" range:"0.05 1.5" doc:"m/s, for each wheel"`
 	Acceleration float64 `param:"acceleration" range:"0.1 5" doc:"m/s², for each wheel"`
 	Braking      float64 `param:"emergency_braking" range:"0.1 20" doc:"m/s², for reflexes only"`
@@ -27,6 +28,15 @@ func Vacuum() Body {
 // Wheels returns the wheels' speeds for a twist.
 func (b Body) Wheels(t Twist) (left, right float64) {
 	return t.Linear - t.Angular*b.WheelBase/2, t.Linear + t.Angular*b.WheelBase/2
+}
+
+// Contacts returns where the wheels touch the floor. With one axle, each is there twice.
+func (b Body) Contacts(p geom.Pose) (wheels [4]geom.Point) {
+	heading := geom.Polar(1, p.Yaw)
+	for i := range wheels {
+		wheels[i] = geom.Point{X: (float64(i/2) - 0.5) * b.AxleSpacing, Y: (float64(i%2) - 0.5) * b.WheelBase}.Turn(heading).Add(p.Point)
+	}
+	return wheels
 }
 
 // Twist is the inverse of [Body.Wheels].

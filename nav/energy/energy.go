@@ -10,6 +10,7 @@ type Model struct {
 	Efficiency float64 `param:"drive_efficiency" range:"0.05 1" doc:"share of the motors' power that moves the robot"`
 	Suction    float64 `param:"suction_power" range:"0 500" doc:"W at nominal suction"`
 	Mop        float64 `param:"mop_power" range:"0 500" doc:"W with the mop's pump on"`
+	Brushes    float64 `param:"brush_power" range:"0 500" doc:"W for the side brushes, unless suction_power includes them"`
 	HardFloor  float64 `param:"rolling_hard_floor" range:"0 1" doc:"rolling resistance"`
 	Rug        float64 `param:"rolling_rug" range:"0 1" doc:"rolling resistance"`
 }
@@ -21,10 +22,10 @@ func Vacuum() Model {
 
 // Load is what the robot is doing.
 type Load struct {
-	Speed   float64 // m/s, not negative
-	OnRug   bool
-	Suction float64 // share of the nominal power
-	Mop     bool
+	Speed        float64 // m/s, not negative
+	OnRug        bool
+	Suction      float64 // share of the nominal power
+	Mop, Brushes bool
 }
 
 // Power returns the watts drawn under a load.
@@ -36,6 +37,9 @@ func (m Model) Power(l Load) float64 {
 	watts := m.Idle + m.Mass*gravity*rolling*l.Speed/m.Efficiency + l.Suction*m.Suction
 	if l.Mop {
 		watts += m.Mop
+	}
+	if l.Brushes {
+		watts += m.Brushes
 	}
 	return watts
 }

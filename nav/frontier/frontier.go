@@ -27,6 +27,9 @@ type Target struct{ Goal, Unknown geom.Point }
 
 // Finder remembers which targets were tried. The zero value is ready to use.
 type Finder struct {
+	// Least is the length, in metres, below which a frontier is left for later.
+	Least float64
+
 	tried grid.Mask
 	start *geom.Point
 }
@@ -72,6 +75,9 @@ func (f *Finder) Next(s *space.Space, robot geom.Pose) (Target, []geom.Point, er
 	return Target{nodes.Point(node), m.Point(unknown)}, points, nil
 }
 
+// Defer takes back the last target, which was not visited.
+func (f *Finder) Defer(t Target) { f.tried.FillDisc(t.Unknown, f.tried.Resolution/2, false) }
+
 // Settle gives up on whatever is still unknown around a target.
 func (f *Finder) Settle(t Target) { f.tried.FillDisc(t.Unknown, closeBy, true) }
 
@@ -106,7 +112,8 @@ func (f *Finder) openings(m grid.Occupancy, width float64) (grid.Mask, []geom.Po
 	}
 	var points []geom.Point
 	for patch := range grid.Patches(open, grid.ByCorners) {
-		keep := float64(len(patch))*m.Resolution >= width || !slices.ContainsFunc(patch, touchesObstacle)
+		length := float64(len(patch)) * m.Resolution
+		keep := length >= f.Least && (length >= width || !slices.ContainsFunc(patch, touchesObstacle))
 		for _, i := range patch {
 			if open.Cells[i] = keep; keep {
 				points = append(points, m.Point(i))

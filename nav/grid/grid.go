@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
@@ -62,6 +63,13 @@ func (g Grid[T]) FillDisc(centre geom.Point, radius float64, value T) {
 	}
 }
 
+// Fill sets the cells at some indices.
+func (g Grid[T]) Fill(indices iter.Seq[int], value T) {
+	for i := range indices {
+		g.Cells[i] = value
+	}
+}
+
 // Resample returns a grid on another layout, where each cell has the value
 // that g has at its middle.
 func (g Grid[T]) Resample(l Layout, outside T) Grid[T] {
@@ -88,6 +96,26 @@ func (g Grid[T]) Resample(l Layout, outside T) Grid[T] {
 	return out
 }
 
+// Bend returns the grid as it lies after the map under it was bent.
+func (g Grid[T]) Bend(w geom.Warp) Grid[T] {
+	const tile = 16 // cells that move as one
+	back, bent := w.Inverse(), New[T](g.Layout)
+	var outside T
+	var motion geom.Pose
+	var heading geom.Point
+	for y := range g.Height {
+		for x := range g.Width {
+			p := g.Centre(Cell{X: x, Y: y})
+			if x%tile == 0 {
+				motion = back.At(p)
+				heading = geom.Polar(1, motion.Yaw)
+			}
+			bent.Cells[y*g.Width+x] = g.At(p.Turn(heading).Add(motion.Point), outside)
+		}
+	}
+	return bent
+}
+
 // Convert returns the grid of f's value for each cell of g.
 func Convert[T, U comparable](g Grid[T], f func(T) U) Grid[U] {
 	out := New[U](g.Layout)
@@ -111,3 +139,13 @@ const (
 // IsFree reports whether a map's value is safe to drive on. Mappers that
 // publish shades count as free below map_server's usual threshold.
 func IsFree(value int8) bool { return value >= 0 && value < 25 }
+
+// AsMap returns the map on which the cells of a mask are occupied, and the others free.
+func AsMap(solid Mask) Occupancy {
+	return Convert(solid, func(solid bool) int8 {
+		if solid {
+			return Occupied
+		}
+		return Free
+	})
+}

@@ -97,3 +97,24 @@ func (l Layout) Disc(centre geom.Point, radius float64) iter.Seq[int] {
 		}
 	}
 }
+
+// Around yields the indices of the cells whose middles lie within a margin of an area.
+func (l Layout) Around(area geom.Polygon, margin float64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		box := l.Crop(geom.Path(area), margin)
+		for i := range box.Size() {
+			if p := box.Point(i); area.Distance(p) <= margin && !yield(l.Index(l.CellAt(p))) {
+				return
+			}
+		}
+	}
+}
+
+// Crop returns the part of the layout that holds some points and a margin around them.
+func (l Layout) Crop(points geom.Path, margin float64) Layout {
+	low, high := points.Bounds()
+	first, last := l.CellAt(low.Sub(geom.Point{X: margin, Y: margin})), l.CellAt(high.Add(geom.Point{X: margin, Y: margin}))
+	first = Cell{max(first.X, 0), max(first.Y, 0)}
+	origin := l.Origin.Add(geom.Point{X: float64(first.X), Y: float64(first.Y)}.Scale(l.Resolution))
+	return Layout{origin, l.Resolution, max(0, min(last.X+1, l.Width)-first.X), max(0, min(last.Y+1, l.Height)-first.Y)}
+}

@@ -48,6 +48,16 @@ func Grow(m Mask, radius float64) Mask {
 	return grown
 }
 
+// Keep takes the cells off m whose middles do not have a value in another mask.
+func Keep(m, other Mask, value bool) {
+	if other.Layout != m.Layout {
+		other = other.Resample(m.Layout, false)
+	}
+	for i, v := range other.Cells {
+		m.Cells[i] = m.Cells[i] && v == value
+	}
+}
+
 // Flood returns the part of m that is joined by sides to one of the seeds.
 func Flood(m Mask, seeds ...int) Mask {
 	reached := New[bool](m.Layout)

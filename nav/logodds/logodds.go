@@ -64,6 +64,23 @@ type Map struct {
 // New returns an empty map.
 func New(p Params) *Map { return &Map{params: p} }
 
+// Restore returns a map that starts out as an earlier one, and is sure of it.
+func Restore(p Params, earlier grid.Occupancy) *Map {
+	m := &Map{params: p, version: 1}
+	m.states = earlier.Resample(grid.Covering(earlier.Origin, earlier.Corner(), p.Resolution), grid.Unknown)
+	m.hits = grid.New[offset](m.states.Layout)
+	m.odds = grid.Convert(m.states, func(state int8) float32 {
+		switch state {
+		case grid.Occupied:
+			return float32(p.Limit)
+		case grid.Free:
+			return float32(-p.Limit)
+		}
+		return 0
+	})
+	return m
+}
+
 // Version changes whenever the result of [Map.Occupancy] does.
 func (m *Map) Version() int { return m.version }
 

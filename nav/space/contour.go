@@ -12,8 +12,13 @@ var headings = [4]grid.Cell{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}
 // around the given nodes (marching squares). Each line ends where it begins
 // and has the obstacle on its right.
 func (s *Space) Contours(among grid.Mask, level float64) []geom.Path {
-	t := tracer{space: s, level: level, inside: among.Clone(), crossed: grid.New[uint8](among.Layout)}
-	for i, clearance := range s.clearance.Cells {
+	return Isolines(s.clearance, among, level)
+}
+
+// Isolines is [Space.Contours] for any measure of the nodes.
+func Isolines(field grid.Grid[float32], among grid.Mask, level float64) []geom.Path {
+	t := tracer{field: field, level: level, inside: among.Clone(), crossed: grid.New[uint8](among.Layout)}
+	for i, clearance := range field.Cells {
 		t.inside.Cells[i] = among.Cells[i] && float64(clearance) > level
 	}
 	var loops []geom.Path
@@ -28,7 +33,7 @@ func (s *Space) Contours(among grid.Mask, level float64) []geom.Path {
 }
 
 type tracer struct {
-	space   *Space
+	field   grid.Grid[float32]
 	level   float64
 	inside  grid.Mask
 	crossed grid.Grid[uint8] // a bit for each heading
@@ -59,7 +64,7 @@ func (t *tracer) trace(c grid.Cell, out int) geom.Path {
 }
 
 func (t *tracer) crossing(in, out grid.Cell) geom.Point {
-	nodes := t.space.clearance
+	nodes := t.field
 	high, low := float64(nodes.Get(in, 0)), min(float64(nodes.Get(out, 0)), t.level)
 	return nodes.Centre(in).Lerp(nodes.Centre(out), (high-t.level)/(high-low))
 }

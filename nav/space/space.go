@@ -189,6 +189,14 @@ func (s *Space) store(node int, clearance float64) {
 	}
 }
 
+// On returns a space for the same robot on another map.
+func (s *Space) On(m grid.Occupancy) *Space {
+	other := &Space{least: s.least, preferred: s.preferred}
+	other.reset(grid.Layout{Resolution: 1})
+	other.Update(m, nil)
+	return other
+}
+
 // Map returns the map of the last update.
 func (s *Space) Map() grid.Occupancy { return s.source }
 

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/nav/hazard"
+
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -26,15 +29,23 @@ type params struct {
 	ScanTolerance  float64 `param:"scan_tolerance,live" range:"0 0.1" doc:"m by which noise may put a wall inside the robot's path"`
 	CreepSpeed     float64 `param:"creep_speed,live" range:"0 0.2" doc:"m/s at which the robot may close in on what it sees"`
 	KeepOff        float64 `param:"keep_off,live" range:"0 1" doc:"m short of what it sees at which the robot is down to that creep"`
+	NeedsCliff     bool    `param:"needs_cliff_sensors" doc:"do not drive before they report; if false, they are needed once one has"`
+	CliffTimeout   float64 `param:"cliff_timeout,live" range:"0.03 1" doc:"s without a reading from a cliff sensor after which the robot stops"`
+	CliffLead      float64 `param:"cliff_lead" range:"0.005 1" doc:"m before a wheel reaches a drop by which a sensor is sure to see it; this limits the speed"`
+	FloorWithin    float64 `param:"floor_within" range:"0.01 1" doc:"m; a cliff sensor that reads more sees a drop"`
+	SonarStop      float64 `param:"sonar_stop,live" range:"0 1" doc:"m within which the robot stops for what only a sonar finds"`
 }
 
 // inputs are in order of rising priority.
 var inputs = [...]string{"cmd_vel_nav", "cmd_vel_behavior", "cmd_vel_dock", "cmd_vel_teleop"}
 
+const docking, teleop = 2, 3
+
 const (
 	period = 50 * time.Millisecond
 	// reaction is the time, in seconds, from an obstacle being seen to the brakes biting.
 	reaction = 0.15
+	firmGap  = 0.01 // m
 )
 
 type command struct {
@@ -44,25 +55,43 @@ type command struct {
 
 type base struct {
 	params
-	node   *ros.Node
-	wheels func(drive.Twist)
+	node    *ros.Node
+	wheels  func(drive.Twist)
+	locator *sense.Locator
+	found   *ros.Publisher[*wend_msgs.Hazards]
 
 	commands        [len(inputs)]command
 	near            []geom.Point
 	seeingUntil     time.Duration
 	bumped, stopped bool
+	// The robot by its odometry, now and at the last scan.
+	pose, scannedFrom geom.Pose
+	moving            drive.Twist
+
+	cliffs cliffs
+	unseen unseen
+	zones  zones
 
 	output            drive.Twist
 	sentAt, changedAt time.Duration
 }
 
 // Start runs the node.
-func Start(n *ros.Node) error {
-	b := &base{node: n, params: params{Body: drive.Vacuum(), CommandTimeout: 0.25, ScanTimeout: 0.35, ScanTolerance: 0.03, CreepSpeed: 0.05}}
+func Start(n *ros.Node) error { return start(n, false) }
+
+// StartWithCliffSensors is [Start] for a robot that is known to have them: needs_cliff_sensors is on by default.
+func StartWithCliffSensors(n *ros.Node) error { return start(n, true) }
+
+func start(n *ros.Node, cliffSensors bool) error {
+	b := &base{node: n, params: params{
+		Body: drive.Vacuum(), CommandTimeout: 0.25, ScanTimeout: 0.35, ScanTolerance: 0.03, CreepSpeed: 0.05,
+		NeedsCliff: cliffSensors, CliffTimeout: 0.1, CliffLead: 0.037, FloorWithin: 0.05, SonarStop: 0.2,
+	}}
 	if err := n.Declare(&b.params); err != nil {
 		return err
 	}
 	b.wheels = b.Advertise(n, "cmd_vel")
+	b.locator, b.found = sense.NewLocator(n), ros.Advertise[*wend_msgs.Hazards](n, "hazard_found", ros.DefaultQoS())
 	n.OnClose(func() { b.wheels(drive.Twist{}) })
 	for i, topic := range inputs {
 		b.Subscribe(n, topic, func(twist drive.Twist) {
@@ -70,9 +99,20 @@ func Start(n *ros.Node) error {
 			b.update()
 		})
 	}
-	ros.Subscribe(n, "bumper", ros.SensorQoS(), func(m *wend_msgs.Bumper) { b.reflex(&b.bumped, m.Left || m.Right) })
+	ros.Subscribe(n, "bumper", ros.SensorQoS(), func(m *wend_msgs.Bumper) {
+		b.feel(m)
+		b.reflex(&b.bumped, m.Left || m.Right)
+	})
+	ros.Subscribe(n, "odom", ros.SensorQoS(), func(m *nav_msgs.Odometry) {
+		b.pose, b.moving = convert.Pose(m.Pose.Pose), convert.Twist(m.Twist.Twist)
+		b.noteFloor()
+		b.noteSnag()
+	})
+	b.watchCliffs()
+	b.watchSonars()
+	sense.OnZones(n, func(all sense.Zones) { b.zones.all = all })
 	ros.Subscribe(n, "emergency_stop", ros.DefaultQoS(), func(m *std_msgs.Bool) { b.reflex(&b.stopped, m.Data) })
-	sense.NewLocator(n).OnScan(convert.BaseFrame, b.see)
+	b.locator.OnScan(convert.BaseFrame, b.see)
 	// Commands pass at once. The timer takes over when they pause.
 	n.Every(period, func() {
 		if n.Now()-b.sentAt > period || b.wanted() == (drive.Twist{}) {
@@ -89,7 +129,9 @@ func (b *base) reflex(alarm *bool, raised bool) {
 }
 
 func (b *base) see(scan sense.Scan) {
-	horizon := b.Radius + b.KeepOff + b.MaxSpeed*(reaction+b.MaxSpeed/(2*b.Acceleration))
+	horizon := b.Radius + max(b.KeepOff+b.stoppingDistance(b.MaxSpeed), b.SonarStop+echoLead+2*explained)
+	b.scannedFrom = b.pose
+	b.noteZones(horizon)
 	b.near, b.seeingUntil = b.near[:0], b.node.Now()+ros.Seconds(b.ScanTimeout)
 	for _, beam := range scan.Beams {
 		if p := scan.End(beam); beam.Hit && p.Dot(p) < horizon*horizon {
@@ -97,6 +139,18 @@ func (b *base) see(scan sense.Scan) {
 		}
 	}
 }
+
+func (b *base) stoppingDistance(speed float64) float64 {
+	return speed * (reaction + speed/(2*b.Acceleration))
+}
+
+// report tells of a hazard at a point of the robot's frame.
+func (b *base) report(kind string, at geom.Point) {
+	b.found.Publish(convert.HazardsMsg(b.node, convert.BaseFrame, hazard.Hazard{Kind: kind, Point: at}))
+}
+
+// commandedBy reports whether an input's command has not lapsed.
+func (b *base) commandedBy(input int) bool { return b.node.Now() < b.commands[input].until }
 
 // wanted returns the most urgent command that has not lapsed.
 func (b *base) wanted() drive.Twist {
@@ -110,16 +164,18 @@ func (b *base) wanted() drive.Twist {
 
 func (b *base) update() {
 	now, wanted := b.node.Now(), b.wanted()
-	if b.bumped && wanted.Linear > 0 {
+	barred := b.startled(wanted) || b.bumped
+	if barred && wanted.Linear > 0 {
 		wanted = drive.Twist{}
 	}
+	wanted, unsafe := b.overFloor(wanted)
 	elapsed := min(now-b.changedAt, 2*period).Seconds()
 	if b.output == (drive.Twist{}) {
 		elapsed = min(elapsed, period.Seconds())
 	}
 	next := b.Approach(b.output, b.within(wanted, b.Acceleration), b.Acceleration*elapsed)
 	tooFast := b.within(b.output, b.Braking) != b.output
-	if b.stopped || now >= b.seeingUntil || b.bumped && b.output.Linear > 0 || tooFast {
+	if b.stopped || now >= b.seeingUntil || barred && b.output.Linear > 0 || tooFast || unsafe {
 		next = drive.Twist{} // a sudden zero makes the hardware brake
 	}
 	if next != (drive.Twist{}) || b.output != (drive.Twist{}) {
@@ -130,9 +186,12 @@ func (b *base) update() {
 }
 
 // within slows t until it can stop, at a deceleration, short of what the lidar sees.
+// It creeps up to that, but not to what only a sonar hears, nor to a keep-out zone.
 func (b *base) within(t drive.Twist, deceleration float64) drive.Twist {
 	room := drive.Room(t, b.Radius-b.ScanTolerance, b.near) - b.KeepOff
-	if limit := max(drive.StoppingSpeed(room, deceleration, reaction), b.CreepSpeed); math.Abs(t.Linear) > limit+1e-9 {
+	firm := min(drive.Room(t, b.Radius, b.zones.fence), drive.Room(t, b.Radius, b.unseen.near))
+	limit := min(max(drive.StoppingSpeed(room, deceleration, reaction), b.CreepSpeed), drive.StoppingSpeed(firm-firmGap, deceleration, reaction))
+	if math.Abs(t.Linear) > limit+1e-9 {
 		return t.Scale(limit / math.Abs(t.Linear))
 	}
 	return t

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/wend-robotics/wend/nodes/internal/state"
+
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
@@ -23,6 +25,7 @@ import (
 type params struct {
 	drive.Body
 	wheels.Topics
+	state.Params
 	Staging    float64 `param:"staging_distance,live" range:"0.2 2" doc:"m before the dock at which the approach begins"`
 	Speed      float64 `param:"docking_speed,live" range:"0.02 0.3" doc:"m/s"`
 	Retries    int     `param:"docking_retries,live" range:"0 20" doc:"further attempts after the first"`
@@ -42,6 +45,11 @@ var (
 	errNoCharge  = errors.New("the dock gives no charge")
 )
 
+// stored is the dock's x, y and yaw.
+type stored [3]float64
+
+func (stored) Check() error { return nil }
+
 type docking struct {
 	params
 	node     *ros.Node
@@ -50,6 +58,8 @@ type docking struct {
 	wheels   func(drive.Twist)
 	homes    *ros.Publisher[*geometry_msgs.PoseStamped]
 	slot     ros.Slot
+	file     *state.File[stored]
+	earlier  *stored
 
 	home             *geom.Pose
 	charging, bumped bool
@@ -57,9 +67,12 @@ type docking struct {
 }
 
 // Start runs the node.
-func Start(n *ros.Node) error {
+func Start(n *ros.Node) (err error) {
 	d := &docking{node: n, params: params{Body: drive.Vacuum(), Staging: 0.5, Speed: 0.15, Retries: 3, ChargeWait: 3}}
 	if err := n.Declare(&d.params); err != nil {
+		return err
+	}
+	if d.file, d.earlier, err = state.Open[stored](n, d.Params, "dock"); err != nil {
 		return err
 	}
 	d.locator = sense.NewLocator(n)
@@ -90,7 +103,7 @@ func Start(n *ros.Node) error {
 }
 
 // findHome takes the first pose for the dock. But if the robot is not charging,
-// this node may have restarted far from it, so the mission gets time to say.
+// this node may have restarted far from it, so the mission or the state folder may say.
 func (d *docking) findHome(t *ros.Task) {
 	// A robot that starts out lost may have driven off before it is found.
 	var start *geom.Pose
@@ -103,6 +116,9 @@ func (d *docking) findHome(t *ros.Task) {
 		}
 		pose, err := d.locator.OnMap(convert.OdomFrame, convert.PoseMsg(*start))
 		_ = t.Expect(reminderWait, func() bool { return d.charging || d.home != nil }) // the pose is the fallback
+		if at := d.earlier; at != nil && !d.charging {
+			pose = geom.NewPose(at[0], at[1], at[2])
+		}
 		if d.home == nil && err == nil && t.Err() == nil {
 			d.remember(pose)
 		}
@@ -111,6 +127,7 @@ func (d *docking) findHome(t *ros.Task) {
 
 func (d *docking) remember(home geom.Pose) {
 	d.home = &home
+	_ = d.file.Save(stored{home.X, home.Y, home.Yaw}) // the file reports its own failure
 	d.homes.Publish(new(convert.MapPoseMsg(d.node, home)))
 }
 

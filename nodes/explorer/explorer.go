@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/wend-robotics/wend/nodes/internal/scout"
+
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
@@ -24,26 +26,20 @@ type params struct {
 	space.Margins
 }
 
-const (
-	poll = 500 * time.Millisecond
-	// mapLag is how long the map takes to show what the robot sees.
-	mapLag = 1500 * time.Millisecond
-)
-
-type trip = ros.Goal[*nav2_msgs.NavigateToPoseResult]
+// mapLag is how long the map takes to show what the robot sees.
+const mapLag = 1500 * time.Millisecond
 
 type explorer struct {
-	node     *ros.Node
-	locator  *sense.Locator
-	floor    *sense.Map
-	navigate *ros.ActionClient[*nav2_msgs.NavigateToPoseGoal, *nav2_msgs.NavigateToPoseResult, *nav2_msgs.NavigateToPoseFeedback]
-	markers  *ros.Publisher[*visualization_msgs.MarkerArray]
+	node    *ros.Node
+	locator *sense.Locator
+	floor   *sense.Map
+	scout   *scout.Scout
+	markers *ros.Publisher[*visualization_msgs.MarkerArray]
 
 	// Only the task in the slot touches the rest.
 	slot   ros.Slot
 	space  *space.Space
 	finder frontier.Finder
-	trip   *trip
 }
 
 // Start runs the node.
@@ -54,9 +50,9 @@ func Start(n *ros.Node) error {
 	}
 	e := &explorer{
 		node: n, locator: sense.NewLocator(n), floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins),
-		navigate: ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose),
-		markers:  ros.Advertise[*visualization_msgs.MarkerArray](n, "frontiers", ros.LatchedQoS()),
+		markers: ros.Advertise[*visualization_msgs.MarkerArray](n, "frontiers", ros.LatchedQoS()),
 	}
+	e.scout = scout.New(n, e.floor, ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose))
 	ros.ServeAction(n, "explore", wend_msgs.Explore,
 		func(t *ros.Task, goal *wend_msgs.ExploreGoal, feedback func(*wend_msgs.ExploreFeedback)) (*wend_msgs.ExploreResult, error) {
 			visits, err := e.explore(t, goal.Resume, func() {
@@ -75,7 +71,7 @@ func (e *explorer) explore(t *ros.Task, resume bool, report func()) (visits uint
 	if err := e.slot.Take(t); err != nil {
 		return 0, err
 	}
-	defer e.halt(t)
+	defer e.scout.Halt(t)
 	if !resume {
 		e.finder = frontier.Finder{}
 	}
@@ -85,13 +81,13 @@ func (e *explorer) explore(t *ros.Task, resume bool, report func()) (visits uint
 		noTarget := errors.Is(err, space.ErrNoRoute) || errors.Is(err, space.ErrStartBlocked)
 		switch {
 		case noTarget && !rested:
-			e.halt(t)
+			e.scout.Halt(t)
 			rested, err = true, t.Sleep(mapLag)
 		case errors.Is(err, space.ErrNoRoute):
 			return visits, nil
 		case err == nil:
 			visits++
-			rested, err = false, e.visit(t, target)
+			rested, err = false, e.scout.Visit(t, target, e.finder.Settle)
 		}
 		if err != nil {
 			return visits, err
@@ -117,33 +113,6 @@ func (e *explorer) next(t *ros.Task) (target frontier.Target, err error) {
 	}
 	e.show(open, m.Resolution)
 	return target, err
-}
-
-// visit returns as soon as there is nothing left to see at the target, with
-// the robot still under way: the next goal takes over without a stop.
-func (e *explorer) visit(t *ros.Task, target frontier.Target) error {
-	facing := geom.Pose{Point: target.Goal, Yaw: target.Unknown.Sub(target.Goal).Angle()}
-	e.trip = e.navigate.Send(&nav2_msgs.NavigateToPoseGoal{Pose: convert.MapPoseMsg(e.node, facing)}, nil)
-	for !e.trip.Done() {
-		if err := t.Sleep(poll); err != nil || !e.trip.Done() && !target.Open(e.floor.Occupancy) {
-			return err
-		}
-	}
-	switch _, err := e.trip.Wait(t); {
-	case errors.Is(err, ros.ErrLost): // no fault of the target's
-	case err == nil || errors.Is(err, ros.ErrAborted):
-		e.finder.Settle(target)
-	default:
-		return err
-	}
-	return t.Sleep(poll)
-}
-
-func (e *explorer) halt(t *ros.Task) {
-	if e.trip != nil {
-		e.trip.Cancel()
-		_, _ = e.trip.Wait(t) // only its end matters
-	}
 }
 
 func (e *explorer) show(cells []geom.Point, side float64) {

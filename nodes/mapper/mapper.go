@@ -10,11 +10,15 @@ import (
 	"github.com/wend-robotics/wend/nav/logodds"
 	"github.com/wend-robotics/wend/nodes/internal/belief"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/ros"
 )
 
+type stateParams = state.Params
+
 type params struct {
 	logodds.Params
+	stateParams
 	SLAM     bool    `param:"slam" doc:"correct the pose by the scans; false takes odometry as true, and is the default beside ideal sensors"`
 	NoReturn float64 `param:"no_return_range" range:"0 50" doc:"m that a ray without a return clears; lower it where there is glass"`
 	Period   float64 `param:"publish_period" range:"0.1 0.9" doc:"s between maps, while the map changes"`
@@ -26,9 +30,9 @@ type mapper struct {
 	belief *belief.Belief
 	maps   *ros.Publisher[*nav_msgs.OccupancyGrid]
 
-	floor     *logodds.Map
-	published int // its version
-	beams     []logodds.Beam
+	floor            *logodds.Map
+	published, cells int // its version, and its size then
+	beams            []logodds.Beam
 }
 
 // Start runs the node, with SLAM unless a parameter says otherwise.
@@ -48,8 +52,13 @@ func start(n *ros.Node, slam bool) error {
 		m.draw(scan.Scan, scan.Robot)
 		m.belief.Found(scan.Robot, scan.Robot)
 	}
+	var s *slammer
 	if m.SLAM {
-		see = newSLAM(m).see
+		s = newSLAM(m)
+		see = s.see
+	}
+	if err := m.remember(s); err != nil {
+		return err
 	}
 	sense.NewLocator(n).OnSweep(func(scan sense.Scan) {
 		for i, b := range scan.Beams {
@@ -77,6 +86,7 @@ func (m *mapper) draw(scan lidar.Scan, robot geom.Pose) {
 }
 
 func (m *mapper) publish() {
-	m.published = m.floor.Version()
-	m.maps.Publish(convert.GridMsg(m.node, m.floor.Occupancy()))
+	floor := m.floor.Occupancy()
+	m.published, m.cells = m.floor.Version(), floor.Size()
+	m.maps.Publish(convert.GridMsg(m.node, floor))
 }

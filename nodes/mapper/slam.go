@@ -111,6 +111,13 @@ func (s *slammer) show(keyframes []geom.Pose) {
 	s.keyframes.Publish(path)
 }
 
+// restore takes over a stored graph. The robot is lost on it, and most likely where it began that.
+func (s *slammer) restore(g *slam.Graph) {
+	s.graph = *g
+	s.show(g.Keyframes())
+	s.lose()
+}
+
 // lose stops mapping until the robot is found on what has been mapped.
 func (s *slammer) lose() {
 	s.lost = true

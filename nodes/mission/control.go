@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs"
@@ -27,6 +28,9 @@ var jobs = []string{wend_msgs.RunMissionGoalClean, wend_msgs.RunMissionGoalExplo
 func (p *params) Check() error {
 	if p.Autostart != noJob && !slices.Contains(jobs, p.Autostart) {
 		return fmt.Errorf("autostart: there is no job %q; use clean, explore, dock or none", p.Autostart)
+	}
+	if modes := []string{wend_msgs.CleaningOrderVacuum, wend_msgs.CleaningOrderMop, wend_msgs.CleaningOrderBoth}; !slices.Contains(modes, strings.ToLower(p.Mode)) {
+		return fmt.Errorf("mode: there is no mode %q; use vacuum, mop or both", p.Mode)
 	}
 	return nil
 }
@@ -65,9 +69,15 @@ func (m *mission) takeOrders() {
 		// An earlier life of this node may have left goals that nobody watches.
 		m.explorer.CancelEarlier()
 		m.coverage.CancelEarlier()
-		if m.Autostart != noJob {
-			m.node.After(statusPeriod, func() { start(m.Autostart) })
-		}
+		m.node.After(statusPeriod, func() {
+			switch order := m.memory.Unfinished; {
+			case m.running != nil:
+			case order != nil && !m.memory.ShutDown:
+				self.Send(&wend_msgs.RunMissionGoal{Job: wend_msgs.RunMissionGoalClean, Order: order.msg()}, nil)
+			case m.Autostart != noJob:
+				start(m.Autostart)
+			}
+		})
 	})
 }
 
@@ -99,9 +109,10 @@ func (m *mission) sitOutPause(t *ros.Task) error {
 	return t.Err()
 }
 
-// recalled reports whether the battery cuts the present work short.
+// recalled reports whether the battery or the tank cuts the present work short.
 func (m *mission) recalled() bool {
-	return m.energy.GoHome && (m.status.State == wend_msgs.MissionStatusExploring || m.status.State == wend_msgs.MissionStatusCleaning)
+	cleaning := m.status.State == wend_msgs.MissionStatusCleaning
+	return m.energy.GoHome && (cleaning || m.status.State == wend_msgs.MissionStatusExploring) || cleaning && m.mopping && m.dry
 }
 
 // pursue waits for the goal that send sends. It sends it again after a pause,

@@ -1,6 +1,7 @@
 package mission
 
 import (
+	"errors"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -10,7 +11,8 @@ import (
 const (
 	full = 0.999
 	// someWork is the least that a full charge must add to the map or the cleaned floor, in m².
-	someWork = 0.01
+	someWork     = 0.01
+	someProgress = 1e-3 // for a wet pass, which adds to neither
 	// stallAfter is how long the level may stand still while charging.
 	stallAfter = 30 * time.Minute
 )
@@ -19,11 +21,14 @@ const (
 // whether the job is finished.
 func (m *mission) work(t *ros.Task, state string, sortie func() (finished bool, err error)) error {
 	target, margin := full, m.ChargeMargin
-	for recalled := m.energy.GoHome; ; recalled = true {
-		if recalled {
+	for low := m.energy.GoHome; ; {
+		if low {
 			if err := m.recharge(t, target); err != nil {
 				return err
 			}
+		}
+		if err := m.refill(t); err != nil {
+			return err
 		}
 		before, level := m.status, m.energy.Level
 		if err := m.undock(t); err != nil {
@@ -33,7 +38,10 @@ func (m *mission) work(t *ros.Task, state string, sortie func() (finished bool, 
 		if finished, err := sortie(); finished || err != nil {
 			return err
 		}
-		if level >= full && m.status.CleanedM2-before.CleanedM2+m.status.MappedM2-before.MappedM2 < someWork {
+		if low = m.energy.GoHome || !m.mopping || !m.dry; !low {
+			continue
+		}
+		if level >= full && m.status.CleanedM2-before.CleanedM2+m.status.MappedM2-before.MappedM2 < someWork && m.status.Progress-before.Progress < someProgress {
 			return fault{wend_msgs.RunMissionResultBatteryTooWeak,
 				"a full charge does not last to the work that is left and back; replace the battery or move the dock nearer"}
 		}
@@ -75,4 +83,20 @@ func (m *mission) recharge(t *ros.Task, target float64) error {
 		}
 	}
 	return nil
+}
+
+// refill waits on the dock for water, if the job needs it.
+func (m *mission) refill(t *ros.Task) error {
+	if !m.mopping || !m.dry {
+		return nil
+	}
+	if err := m.dock(t); err != nil {
+		return err
+	}
+	m.enter(wend_msgs.MissionStatusRefilling)
+	err := t.Until(ros.Seconds(m.RefillTimeout), func() bool { return !m.dry })
+	if errors.Is(err, ros.ErrTimeout) {
+		return fault{wend_msgs.RunMissionResultNoWater, "the water tank is empty; fill it and run again"}
+	}
+	return err
 }

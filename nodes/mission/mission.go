@@ -6,7 +6,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
+
+	"github.com/wend-robotics/wend/nodes/internal/faults"
+	"github.com/wend-robotics/wend/nodes/internal/state"
 
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
@@ -17,17 +21,18 @@ import (
 )
 
 type params struct {
-	ChargeMargin float64 `param:"charge_margin,live" range:"1 10" doc:"on the charge that the work left is expected to need"`
-	Explore      bool    `param:"explore,live" doc:"explore before cleaning; --map turns this off"`
-	LostTimeout  float64 `param:"lost_timeout,live" range:"0 3600" doc:"s that a lost robot drives around to find itself"`
-	Autostart    string  `param:"autostart" doc:"the job to begin with: clean, explore, dock or none"`
+	state.Params
+	ChargeMargin  float64 `param:"charge_margin,live" range:"1 10" doc:"on the charge that the work left is expected to need"`
+	Explore       bool    `param:"explore,live" doc:"look for floor that the map lacks; --map turns this off"`
+	Strategy      string  `param:"strategy,live" doc:"for an order that names none: cells, lanes, spiral or bounce"`
+	Mode          string  `param:"mode,live" doc:"likewise: vacuum, mop or both"`
+	ExploreFirst  bool    `param:"explore_first,live" doc:"have the explorer map everything first, also for cells"`
+	RefillTimeout float64 `param:"refill_timeout,live" range:"1 604800" doc:"s to wait on the dock for the tank to be filled"`
+	LostTimeout   float64 `param:"lost_timeout,live" range:"0 3600" doc:"s that a lost robot drives around to find itself"`
+	Autostart     string  `param:"autostart" doc:"the job to begin with: clean, explore, dock or none"`
 }
 
-const (
-	statusPeriod = time.Second
-	// maxDiscoveries bounds how often new floor may turn up after cleaning.
-	maxDiscoveries = 5
-)
+const statusPeriod = time.Second
 
 // fault ends a mission with a named outcome.
 type fault struct{ outcome, message string }
@@ -45,23 +50,30 @@ type mission struct {
 	wanderer  *sense.Wanderer
 	doubt     *sense.Doubt
 	statuses  *ros.Publisher[*wend_msgs.MissionStatus]
+	rooms     *ros.Client[*wend_msgs.EditRoomsRequest, *wend_msgs.EditRoomsResponse]
+	memory    *memory
 	slot      ros.Slot
 
-	energy   wend_msgs.EnergyStatus // zero if the robot reports no battery
-	status   wend_msgs.MissionStatus
-	feedback func(*wend_msgs.RunMissionFeedback)
+	energy       wend_msgs.EnergyStatus // zero if the robot reports no battery
+	mopping, dry bool                   // the job needs water; the tank has none
+	status       wend_msgs.MissionStatus
+	feedback     func(*wend_msgs.RunMissionFeedback)
 
-	running  *ros.Task
-	paused   bool
-	gaveUp   bool                       // looking for itself
-	withdraw func()                     // cancels the goal under way
-	errand   *geometry_msgs.PoseStamped // the goal for which the mission was paused
+	running          *ros.Task
+	paused           bool
+	halted, unstored error                      // what another node has reported
+	gaveUp           bool                       // looking for itself
+	withdraw         func()                     // cancels the goal under way
+	errand           *geometry_msgs.PoseStamped // the goal for which the mission was paused
 }
 
 // Start runs the node.
-func Start(n *ros.Node) error {
+func Start(n *ros.Node) (err error) {
 	m := &mission{
-		node: n, params: params{ChargeMargin: 1.5, Explore: true, LostTimeout: 120, Autostart: noJob},
+		node: n, params: params{
+			ChargeMargin: 1.5, Explore: true, LostTimeout: 120, Autostart: noJob,
+			Strategy: wend_msgs.CleaningOrderCells, Mode: wend_msgs.CleaningOrderVacuum, RefillTimeout: 1800,
+		},
 		doubt: sense.NewDoubt(n), status: wend_msgs.MissionStatus{State: wend_msgs.MissionStatusIdle},
 		explorer:  ros.NewActionClient(n, "explore", wend_msgs.Explore),
 		coverage:  ros.NewActionClient(n, "cover", wend_msgs.Cover),
@@ -69,6 +81,7 @@ func Start(n *ros.Node) error {
 		undocker:  ros.NewActionClient(n, "undock_robot", nav2_msgs.UndockRobot),
 		navigator: ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose),
 		wanderer:  ros.NewActionClient(n, "wander", wend_msgs.Wander),
+		rooms:     ros.NewClient(n, "rooms/edit", wend_msgs.EditRooms),
 		statuses:  ros.Advertise[*wend_msgs.MissionStatus](n, "mission_status", ros.LatchedQoS()),
 	}
 	if err := n.Declare(&m.params); err != nil {
@@ -79,6 +92,15 @@ func Start(n *ros.Node) error {
 			m.interrupt()
 		}
 	})
+	if m.memory, err = openMemory(n, m.Params); err != nil {
+		return err
+	}
+	ros.Subscribe(n, "cleaner_status", ros.LatchedQoS(), func(c *wend_msgs.CleanerStatus) {
+		if m.dry = c.NeedsWater; m.recalled() {
+			m.interrupt()
+		}
+	})
+	faults.Listen(n, m.hearFault)
 	m.doubt.OnLost = m.interrupt
 	// A docking node that restarts learns from this copy where the dock is.
 	lastDock := ros.Advertise[*geometry_msgs.PoseStamped](n, "last_dock_pose", ros.LatchedQoS())
@@ -111,9 +133,11 @@ func (m *mission) enter(state string) {
 
 func (m *mission) serve(t *ros.Task, goal *wend_msgs.RunMissionGoal, feedback func(*wend_msgs.RunMissionFeedback),
 ) (*wend_msgs.RunMissionResult, error) {
+	order := goal.Order
+	order.Strategy, order.Mode = strings.ToLower(cmp.Or(order.Strategy, m.Strategy)), strings.ToLower(cmp.Or(order.Mode, m.Mode))
 	job, known := map[string]func(*ros.Task) error{
-		wend_msgs.RunMissionGoalExplore: func(t *ros.Task) error { _, err := m.explore(t, false); return err },
-		wend_msgs.RunMissionGoalClean:   m.clean,
+		wend_msgs.RunMissionGoalExplore: m.survey,
+		wend_msgs.RunMissionGoalClean:   func(t *ros.Task) error { return m.clean(t, order) },
 		wend_msgs.RunMissionGoalDock:    (*ros.Task).Err,
 	}[goal.Job]
 	if !known {
@@ -123,7 +147,9 @@ func (m *mission) serve(t *ros.Task, goal *wend_msgs.RunMissionGoal, feedback fu
 	if err := m.slot.Take(t); err != nil {
 		return &wend_msgs.RunMissionResult{Outcome: wend_msgs.RunMissionResultCanceled}, err
 	}
-	m.status, m.feedback, m.running = wend_msgs.MissionStatus{Job: goal.Job}, feedback, t
+	m.status, m.feedback, m.running = wend_msgs.MissionStatus{Job: goal.Job, Order: order}, feedback, t
+	m.halted, m.unstored = nil, nil
+	began := m.node.ROSTime()
 	m.enter(wend_msgs.MissionStatusStarting)
 	err := t.Sleep(statusPeriod) // for the first word from the battery
 	if err == nil {
@@ -137,11 +163,19 @@ func (m *mission) serve(t *ros.Task, goal *wend_msgs.RunMissionGoal, feedback fu
 		err = errLost // whichever step failed by it
 	}
 
-	result := &wend_msgs.RunMissionResult{Outcome: wend_msgs.RunMissionResultDone, RemainingM2: m.status.RemainingM2, Recharges: m.status.Recharges}
-	if f, named := errors.AsType[fault](err); named && t.Err() == nil {
-		result.Outcome, result.Message = f.outcome, f.message
-	} else if err != nil {
-		result.Outcome = wend_msgs.RunMissionResultCanceled
+	if t.Err() != nil {
+		err = cmp.Or(m.halted, t.Err())
+	}
+	result := m.conclude(err)
+	if goal.Job != wend_msgs.RunMissionGoalDock && result.Outcome != wend_msgs.RunMissionResultBadOrder {
+		m.memory.record(wend_msgs.Run{
+			Began: ros.Stamp(began), Job: goal.Job, Order: order, Outcome: result.Outcome, Message: result.Message,
+			DurationS: float32((m.node.ROSTime() - began).Seconds()), CleanedM2: m.status.CleanedM2, Recharges: result.Recharges,
+		})
+	}
+	if unstored := cmp.Or(m.memory.failure, m.unstored); err == nil && unstored != nil {
+		err = fault{wend_msgs.RunMissionResultNotStored, unstored.Error()}
+		result = m.conclude(err)
 	}
 	m.status.State, m.status.Outcome, m.status.Message = wend_msgs.MissionStatusIdle, result.Outcome, result.Message
 	m.feedback, m.running, m.paused, m.gaveUp = nil, nil, false, false
@@ -154,61 +188,24 @@ func (m *mission) serve(t *ros.Task, goal *wend_msgs.RunMissionGoal, feedback fu
 	return result, err
 }
 
-// explore reports whether there was anything to explore.
-func (m *mission) explore(t *ros.Task, resume bool) (found bool, err error) {
-	err = m.work(t, wend_msgs.MissionStatusExploring, func() (bool, error) {
-		sent := 0
-		result, finished, err := pursue(t, m, func() *ros.Goal[*wend_msgs.ExploreResult] {
-			sent++
-			return m.explorer.Send(&wend_msgs.ExploreGoal{Resume: resume}, func(f *wend_msgs.ExploreFeedback) {
-				resume, m.status.MappedM2 = true, f.MappedM2
-			})
-		})
-		found = found || result.Visits > 0 || sent > 1 // the visits of a goal that was broken off are not known
-		if err != nil {
-			err = fault{wend_msgs.RunMissionResultExploreFailed, "exploring failed: " + cmp.Or(result.ErrorMsg, err.Error())}
-		}
-		return finished, err
-	})
-	return found, err
+func (m *mission) conclude(err error) *wend_msgs.RunMissionResult {
+	result := &wend_msgs.RunMissionResult{Outcome: wend_msgs.RunMissionResultDone, RemainingM2: m.status.RemainingM2, Recharges: m.status.Recharges}
+	if f, named := errors.AsType[fault](err); named {
+		result.Outcome, result.Message = f.outcome, f.message
+	} else if err != nil {
+		result.Outcome = wend_msgs.RunMissionResultCanceled
+	}
+	return result
 }
 
-// clean looks for new floor after each pass, since a door may have opened.
-func (m *mission) clean(t *ros.Task) error {
-	resume, complete := false, false
-	cover := func() (bool, error) {
-		result, finished, err := pursue(t, m, func() *ros.Goal[*wend_msgs.CoverResult] {
-			return m.coverage.Send(&wend_msgs.CoverGoal{Resume: resume}, func(f *wend_msgs.CoverFeedback) {
-				resume, m.status.CleanedM2, m.status.RemainingM2, m.status.Progress = true, f.CleanedM2, f.RemainingM2, f.Progress
-			})
-		})
-		if err != nil {
-			return false, fault{wend_msgs.RunMissionResultCleanFailed, "cleaning failed: " + cmp.Or(result.ErrorMsg, err.Error())}
-		}
-		// The result is blank if the robot was recalled before the goal began.
-		if complete = result.Complete; finished || result.CleanedM2 > 0 {
-			resume, m.status.CleanedM2, m.status.RemainingM2, m.status.Progress = true, result.CleanedM2, result.RemainingM2, result.Progress
-		}
-		return finished, nil
+// hearFault ends a mission that the base will not drive.
+func (m *mission) hearFault(f faults.Fault) {
+	switch {
+	case m.running == nil:
+	case f.Name == wend_msgs.RunMissionResultNotStored:
+		m.unstored = errors.New(f.Message)
+	case f.Name == wend_msgs.RunMissionResultTrapped || f.Name == wend_msgs.RunMissionResultSensorFailed:
+		m.halted = fault{f.Name, f.Message}
+		m.running.Cancel()
 	}
-	for pass := range maxDiscoveries {
-		var found bool
-		var err error
-		if m.Explore {
-			if found, err = m.explore(t, pass > 0); err != nil {
-				return err
-			}
-		}
-		if pass > 0 && !found {
-			break
-		}
-		if err := m.work(t, wend_msgs.MissionStatusCleaning, cover); err != nil {
-			return err
-		}
-	}
-	if !complete {
-		return fault{wend_msgs.RunMissionResultIncomplete,
-			fmt.Sprintf("%.2f m² of floor was left uncleaned; clear the way to it and run again", m.status.RemainingM2)}
-	}
-	return nil
 }

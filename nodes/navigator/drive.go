@@ -28,6 +28,7 @@ const (
 type pace struct {
 	speed        float64
 	drivenBefore bool // the robot has fitted there, whatever the map says now
+	escaping     bool // and it must go there even if that is now a zone or a hazard
 }
 
 // drive follows a path from where the robot is. If it fails, it returns the
@@ -50,7 +51,7 @@ func (v *navigator) drive(t *ros.Task, path geom.Path, how pace, report func(geo
 			report(pose, f.Remaining())
 		}
 		switch {
-		case v.obstacles.bumped, step%checkEvery == 0 && v.blockedAhead(pose.Point, f, how):
+		case v.obstacles.mustBackUp(), step%checkEvery == 0 && v.blockedAhead(pose.Point, f, how):
 			err = errBlocked
 		case v.node.Now()-bestAt > ros.Seconds(v.StuckAfter):
 			err = errStuck
@@ -94,7 +95,7 @@ func (v *navigator) blockedAhead(robot geom.Point, f *follow.Follower, how pace)
 	s := v.obstacles.current()
 	fits := s.FitsLeaving(robot)
 	if how.drivenBefore {
-		fits = s.FitsAgain
+		fits = func(p geom.Point) bool { return how.escaping || v.fitsAgain(s, p) }
 	}
 	last, budget := robot, checkAhead+v.stoppingDistance()
 	for p := range f.Ahead() {
@@ -143,11 +144,14 @@ func (v *navigator) recover(t *ros.Task, cause error, s *setbacks) error {
 	s.here++
 	s.total++
 	v.node.Log().Debug("recovering", "cause", cause, "x", s.where.X, "y", s.where.Y, "times", s.here)
-	if v.obstacles.bumped || errors.Is(cause, errStuck) {
+	if v.obstacles.mustBackUp() || errors.Is(cause, errStuck) {
 		v.stop()
 		if err := v.backUp(t); err != nil {
 			return err
 		}
+	}
+	if err := v.escape(t); err != nil {
+		return err
 	}
 	switch {
 	case s.here > v.Recoveries:

@@ -15,12 +15,11 @@ import (
 )
 
 const (
-	markRange = 1.5  // m within which scans are checked against the map
-	markDepth = 0.02 // m behind a surface at which it is marked
+	markRange = 1.5 // m within which scans are checked against the map
 	// explained is how near, in metres, the map must have something for a hit to be no news.
-	explained   = 0.05
-	feltFor     = time.Minute
-	sideContact = 0.95 // rad; the middle of what closes one bumper switch only
+	explained = 0.05
+	haltLasts = 500 * time.Millisecond
+	feltFor   = time.Minute
 )
 
 // obstacles is the map, plus marks for what the lidar or the bumper has found
@@ -33,7 +32,12 @@ type obstacles struct {
 	hits    []geom.Point // of the last scan, in the odom frame
 	bumped  bool
 	seenFor time.Duration
+	// haltedUntil is set when the base will not go on, for a cliff or a cable.
+	haltedUntil time.Duration
 }
+
+// mustBackUp reports whether the robot has run into something.
+func (o *obstacles) mustBackUp() bool { return o.bumped || o.node.Now() < o.haltedUntil }
 
 type mark struct {
 	at    geom.Point
@@ -60,12 +64,14 @@ func newObstacles(n *ros.Node, locator *sense.Locator, p params) *obstacles {
 			return
 		}
 		if pose, err := locator.Pose(); err == nil {
-			if !m.Right {
-				pose.Yaw += sideContact
-			} else if !m.Left {
-				pose.Yaw -= sideContact
+			o.mark(pose.Global(sense.Touched(m, p.Radius)), feltFor)
+		}
+	})
+	ros.Subscribe(n, "hazard_found", ros.DefaultQoS(), func(m *wend_msgs.Hazards) {
+		for _, h := range m.Hazards {
+			if h.Kind == wend_msgs.HazardCliff || h.Kind == wend_msgs.HazardCable {
+				o.haltedUntil = n.Now() + haltLasts
 			}
-			o.mark(pose.Ahead(p.Radius+markDepth), feltFor)
 		}
 	})
 	return o
@@ -78,7 +84,7 @@ func (o *obstacles) see(scan sense.Scan, robot geom.Pose) {
 		if !b.Hit || b.Range > markRange {
 			continue
 		}
-		if p := scan.Origin.Add(b.Direction.Scale(b.Range + markDepth)).Turn(heading).Add(robot.Point); o.isNews(p) {
+		if p := scan.Origin.Add(b.Direction.Scale(b.Range + sense.MarkDepth)).Turn(heading).Add(robot.Point); o.isNews(p) {
 			o.mark(p, o.seenFor)
 		}
 	}

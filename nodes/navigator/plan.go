@@ -40,11 +40,11 @@ func (p *planner) route(t *ros.Task, from, to geom.Point) (path geom.Path, err e
 	return path, err
 }
 
-func (p *planner) retrace(t *ros.Task, trail geom.Path, to geom.Point) (back geom.Path, passable bool) {
-	if err := p.search(t, func() { back, passable = p.space.Retrace(trail, to) }); err != nil {
-		return nil, false
+func (p *planner) retrace(t *ros.Task, trail geom.Path, to geom.Point) (back geom.Path) {
+	if err := p.search(t, func() { back, _ = p.space.Retrace(trail, to) }); err != nil {
+		return nil
 	}
-	return back, passable
+	return back
 }
 
 // search runs work once the space is free and up to date.

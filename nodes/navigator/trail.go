@@ -3,6 +3,9 @@ package navigator
 import (
 	"slices"
 
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/space"
+
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -39,7 +42,7 @@ func (v *navigator) bendTrail(w geom.Warp) {
 // robot's trail is cut. There it drives on if the gap has only narrowed on the
 // map, and otherwise lets the lidar see whether the obstacle is still there.
 func (v *navigator) retrace(t *ros.Task, to geom.Point, report func(geom.Pose, float64)) error {
-	back, passable := v.planner.retrace(t, v.trail, to)
+	back := v.planner.retrace(t, v.trail, to)
 	if back == nil || len(v.trail) == 0 {
 		return nil
 	}
@@ -53,9 +56,40 @@ func (v *navigator) retrace(t *ros.Task, to geom.Point, report func(geom.Pose, f
 			return err
 		}
 	}
-	if !passable {
+	if s := v.obstacles.current(); slices.ContainsFunc(back, func(p geom.Point) bool { return !v.fitsAgain(s, p) }) {
 		return nil
 	}
 	_, err := v.drive(t, back, pace{speed: retraceSpeed, drivenBefore: true}, report)
 	return err
+}
+
+// fitsAgain is for a point of the trail. A cable's margin is a guess, and the robot has passed there freely.
+func (v *navigator) fitsAgain(s *space.Space, p geom.Point) bool {
+	return s.FitsAgain(p) || v.obstacles.floor.Hazards.Near(wend_msgs.HazardCable, s.Least(), p)
+}
+
+// escape takes the robot back along its trail, out of a cable's margin or a zone that was drawn over it.
+func (v *navigator) escape(t *ros.Task) error {
+	pose, err := v.locator.Pose()
+	floor, s := v.obstacles.floor, v.obstacles.current()
+	if err != nil || floor.At(pose.Point, 0) == floor.Bare.At(pose.Point, 0) {
+		return nil
+	}
+	var back geom.Path
+	for i, p := range slices.Backward(v.trail) {
+		// The robot has already backed up over the last of it.
+		if len(back) > 0 || p.Dist(pose.Point) > 3*trailStep {
+			back = append(back, p)
+		}
+		if len(back) == 0 || !s.Fits(p) {
+			continue
+		}
+		before := v.trail[:i:i]
+		_, err := v.drive(t, back, pace{speed: retraceSpeed, drivenBefore: true, escaping: true}, func(geom.Pose, float64) {})
+		if v.stop(); err == nil {
+			v.trail = before // no way leads in there again
+		}
+		break
+	}
+	return t.Err()
 }

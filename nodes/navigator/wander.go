@@ -34,7 +34,7 @@ func (v *navigator) wanderLeg(t *ros.Task) error {
 	if err := t.Sleep(backUpTime); err != nil {
 		return err
 	}
-	if v.obstacles.bumped {
+	if v.obstacles.mustBackUp() {
 		return v.backUp(t)
 	}
 	start, err := v.locator.Odometry()
@@ -42,7 +42,7 @@ func (v *navigator) wanderLeg(t *ros.Task) error {
 		return err
 	}
 	heading := v.openHeading(start)
-	for deadline := v.node.Now() + ros.Seconds(5+wanderLeg/wanderSpeed); v.node.Now() < deadline && !v.obstacles.bumped; {
+	for deadline := v.node.Now() + ros.Seconds(5+wanderLeg/wanderSpeed); v.node.Now() < deadline && !v.obstacles.mustBackUp(); {
 		robot, err := v.locator.Odometry()
 		if err != nil {
 			return err

@@ -50,6 +50,12 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simu
 	}
 	s.hardware = simulated.New(n, s.sim, p.Topics)
 	n.Every(time.Second/sim.StepRate, s.step)
+	if p.Cliff {
+		s.offerCliffSensors()
+	}
+	if p.Sonar {
+		s.offerSonars()
+	}
 	return s.sim, nil
 }
 

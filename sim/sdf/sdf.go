@@ -82,6 +82,9 @@ func render(name string, data any) string {
 
 // World returns the SDF of a world, without a robot.
 func World(w *world.World) (string, error) {
+	if w.HasHazards() {
+		return "", fmt.Errorf("%s: stairs, glass, low things, cables and dark rugs are only in Wend's own simulator; leave them out for Gazebo", w.Name)
+	}
 	models := append(rooms(w), dock(w.Dock))
 	outline := models[0].Parts[0].Outline()
 	return assemble(w.Name, models, outline[2], outline[0], 0)

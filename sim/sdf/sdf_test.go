@@ -41,7 +41,9 @@ func TestTheBuiltInWorldsAreCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range world.BuiltIn() {
-		_, files[name] = convert(t, name)
+		if name != "hazards" {
+			_, files[name] = convert(t, name)
+		}
 	}
 	for name, want := range files {
 		path := "../../worlds/" + name + ".sdf"

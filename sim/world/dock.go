@@ -28,8 +28,10 @@ func (w *World) placeDock(given *geom.Pose, radius float64) error {
 	margins := space.DefaultMargins()
 	margins.Preferred = roomyGap
 	y := dockyard{space.New(radius, margins), radius}
+	blocked := w.Solid.Clone()
+	set(blocked, slices.Concat(w.Stairs, w.Glass, w.Low, w.Cables), true)
 	// Nodes 5 cm apart suit any plan; only the cell sides decide what is solid.
-	y.Update(w.Plan().Resample(w.Solid.Refine(defaultResolution), grid.Occupied), nil)
+	y.Update(grid.AsMap(blocked).Resample(w.Solid.Refine(defaultResolution), grid.Occupied), nil)
 	region := grid.LargestPatch(grid.Convert(y.Nodes(), func(clearance float32) bool { return float64(clearance) >= y.Least() }))
 	if len(region) == 0 {
 		return errors.New("no free floor that the robot fits on; floor must be white (250 or lighter) and opaque, " +

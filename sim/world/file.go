@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -32,6 +33,10 @@ type file struct {
 	Furniture  []Shape     `yaml:"furniture"`
 	Rugs       []Shape     `yaml:"rugs"`
 	Stains     []Shape     `yaml:"stains"`
+	DarkRugs   []Shape     `yaml:"dark_rugs"`
+	Stairs     []Shape     `yaml:"stairs"`
+	Glass      []wall      `yaml:"glass"`
+	Cables     []Shape     `yaml:"cables"`
 	Events     []Event     `yaml:"events"`
 }
 
@@ -48,14 +53,26 @@ type Event struct {
 	Remove    string      `yaml:"remove"` // the name of something placed earlier
 	MoveDock  *[2]float64 `yaml:"move_dock"`
 	DockPower *bool       `yaml:"dock_power"`
-	Carry     *[3]float64 `yaml:"carry"` // the robot, to x, y and yaw
+	Carry     *[3]float64 `yaml:"carry"`   // the robot, to x, y and yaw
+	Silence   string      `yaml:"silence"` // one of the CliffSensors, which then sends nothing
+	Blind     string      `yaml:"blind"`   // one that then sees no floor
 }
+
+// CliffSensors names a robot's cliff sensors, from left to right.
+var CliffSensors = [4]string{"left", "front_left", "front_right", "right"}
 
 func (w wall) shape() Shape {
 	from, to := geom.Point{X: w.From[0], Y: w.From[1]}, geom.Point{X: w.To[0], Y: w.To[1]}
 	middle, thickness := from.Lerp(to, 0.5), cmp.Or(w.Thickness, wallThickness)
 	// Half a thickness more at each end closes the corner where two walls meet.
 	return Shape{At: [2]float64{middle.X, middle.Y}, Size: [2]float64{from.Dist(to) + thickness, thickness}, Yaw: to.Sub(from).Angle()}
+}
+
+func shapes(walls []wall) (all []Shape) {
+	for _, w := range walls {
+		all = append(all, w.shape())
+	}
+	return all
 }
 
 func (w *World) readFile(root *yaml.Node) (*geom.Pose, error) {
@@ -82,14 +99,14 @@ func (w *World) build(f file) error {
 	if err := w.lay(f); err != nil {
 		return err
 	}
-	var walls []Shape
-	for _, wall := range f.Walls {
-		walls = append(walls, wall.shape())
-	}
+	walls, glass := shapes(f.Walls), shapes(f.Glass)
 	for _, list := range []struct {
 		name   string
 		shapes []Shape
-	}{{"walls", walls}, {"doors", f.Doors}, {"furniture", f.Furniture}, {"rugs", f.Rugs}, {"stains", f.Stains}} {
+	}{
+		{"walls", walls}, {"doors", f.Doors}, {"furniture", f.Furniture}, {"rugs", f.Rugs}, {"stains", f.Stains},
+		{"dark_rugs", f.DarkRugs}, {"stairs", f.Stairs}, {"glass", glass}, {"cables", f.Cables},
+	} {
 		if len(list.shapes) > maxEntries {
 			return fmt.Errorf("%s: over the limit of %d entries; draw them in a picture and name it as plan", list.name, maxEntries)
 		}
@@ -101,8 +118,16 @@ func (w *World) build(f file) error {
 	}
 	set(w.Solid, walls, true)
 	set(w.Solid, f.Doors, false)
-	w.Walls, w.Furniture, w.Rugs, w.Stains = w.Solid.Clone(), f.Furniture, f.Rugs, f.Stains
-	set(w.Solid, f.Furniture, true)
+	w.Walls, w.Rugs, w.Stains = w.Solid.Clone(), slices.Concat(f.Rugs, f.DarkRugs), f.Stains
+	w.Hazards = Hazards{Stairs: f.Stairs, Glass: glass, Cables: f.Cables, DarkRugs: f.DarkRugs}
+	for _, s := range f.Furniture {
+		if s.IsLow() {
+			w.Low = append(w.Low, s)
+		} else {
+			w.Furniture = append(w.Furniture, s)
+		}
+	}
+	set(w.Solid, w.Furniture, true)
 	for i, e := range f.Events {
 		if err := e.check(w.Solid.Layout, f.Events); err != nil {
 			return fmt.Errorf("events[%d]: %w", i, err)
@@ -140,14 +165,19 @@ func (w *World) lay(f file) error {
 	return nil
 }
 
+// Sensor returns the index of the cliff sensor that the event breaks, or -1.
+func (e Event) Sensor() int { return slices.Index(CliffSensors[:], strings.ToLower(e.Silence+e.Blind)) }
+
 func (e Event) check(l grid.Layout, all []Event) error {
-	changes := []bool{e.Place != nil, e.Remove != "", e.MoveDock != nil, e.DockPower != nil, e.Carry != nil}
+	changes := []bool{e.Place != nil, e.Remove != "", e.MoveDock != nil, e.DockPower != nil, e.Carry != nil, e.Silence != "", e.Blind != ""}
 	placedEarlier := func(other Event) bool {
 		return other.Place != nil && other.Place.Name == e.Remove && other.Time < e.Time
 	}
 	switch {
 	case len(slices.DeleteFunc(changes, func(given bool) bool { return !given })) != 1:
-		return errors.New("give exactly one of place, remove, move_dock, dock_power and carry")
+		return errors.New("give exactly one of place, remove, move_dock, dock_power, carry, silence and blind")
+	case e.Silence+e.Blind != "" && e.Sensor() < 0:
+		return fmt.Errorf("silence, blind: there is no cliff sensor %q; %s", e.Silence+e.Blind, input.Suggest(e.Silence+e.Blind, CliffSensors[:]))
 	case e.Time < 0:
 		return errors.New("time: is negative; give seconds from the start")
 	case e.Remove != "" && !slices.ContainsFunc(all, placedEarlier):

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
@@ -16,7 +17,8 @@ type Shape struct {
 	Size   [2]float64 `yaml:"size"`
 	Radius float64    `yaml:"radius"`
 	Yaw    float64    `yaml:"yaw"`
-	Legs   float64    `yaml:"legs"` // if set, only four legs this thick touch the floor
+	Legs   float64    `yaml:"legs"`   // if set, only four legs this thick touch the floor
+	Height float64    `yaml:"height"` // of furniture, if it may pass under the lidar
 }
 
 // Pose returns the centre and the yaw.
@@ -30,10 +32,33 @@ func (s Shape) check(l grid.Layout) error {
 		return errors.New("size, radius: not above 0; give them in metres")
 	case s.Legs < 0 || 2*s.Legs > min(s.Size[0], s.Size[1]):
 		return errors.New("legs: do not fit; give their thickness in metres, for a shape with a size")
+	case s.Height < 0:
+		return errors.New("height: is negative; give it in metres")
 	case !l.Contains(l.CellAt(s.Pose().Point)):
 		return errors.New("at: lies outside the world; give the centre in metres from the lower left corner")
 	}
 	return nil
+}
+
+// lidarHeight is the least, in metres, that a lidar sees.
+const lidarHeight = 0.08
+
+// IsLow reports whether the shape passes under the lidar.
+func (s Shape) IsLow() bool { return s.Height > 0 && s.Height < lidarHeight }
+
+// Within reports whether p is within a distance of the shape, whose legs do not count.
+func (s Shape) Within(distance float64, p geom.Point) bool {
+	p = p.Sub(s.Pose().Point)
+	if far := distance + s.Radius + (s.Size[0]+s.Size[1])/2; p.Dot(p) > far*far {
+		return false
+	}
+	p = p.Rotate(-s.Yaw)
+	return p.Dist(geom.Point{X: geom.Clamp(p.X, s.Size[0]/2), Y: geom.Clamp(p.Y, s.Size[1]/2)}) <= distance+s.Radius
+}
+
+// Near is [Shape.Within] for any of the shapes.
+func Near(shapes []Shape, distance float64, p geom.Point) bool {
+	return slices.ContainsFunc(shapes, func(s Shape) bool { return s.Within(distance, p) })
 }
 
 // Cells yields the indices of the cells whose middles the shape covers. What is
@@ -107,11 +132,7 @@ func (s Shape) Outline() (corners geom.Path) {
 		}
 		return corners
 	}
-	const sides = 48
-	for k := range sides {
-		corners = append(corners, s.Pose().Add(geom.Polar(s.Radius, 2*math.Pi*float64(k)/sides)))
-	}
-	return corners
+	return geom.Path(geom.Circle(s.Pose().Point, s.Radius))
 }
 
 var unitSquare = []geom.Point{{X: 0.5, Y: 0.5}, {X: -0.5, Y: 0.5}, {X: -0.5, Y: -0.5}, {X: 0.5, Y: -0.5}}

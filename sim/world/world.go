@@ -35,8 +35,24 @@ type World struct {
 	Furniture []Shape
 	Rugs      []Shape
 	Stains    []Shape
-	Dock      geom.Pose // of a docked robot
-	Events    []Event   // in order of time
+	Hazards
+	Dock   geom.Pose // of a docked robot
+	Events []Event   // in order of time
+}
+
+// Hazards are what the lidar does not show. None of them is in Solid.
+type Hazards struct {
+	Stairs, Glass, Low, Cables []Shape
+	DarkRugs                   []Shape // which are among the rugs too
+}
+
+// Barriers returns the hazards that a robot can come close to, but not cross.
+func (h Hazards) Barriers() []Shape { return slices.Concat(h.Stairs, h.Glass, h.Low, h.DarkRugs) }
+
+// HasHazards reports whether the world has any, or an event that brings one or breaks a sensor.
+func (w *World) HasHazards() bool {
+	return len(w.Barriers())+len(w.Cables) > 0 ||
+		slices.ContainsFunc(w.Events, func(e Event) bool { return e.Place != nil && e.Place.IsLow() || e.Sensor() >= 0 })
 }
 
 // Options override or complete what a world's files say.
@@ -152,11 +168,4 @@ func (w *World) usePlan(m mapfile.File) error {
 }
 
 // Plan returns the solid cells as a map.
-func (w *World) Plan() grid.Occupancy {
-	return grid.Convert(w.Solid, func(solid bool) int8 {
-		if solid {
-			return grid.Occupied
-		}
-		return grid.Free
-	})
-}
+func (w *World) Plan() grid.Occupancy { return grid.AsMap(w.Solid) }

@@ -22,7 +22,7 @@ const (
 var breadth = []int{6, 4, 2, 1, 1, 1, 1, 1}
 
 // Line k has the stops 2k+2 and 2k+3 at its ends. The tour is a ring, closed
-// by a line from a finish that is near to everything back to the start.
+// by a line from the finish back to the start. A finish that was not given is near to everything.
 const (
 	finish = 0
 	start  = 1
@@ -34,16 +34,22 @@ type ring struct {
 	stops []int
 	place []int // of each stop in stops
 	near  [][]int
+
+	openEnded bool
 }
 
 // Order returns the lines that can be reached from a point, in driving order
-// and each in its driving direction.
-func Order(s *space.Space, reachable grid.Mask, from geom.Point, lines []geom.Path) []geom.Path {
+// and each in its driving direction. If to is not nil, the robot goes there afterwards.
+func Order(s *space.Space, reachable grid.Mask, from geom.Point, to *geom.Point, lines []geom.Path) []geom.Path {
 	ends := []geom.Point{finish: {X: math.Inf(1)}, start: from}
+	if to != nil {
+		ends[finish] = *to
+	}
 	for _, line := range lines {
 		ends = append(ends, line[0], line.End())
 	}
 	r := ring{network: newNetwork(s, reachable, ends), place: make([]int, len(ends)), near: make([][]int, len(ends))}
+	r.openEnded = to == nil || math.IsInf(r.distance(start, finish, math.Inf(1)), 1)
 	r.nearestFirst()
 	r.improve()
 
@@ -71,7 +77,7 @@ func (r *ring) nearestFirst() {
 			return next < 0
 		})
 	}
-	for _, stop := range r.stops[1:] {
+	for _, stop := range r.stops {
 		var near []int
 		r.explore(stop, noGuess, func(other int, _ float64) bool {
 			if other/2 != stop/2 && taken[other/2] {
@@ -97,7 +103,7 @@ func (r *ring) mate(stop int) int {
 func (r *ring) link(a, b int) float64 { return r.linkWithin(a, b, math.Inf(1)) }
 
 func (r *ring) linkWithin(a, b int, limit float64) float64 {
-	if a == finish || b == finish {
+	if r.openEnded && (a == finish || b == finish) {
 		return 0
 	}
 	return r.distance(a, b, limit)

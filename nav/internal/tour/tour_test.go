@@ -14,7 +14,7 @@ import (
 func order(plan string, from geom.Point, lines []geom.Path) []geom.Path {
 	s := space.New(0.165, space.DefaultMargins())
 	s.Update(sketch.Fine(1, plan), nil)
-	return tour.Order(s, s.Reachable(from), from, lines)
+	return tour.Order(s, s.Reachable(from), from, nil, lines)
 }
 
 func TestLeavesNoStragglerBehind(t *testing.T) {

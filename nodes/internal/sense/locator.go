@@ -9,9 +9,7 @@ import (
 
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
-	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
-	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/ros/tf"
 )
@@ -51,6 +49,14 @@ func (l *Locator) Pose() (geom.Pose, error) {
 	return l.poseIn(convert.MapFrame)
 }
 
+// PoseAt is [Locator.Pose] at the time of a reading, if the transforms have reached it.
+func (l *Locator) PoseAt(stamp time.Duration) (geom.Pose, error) {
+	if t, err := l.frames.Lookup(convert.MapFrame, convert.BaseFrame, stamp); err == nil && !l.Lost() {
+		return flatten(t), nil
+	}
+	return l.Pose()
+}
+
 // Odometry returns the robot's latest pose in the odom frame, unless that is stale.
 func (l *Locator) Odometry() (geom.Pose, error) { return l.poseIn(convert.OdomFrame) }
 
@@ -87,34 +93,12 @@ func (l *Locator) OnMap(frame string, p geometry_msgs.Pose) (geom.Pose, error) {
 	return flatten(t).Compose(pose), err
 }
 
+// Mount returns where a sensor's frame is on the robot.
+func (l *Locator) Mount(frame string) (geom.Pose, error) {
+	t, _, err := l.frames.Latest(convert.BaseFrame, frame)
+	return flatten(t), err
+}
+
 func flatten(t tf.Transform) geom.Pose {
 	return geom.NewPose(t.Translation.X, t.Translation.Y, convert.Yaw(t.Rotation))
 }
-
-// Map holds the latest map. Its cells never change: a new map has new ones.
-type Map struct{ grid.Occupancy }
-
-// NewMap listens to the map topic.
-func NewMap(n *ros.Node) *Map {
-	m := &Map{}
-	ros.Subscribe(n, "map", ros.LatchedQoS(), func(msg *nav_msgs.OccupancyGrid) {
-		if g, ok := convert.Grid(msg); ok {
-			m.Occupancy = g
-		} else {
-			n.Log().Warn("ignoring a map that is malformed or turned")
-		}
-	})
-	return m
-}
-
-// Await returns the map, waiting with [Patience] for the first.
-func (m *Map) Await(t *ros.Task) (grid.Occupancy, error) {
-	err := t.Expect(Patience, func() bool { return m.Size() > 0 })
-	if errors.Is(err, ros.ErrTimeout) {
-		err = ErrNoMap
-	}
-	return m.Occupancy, err
-}
-
-// FreeArea returns the map's free floor in m².
-func (m *Map) FreeArea() float64 { return m.Area(m.Count(grid.Free)) }

@@ -1,10 +1,11 @@
 // Package simulated is the hardware that the simulator and the Gazebo bridge
-// share: the commands with their time-outs, odometry, bumper, beacon and battery,
+// share: the commands with their time-outs, odometry, bumper, beacon, battery and cleaning,
 // and in a building its lifts and guests.
 package simulated
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/wend-robotics/wend/internal/convert"
@@ -64,12 +65,7 @@ func New(n *ros.Node, s *sim.Simulation, topics wheels.Topics) *Hardware {
 		beacon:  ros.Advertise[*wend_msgs.DockBeacon](n, "dock_beacon", qos),
 	}
 	topics.Subscribe(n, "cmd_vel", func(twist drive.Twist) { s.Command.Twist, h.drivenAt = twist, h.now() })
-	ros.Subscribe(n, "cleaning_command", qos, func(m *wend_msgs.CleaningCommand) {
-		s.Command.Suction, s.Command.Mop, h.switchedAt = 0, m.Mop, h.now()
-		if m.Suction > 0 {
-			s.Command.Suction = min(float64(m.Suction), 4)
-		}
-	})
+	serveCleaning(n, s, func() { h.switchedAt = h.now() })
 	if s.House() != nil {
 		serveLifts(n, s.House())
 		playGuests(n, s)
@@ -85,7 +81,7 @@ func (h *Hardware) Stepped() {
 		h.sim.Command.Twist = drive.Twist{}
 	}
 	if h.now()-h.switchedAt >= cleaningTimeout {
-		h.sim.Command.Suction, h.sim.Command.Mop = 0, false
+		h.sim.Command = sim.Command{Twist: h.sim.Command.Twist}
 	}
 	h.steps++
 	_, velocity := h.sim.Odometry()
@@ -102,10 +98,15 @@ func (h *Hardware) Stepped() {
 	}
 	if h.steps%statusEvery == 0 {
 		h.publishBattery(h.sim.State())
-		h.joints.Publish(&sensor_msgs.JointState{
+		joints := &sensor_msgs.JointState{
 			Header: convert.Header(h.node, ""), Name: []string{"left_wheel_joint", "right_wheel_joint"},
 			Position: []float64{h.wheels[0], h.wheels[1]}, Velocity: []float64{leftSpeed / h.params.WheelRadius, rightSpeed / h.params.WheelRadius},
-		})
+		}
+		if h.params.AxleSpacing > 0 {
+			joints.Name = append(joints.Name, "rear_left_wheel_joint", "rear_right_wheel_joint")
+			joints.Position, joints.Velocity = slices.Repeat(joints.Position, 2), slices.Repeat(joints.Velocity, 2)
+		}
+		h.joints.Publish(joints)
 	}
 }
 

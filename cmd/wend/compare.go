@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/internal/compare"
+	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const mostSeeds = 10_000
+
+type compareFlags struct {
+	missionFlags
+	seeds int
+}
+
+func newCompare() *cobra.Command {
+	var f compareFlags
+	c := &cobra.Command{
+		Use:   "compare",
+		Short: "Clean the same world with every strategy",
+		Long: `Runs cells, lanes, spiral and bounce over several seeds, on all cores, and prints
+the means. The output folder gets compare.csv with a row for each run, tracks.png
+with the first seed's tracks, and coverage against time as coverage.png and
+coverage.csv.`,
+		Example: "  wend compare --seeds 10\n  wend compare --world flat --sensors realistic",
+		Args:    noArguments,
+		RunE:    func(c *cobra.Command, _ []string) error { return f.compare(ros.UntilSignal(c.Context())) },
+	}
+	f.World = "empty"
+	f.add(c, "out")
+	c.Flags().IntVar(&f.seeds, "seeds", 3, "`number` of runs for each strategy, from --seed on")
+	addMode(c, &f.mission.Order)
+	addZoneFlags(c, &f.mission.Zones)
+	for _, name := range []string{"state", "gui"} {
+		_ = c.Flags().MarkHidden(name) // it exists
+	}
+	return c
+}
+
+func (f *compareFlags) compare(ctx context.Context) error {
+	switch {
+	case f.seeds < 1 || f.seeds > mostSeeds:
+		return fmt.Errorf("--seeds: give 1 to %d", mostSeeds)
+	case f.State != "" || f.gui:
+		return errors.New("--state, --gui: every run starts afresh, in Wend's own simulator; leave these out")
+	}
+	if err := f.readParameters(); err != nil {
+		return err
+	}
+	f.Options.Parameters.Set("/**", "state_folder", "")
+	first, err := run.New(f.Config, f.seed)
+	if err != nil {
+		return err
+	}
+	first.Graph.Close()
+	if err := compare.Outputs.Prepare(f.out, first.World.Sources...); err != nil {
+		return err
+	}
+	warn(first.Warning())
+	var starting sync.Mutex // the runs share their parameters
+	progress, begun, total := newProgress(false), 0, len(strategies)*f.seeds
+	all, err := compare.Run(ctx, strategies, f.seeds, func(strategy string, nth int) (*run.Result, error) {
+		starting.Lock()
+		r, err := run.New(f.Config, f.seed+uint64(nth))
+		progress.show("comparing", float64(begun)/float64(total), "run %d of %d", begun+1, total)
+		begun++
+		if starting.Unlock(); err != nil {
+			return nil, err
+		}
+		mission := f.mission
+		mission.Job, mission.Order.Strategy = wend_msgs.RunMissionGoalClean, strategy
+		result := r.Carry(ctx, mission, nil)
+		if result.Outcome == wend_msgs.RunMissionResultBadOrder {
+			return nil, errors.New(result.Message)
+		}
+		return result, nil
+	})
+	if progress.clear(); ctx.Err() != nil {
+		return failure{errors.New("interrupted: stopped before the end")}
+	} else if err != nil {
+		return err
+	}
+	printTable(all.Table())
+	if err := all.Write(f.out); err != nil {
+		return failure{fmt.Errorf("cannot write the results: %w", err)}
+	}
+	fmt.Println("pictures:", filepath.Join(f.out, "tracks.png"), filepath.Join(f.out, "coverage.png"))
+	return nil
+}

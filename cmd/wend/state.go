@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/internal/memory"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const shownRuns = 20
+
+func newState() *cobra.Command {
+	var zones wend_msgs.EditZonesRequest
+	var forget bool
+	c := &cobra.Command{
+		Use:   "state FOLDER",
+		Short: "Show what a robot remembers, and change its zones",
+		Long:  `Lists the zones, the hazards and the latest runs of a state folder. "wend rooms" shows its rooms.`,
+		Example: `  wend state home
+  wend state home --keep-out "dog bowl=1,1,1.6,1.5" --remove-zone "zone 2"`,
+		Args: oneArgument("name one state folder, as in: wend state home"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			m, err := memory.OpenExisting(args[0])
+			if err != nil {
+				return err
+			}
+			defer m.Close()
+			if len(zones.Add)+len(zones.Remove) > 0 {
+				err = m.EditZones(&zones)
+			}
+			if forget && err == nil {
+				err = m.ForgetHazards()
+			}
+			if err == nil {
+				showMemory(m)
+			}
+			return err
+		},
+	}
+	c.Flags().SortFlags = false
+	addZoneFlags(c, &zones.Add)
+	c.Flags().StringArrayVar(&zones.Remove, "remove-zone", nil, "drop the zone of this `name`; can be repeated")
+	c.Flags().BoolVar(&forget, "forget-hazards", false, "let the robot find stairs, cables and low things anew")
+	return c
+}
+
+func showMemory(m *memory.Memory) {
+	fmt.Printf("%.1f m² mapped, %d rooms, %d zones, %d runs\n", m.Floor.Area(m.Floor.Count(grid.Free)), len(m.Rooms.Rooms), len(m.Zones), len(m.Runs))
+	section := func(head string, rows []string) {
+		if len(rows) > 0 {
+			fmt.Println()
+			printTable(append([]string{head}, rows...))
+		}
+	}
+	var rows []string
+	for _, z := range m.Zones {
+		corners, _ := convert.Points(z.Outline)
+		low, high := geom.Path(corners).Bounds()
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%g,%g,%g,%g", z.Name, z.Kind, low.X, low.Y, high.X, high.Y))
+	}
+	section("zone\tkind\twithin", rows)
+
+	rows = nil
+	counts := map[string]int{}
+	for _, h := range m.Hazards {
+		counts[h.Kind]++
+	}
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		rows = append(rows, fmt.Sprintf("%s\t%d", kind, counts[kind]))
+	}
+	section("hazard\tplaces", rows)
+
+	rows = nil
+	for _, r := range m.Runs[max(0, len(m.Runs)-shownRuns):] {
+		began, job := "simulated", r.Job
+		// A simulator's clock starts at zero.
+		if at := time.Unix(int64(r.Began.Sec), 0); at.Year() > 2000 {
+			began = at.Format(time.DateTime)
+		}
+		if job == wend_msgs.RunMissionGoalClean {
+			job = r.Order.Mode + ", " + r.Order.Strategy
+		}
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%.1f\t%v", began, job, r.Outcome, r.CleanedM2, ros.Seconds(float64(r.DurationS)).Round(time.Second)))
+	}
+	section("began\tjob\toutcome\tm² cleaned\ttook", rows)
+}

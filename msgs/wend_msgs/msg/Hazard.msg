@@ -1,0 +1,9 @@
+# A place that the lidar shows as free, and where the robot must not go.
+string CLIFF="cliff"  # no floor to be seen: a drop, or a carpet that is too dark
+string ECHO="echo"    # heard by a sonar: glass, or something low
+string BUMP="bump"    # felt by the bumper
+string CABLE="cable"  # the wheels were held
+
+string kind
+geometry_msgs/Point position
+float32 radius  # m to stay away; 0 in a report from the base

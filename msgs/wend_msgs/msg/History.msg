@@ -1,0 +1,1 @@
+Run[] runs  # the oldest first

@@ -1,0 +1,117 @@
+// Package surface maps hard floor and carpet from the tracks of a few sensors that face down.
+//
+// The tracks leave strips unseen. Near carpet, such a strip counts as carpet
+// unless hard floor lies close on both sides, so the map errs toward staying dry.
+package surface
+
+import (
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+)
+
+// What a cell of [Map.Samples] holds.
+const (
+	Unseen uint8 = iota
+	Hard
+	Carpet
+)
+
+const (
+	sampleCell = 0.025 // m
+	// reach is half the widest strip, in metres, that lies between two tracks.
+	reach = 0.075
+	// surveyed is how far from a track, in metres, the floor counts as known.
+	surveyed = 0.15
+)
+
+// Map is what the sensors have seen. The zero value is empty.
+type Map struct {
+	Samples grid.Grid[uint8]
+	known   grid.Occupancy // free near a sample, and unknown elsewhere
+}
+
+// Fit lays the map over another, and keeps what it holds.
+func (m *Map) Fit(l grid.Layout) {
+	if l == m.known.Layout {
+		return
+	}
+	m.Samples, m.known = m.Samples.Resample(l.Refine(sampleCell), Unseen), m.known.Resample(l, grid.Unknown)
+}
+
+// Restore takes over the samples of an earlier map.
+func (m *Map) Restore(samples grid.Grid[uint8]) {
+	m.Samples, m.known = samples, grid.Occupancy{}.Resample(grid.Covering(samples.Origin, samples.Corner(), 2*sampleCell), grid.Unknown)
+	for i, kind := range samples.Cells {
+		if kind != Unseen {
+			m.known.FillDisc(samples.Point(i), surveyed, grid.Free)
+		}
+	}
+}
+
+// Note records what is at a point, and reports whether that is news.
+func (m *Map) Note(p geom.Point, kind uint8) bool {
+	c := m.Samples.CellAt(p)
+	was := m.Samples.Get(c, kind)
+	if was == kind {
+		return false
+	}
+	m.Samples.Cells[m.Samples.Index(c)] = kind
+	m.known.FillDisc(p, surveyed, grid.Free)
+	// A carpet that has been taken away must not live on between the new tracks.
+	for i := range m.Samples.Disc(p, reach) {
+		if was == Carpet && m.Samples.Cells[i] == Carpet && m.gone(m.Samples.Point(i)) {
+			m.Samples.Cells[i] = Unseen
+		}
+	}
+	return true
+}
+
+// gone reports whether hard floor has been seen on both sides of a point, which it is not along a carpet's edge.
+func (m *Map) gone(p geom.Point) bool {
+	var sides []geom.Point
+	for i := range m.Samples.Disc(p, 2*reach) {
+		if m.Samples.Cells[i] != Hard || m.Samples.Point(i).Dist(p) < 2*sampleCell {
+			continue
+		}
+		side := m.Samples.Point(i).Sub(p).Unit()
+		for _, other := range sides {
+			if side.Dot(other) < -0.99 {
+				return true
+			}
+		}
+		sides = append(sides, side)
+	}
+	return false
+}
+
+// Draw returns a map on which hard floor is free, and what may be carpet is occupied.
+func (m *Map) Draw() grid.Occupancy {
+	drawn := m.known.Clone()
+	var tried grid.Mask
+	for i, kind := range m.Samples.Cells {
+		if kind != Carpet {
+			continue
+		}
+		if tried.Size() == 0 {
+			tried = grid.New[bool](m.Samples.Layout)
+		}
+		drawn.FillDisc(m.Samples.Point(i), drawn.Resolution, grid.Occupied)
+		// Carpet may be wherever a disc beside this sample fits between the hard ones.
+		for middle := range m.Samples.Disc(m.Samples.Point(i), reach) {
+			if p := m.Samples.Point(middle); !tried.Cells[middle] && !m.hardNear(p) {
+				drawn.FillDisc(p, reach+sampleCell, grid.Occupied)
+			}
+			tried.Cells[middle] = true
+		}
+	}
+	return drawn
+}
+
+func (m *Map) hardNear(p geom.Point) bool {
+	for i := range m.Samples.Disc(p, reach) {
+		if m.Samples.Cells[i] == Hard {
+			return true
+		}
+	}
+	return false
+}

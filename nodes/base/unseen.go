@@ -1,0 +1,125 @@
+package base
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/msgs/sensor_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/ros"
+)
+
+var sonars = [...]string{"front_left", "front", "front_right"}
+
+const (
+	// explained is how near, in metres, the lidar must show something for an echo to be no news.
+	explained = 0.12
+	// echoLead is how much further out than sonar_stop, in metres, echoes are heeded.
+	echoLead = 0.1
+	// An echo is no surprise within familiar metres of one that the robot has stopped for.
+	familiar     = 0.25
+	keptEchoes   = 60
+	echoLasts    = 30 * time.Second
+	startleLasts = 500 * time.Millisecond
+
+	// A cable holds wheels that have been told to turn at snagSpeed, in m/s, for snagTime.
+	snagSpeed = 0.04
+	snagTime  = 1200 * time.Millisecond
+)
+
+type echo struct {
+	at       geom.Point // in the odom frame
+	until    time.Duration
+	startled bool
+}
+
+// unseen is what the lidar misses: glass, low things and cables.
+type unseen struct {
+	echoes    []echo
+	near      []geom.Point // those, in the robot's frame
+	heldUntil time.Duration
+	rolledAt  time.Duration
+}
+
+func (b *base) watchSonars() {
+	for _, name := range sonars {
+		suspected := false // a single reading may be a stray one
+		ros.Subscribe(b.node, "sonar/"+name, ros.SensorQoS(), func(m *sensor_msgs.Range) {
+			at, strange := b.locateEcho(m)
+			if strange && suspected {
+				b.hear(at, float64(m.Range))
+			}
+			suspected = strange
+			b.placeEchoes()
+		})
+	}
+}
+
+// locateEcho returns where a near echo came from, and whether the lidar shows nothing there.
+func (b *base) locateEcho(m *sensor_msgs.Range) (at geom.Point, strange bool) {
+	if !(m.Range >= m.MinRange && m.Range < m.MaxRange && float64(m.Range) <= b.SonarStop+echoLead) {
+		return at, false
+	}
+	mount, err := b.locator.Mount(m.Header.FrameID)
+	at = mount.Ahead(float64(m.Range))
+	return at, err == nil && !b.shows(at)
+}
+
+// shows reports whether the last scan has something at a point of the robot's frame.
+func (b *base) shows(p geom.Point) bool {
+	p = b.scannedFrom.Local(b.pose.Global(p))
+	return slices.ContainsFunc(b.near, func(hit geom.Point) bool { return hit.Dist(p) < explained })
+}
+
+func (b *base) hear(at geom.Point, distance float64) {
+	u, e := &b.unseen, echo{at: b.pose.Global(at), until: b.node.Now() + echoLasts}
+	known := slices.ContainsFunc(u.echoes, func(old echo) bool { return old.startled && old.at.Dist(e.at) < familiar })
+	if e.startled = known || distance <= b.SonarStop; e.startled && !known {
+		u.heldUntil = b.node.Now() + startleLasts
+		b.update()
+	}
+	u.echoes = append(u.echoes[max(0, len(u.echoes)-keptEchoes):], e)
+	b.report(wend_msgs.HazardEcho, at.Add(at.Unit().Scale(sense.MarkDepth)))
+}
+
+func (b *base) placeEchoes() {
+	u := &b.unseen
+	u.echoes, u.near = slices.DeleteFunc(u.echoes, func(e echo) bool { return e.until < b.node.Now() }), u.near[:0]
+	for _, e := range u.echoes {
+		u.near = append(u.near, b.pose.Local(e.at))
+	}
+}
+
+// startled reports whether the robot stands for an echo. A person must let go before it drives on.
+func (b *base) startled(wanted drive.Twist) bool {
+	held := b.node.Now() < b.unseen.heldUntil
+	if held && b.commandedBy(teleop) && wanted.Linear > 0 {
+		b.unseen.heldUntil = b.node.Now() + startleLasts
+	}
+	return held
+}
+
+func (b *base) feel(m *wend_msgs.Bumper) {
+	// A switch does not tell where along its side the touch is, so anything at the front half of the rim explains it.
+	atRim := func(hit geom.Point) bool {
+		hit = b.pose.Local(b.scannedFrom.Global(hit))
+		return hit.X > -b.ScanTolerance && hit.Len() < b.Radius+b.ScanTolerance
+	}
+	if (m.Left || m.Right) && !b.bumped && !slices.ContainsFunc(b.near, atRim) {
+		b.report(wend_msgs.HazardBump, sense.Touched(m, b.Radius))
+	}
+}
+
+func (b *base) noteSnag() {
+	now := b.node.Now()
+	if b.bumped || b.output.Linear < snagSpeed || b.moving.Linear > snagSpeed/4 || math.Abs(b.moving.Angular) > 0.1 {
+		b.unseen.rolledAt = now
+	} else if now-b.unseen.rolledAt > snagTime {
+		b.unseen.rolledAt = now
+		b.report(wend_msgs.HazardCable, geom.Point{X: b.WheelBase / 2})
+	}
+}

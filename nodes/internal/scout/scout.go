@@ -1,0 +1,61 @@
+// Package scout drives to the edge of the map, for the nodes that want to see more of it.
+package scout
+
+import (
+	"errors"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/nav/frontier"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const poll = 500 * time.Millisecond
+
+// Navigator is a client of navigate_to_pose.
+type Navigator = ros.ActionClient[*nav2_msgs.NavigateToPoseGoal, *nav2_msgs.NavigateToPoseResult, *nav2_msgs.NavigateToPoseFeedback]
+
+// Scout visits one frontier at a time.
+type Scout struct {
+	node      *ros.Node
+	floor     *sense.Map
+	navigator *Navigator
+	trip      *ros.Goal[*nav2_msgs.NavigateToPoseResult]
+}
+
+// New returns a scout that stands still.
+func New(n *ros.Node, floor *sense.Map, navigator *Navigator) *Scout {
+	return &Scout{node: n, floor: floor, navigator: navigator}
+}
+
+// Visit returns as soon as there is nothing left to see at the target, with the robot still under
+// way: the next goal takes over without a stop. If the robot gets no closer, it calls giveUp.
+func (s *Scout) Visit(t *ros.Task, target frontier.Target, giveUp func(frontier.Target)) error {
+	facing := geom.Pose{Point: target.Goal, Yaw: target.Unknown.Sub(target.Goal).Angle()}
+	s.trip = s.navigator.Send(&nav2_msgs.NavigateToPoseGoal{Pose: convert.MapPoseMsg(s.node, facing)}, nil)
+	for !s.trip.Done() {
+		if err := t.Sleep(poll); err != nil || !s.trip.Done() && !target.Open(s.floor.Occupancy) {
+			return err
+		}
+	}
+	switch _, err := s.trip.Wait(t); {
+	case errors.Is(err, ros.ErrLost): // no fault of the target's
+	case err == nil || errors.Is(err, ros.ErrAborted):
+		giveUp(target)
+	default:
+		return err
+	}
+	return t.Sleep(poll)
+}
+
+// Halt ends the last visit.
+func (s *Scout) Halt(t *ros.Task) {
+	if s.trip != nil {
+		s.trip.Cancel()
+		_, _ = s.trip.Wait(t) // only its end matters
+		s.trip = nil
+	}
+}

@@ -1,0 +1,98 @@
+package sense
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/hazard"
+	"github.com/wend-robotics/wend/ros"
+)
+
+// ZoneMargin, in metres, lets a cell that a zone only touches count as in it.
+const ZoneMargin = 0.045
+
+// Map holds the latest map, with the hazards and the keep-out zones drawn in as
+// occupied. Its cells never change: a new map has new ones.
+type Map struct {
+	grid.Occupancy
+	Bare    grid.Occupancy // as the lidar shows it
+	Hazards hazard.List
+	// Barriers changes whenever the hazards or the zones do.
+	Barriers int
+
+	keepOut []geom.Polygon
+	barred  []int // cells
+}
+
+// NewMap listens to the topics map, hazards and zones.
+func NewMap(n *ros.Node) *Map {
+	m := &Map{}
+	OnMap(n, func(g grid.Occupancy) {
+		resized := g.Layout != m.Bare.Layout
+		m.Bare = g
+		m.draw(resized)
+	})
+	ros.Subscribe(n, "hazards", ros.LatchedQoS(), func(msg *wend_msgs.Hazards) {
+		m.Hazards = convert.Hazards(msg)
+		m.Barriers++
+		m.draw(true)
+	})
+	OnZones(n, func(zones Zones) {
+		m.keepOut = zones[wend_msgs.ZoneKeepOut]
+		m.Barriers++
+		m.draw(true)
+	})
+	return m
+}
+
+// OnMap calls use with each map as it is published.
+func OnMap(n *ros.Node, use func(grid.Occupancy)) {
+	ros.Subscribe(n, "map", ros.LatchedQoS(), func(msg *nav_msgs.OccupancyGrid) {
+		if g, ok := convert.Grid(msg); ok {
+			use(g)
+		} else {
+			n.Log().Warn("ignoring a map that is malformed or turned")
+		}
+	})
+}
+
+func (m *Map) draw(anew bool) {
+	if m.Occupancy = m.Bare; m.Size() == 0 {
+		return
+	}
+	if anew {
+		m.barred = slices.AppendSeq(m.barred[:0], m.Hazards.Cells(m.Layout))
+		for _, zone := range m.keepOut {
+			m.barred = slices.AppendSeq(m.barred, m.Around(zone, ZoneMargin))
+		}
+	}
+	if len(m.barred) > 0 {
+		m.Occupancy = m.Bare.Clone()
+		m.Fill(slices.Values(m.barred), grid.Occupied)
+	}
+}
+
+// Await returns the map, waiting with [Patience] for the first.
+func (m *Map) Await(t *ros.Task) (grid.Occupancy, error) {
+	err := t.Expect(Patience, func() bool { return m.Size() > 0 })
+	if errors.Is(err, ros.ErrTimeout) {
+		err = ErrNoMap
+	}
+	return m.Occupancy, err
+}
+
+// FreeArea returns the map's free floor in m².
+func (m *Map) FreeArea() float64 { return m.Area(m.Count(grid.Free)) }
+
+// Zones holds the owner's zones by their kind.
+type Zones map[string][]geom.Polygon
+
+// OnZones calls use whenever the zones change.
+func OnZones(n *ros.Node, use func(Zones)) {
+	ros.Subscribe(n, "zones", ros.LatchedQoS(), func(m *wend_msgs.Zones) { use(convert.Zones(m)) })
+}
