@@ -119,7 +119,7 @@ func TestDustLaw(t *testing.T) {
 		"off":          {nil, nil, 0, 0.5, 0},
 	} {
 		s := start(t, func(w *world.World, _ *sim.Params) { w.Rugs, w.Stains = c.rugs, c.stains })
-		run(s, sim.Command{Suction: c.suction}, 0.5)
+		run(s, sim.Command{Suction: c.suction, Brushes: true}, 0.5)
 		for offset, removal := range map[float64]float64{0.1: c.removal, 0.15: 0} {
 			cell := grid.Layout{Origin: middle.Add(geom.Point{X: offset}), Resolution: 0.05, Width: 1, Height: 1}
 			before, now := s.Dust(grid.Mask{Layout: cell, Cells: []bool{true}})

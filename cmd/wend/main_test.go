@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 
 func TestCtrlCStillWritesTheOutputs(t *testing.T) {
 	dir := t.TempDir()
-	wend := exec.CommandContext(t.Context(), "wend", "clean", "--out", dir)
+	wend := exec.CommandContext(t.Context(), "wend", "clean", "--strategy", "lanes", "--out", dir)
 	progress, err := wend.StderrPipe()
 	if err == nil {
 		err = wend.Start()

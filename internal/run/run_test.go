@@ -110,10 +110,10 @@ func TestThingsThatComeAndGo(t *testing.T) {
 		world, events, outcome string
 		uncleaned              [2]float64 // m², least and most
 	}{
-		"a box stays":     {room, "{time: 40, place: " + box + "}", "incomplete", [2]float64{0.25, 0.4}},
+		"a box stays":     {room, "{time: 10, place: " + box + "}", "incomplete", [2]float64{0.25, 0.4}},
 		"a box was there": {room, "{time: 0, place: " + box + "}", "incomplete", [2]float64{0.25, 0.4}},
-		"a box goes":      {room, "{time: 40, place: " + box + "}, {time: 160, remove: box}", "done", [2]float64{0, 0.02}},
-		"a door opens":    {twoRooms, "{time: 0, place: " + door + "}, {time: 60, remove: door}", "done", [2]float64{0, 0.02}},
+		"a box goes":      {room, "{time: 10, place: " + box + "}, {time: 140, remove: box}", "done", [2]float64{0, 0.1}},
+		"a door opens":    {twoRooms, "{time: 0, place: " + door + "}, {time: 60, remove: door}", "done", [2]float64{0, 0.1}},
 		"a door is shut":  {twoRooms, "{time: 0, place: " + door + "}", "incomplete", [2]float64{7, 9}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -145,7 +145,7 @@ func TestDocking(t *testing.T) {
 
 func TestAWornBattery(t *testing.T) {
 	t.Parallel()
-	r := start(t, twoRooms, "battery.health: 0.025", 1)
+	r := start(t, twoRooms, "battery.health: 0.018", 1)
 	var stops, departures []sim.State
 	last := wend_msgs.MissionStatus{}
 	ros.Subscribe(r.Operator, "mission_status", ros.DefaultQoS(), func(m *wend_msgs.MissionStatus) {

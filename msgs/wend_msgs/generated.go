@@ -14,9 +14,10 @@ import (
 
 // CoverGoal is wend_msgs/action/Cover_Goal.
 type CoverGoal struct {
-	Resume  bool // go on with the last job and keep what it cleaned
-	Order   CleaningOrder
-	Explore bool // the map is not complete: look into each room before cleaning it
+	Resume     bool // go on with the last job and keep what it cleaned
+	Order      CleaningOrder
+	Explore    bool // the map is not complete: look into each room before cleaning it
+	Remembered bool
 }
 
 // ROSType implements msgs.Message.
@@ -27,6 +28,7 @@ func (m *CoverGoal) CDR(s *cdr.Stream) {
 	cdr.Bool(s, &m.Resume)
 	m.Order.CDR(s)
 	cdr.Bool(s, &m.Explore)
+	cdr.Bool(s, &m.Remembered)
 }
 
 // CoverResult is wend_msgs/action/Cover_Result.

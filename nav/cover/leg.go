@@ -137,7 +137,7 @@ func (j *Job) round(s *space.Space, path geom.Path, joints map[geom.Point]bool) 
 			ahead /= 2
 		}
 		// Beside a wall, a wide arc would leave a piece of the edge.
-		radius := min(j.params.Spacing*j.params.Width/2, tightest+max(0, s.Clearance(corner)-edge), min(in.Len(), ahead, j.params.Width/2)/slope)
+		radius := min(j.params.CellSpacing*j.params.Width/2, tightest+max(0, s.Clearance(corner)-edge), min(in.Len(), ahead, j.params.Width/2)/slope)
 		if !joints[corner] || radius < tightest || math.Abs(turn) < step {
 			rounded = append(rounded, corner)
 			continue

@@ -40,7 +40,7 @@ func newRaster(f *Floor, patch []int, angle float64, dirty func(geom.Point) bool
 	}
 	half := geom.Point{X: fineCell / 2, Y: fineCell / 2}
 	low, high = low.Sub(half), high.Add(half)
-	r := &raster{frame: geom.Pose{Point: low.Rotate(angle), Yaw: angle}, side: f.Spacing * f.Width / laneRows, detour: f.Detour}
+	r := &raster{frame: geom.Pose{Point: low.Rotate(angle), Yaw: angle}, side: f.CellSpacing * f.Width / laneRows, detour: f.Detour}
 	r.size = [2]int{int((high.X-low.X)/r.side) + 1, int((high.Y-low.Y)/r.side) + 1}
 	for axis := range 2 {
 		for range r.size[1-axis] {

@@ -67,10 +67,14 @@ func (r *Record) Soil(centre geom.Point, radius float64) {
 	}
 }
 
-// Forgive drops what is owed, for when floor may have turned out to be forbidden.
-func (r *Record) Forgive() {
-	clear(r.owed.Cells)
-	r.remaining = 0
+// Forgive drops what is owed within a layout, for when floor may have turned out to be forbidden or furnished.
+func (r *Record) Forgive(within grid.Layout) {
+	for i, owed := range r.owed.Cells {
+		if owed && within.Contains(within.CellAt(r.owed.Point(i))) {
+			r.owed.Cells[i] = false
+		}
+	}
+	r.count()
 }
 
 // Sweep records that a head of a width went from a to b.

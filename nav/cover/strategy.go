@@ -13,6 +13,7 @@ type Params struct {
 	Radius       float64 `param:"radius" range:"0.05 0.6" doc:"m"`
 	Width        float64 `param:"cleaning_width" range:"0.1 1.2" doc:"m, side brushes included"`
 	Spacing      float64 `param:"lane_spacing" range:"0.3 1" doc:"share of the cleaning width"`
+	CellSpacing  float64 `param:"cell_spacing" range:"0.3 1" doc:"the same for the strategy cells, which goes back for the strips that it leaves"`
 	EdgePass     bool    `param:"edge_pass" doc:"follow walls and furniture"`
 	EdgeGap      float64 `param:"edge_gap" range:"0.005 0.1" doc:"m from the body to the edge that it follows"`
 	MissedRounds int     `param:"missed_rounds" range:"0 50" doc:"most rounds over what was missed"`
@@ -25,7 +26,7 @@ type Params struct {
 // Defaults returns the parameters for the reference vacuum.
 func Defaults() Params {
 	return Params{
-		Radius: 0.165, Width: 0.30, Spacing: 0.95, EdgePass: true, EdgeGap: 0.018,
+		Radius: 0.165, Width: 0.30, Spacing: 0.95, CellSpacing: 0.98, EdgePass: true, EdgeGap: 0.018,
 		MissedRounds: 8, SmallestSpot: 0.004, Detour: 60, LargestGap: 0.04, LongApproach: 3,
 	}
 }

@@ -18,10 +18,11 @@ var cliffSensors = [...]string{"left", "front_left", "front_right", "right"}
 
 const (
 	// cliffReaction is the time, in seconds, from a sensor passing an edge to the brakes biting.
-	cliffReaction = 0.04
-	retreatSpeed  = 0.08 // m/s
+	cliffReaction         = 0.04
+	retreatSpeed, rolling = 0.08, 0.02 // m/s
 	// dockRunUp is the floor, in metres, that is sure to be behind a docked robot.
-	dockRunUp = 0.5
+	dockRunUp                = 0.5
+	mostReports, reportAgain = 3, 2 * time.Second
 	// What has lasted this long needs a person.
 	silenceLasts, trappedAfter = 5 * time.Second, 30 * time.Second
 )
@@ -29,6 +30,7 @@ const (
 type cliffSensor struct {
 	heardAt time.Duration // with a reading that makes sense
 	drop    bool
+	reports int // of this drop
 }
 
 type cliffs struct {
@@ -80,8 +82,12 @@ func (b *base) lookDown(s *cliffSensor, m *sensor_msgs.Range) {
 		c.floorAt = b.node.Now()
 	}
 	if s.drop && !was {
-		c.retreating = false
+		c.retreating, s.reports = false, 0
 		b.update()
+	}
+	// Each report has the navigator back off a little.
+	if s.drop && s.reports < mostReports && b.node.Now()-c.floorAt >= time.Duration(s.reports)*reportAgain {
+		s.reports++
 		b.report(wend_msgs.HazardCliff, at)
 	}
 }
@@ -111,6 +117,9 @@ func (b *base) overFloor(t drive.Twist) (allowed drive.Twist, brake bool) {
 	case !c.fitted:
 		return t, false
 	case silence > ros.Seconds(b.CliffTimeout):
+		return drive.Twist{}, true
+	case c.ahead && b.moving.Linear > rolling:
+		// Any other command, even to back off, would have the wheels slow down gently.
 		return drive.Twist{}, true
 	case t.Linear < 0 && (c.retreating || b.output == drive.Twist{} && (c.ahead || b.wedged(t))):
 		// Only the way by which the robot came is known, and that may have been a turn.

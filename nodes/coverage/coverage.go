@@ -55,11 +55,13 @@ type coverage struct {
 	ordered    *ros.Publisher[*nav_msgs.OccupancyGrid]
 
 	// Only the task in the slot touches the rest.
-	slot     ros.Slot
-	space    *space.Space
-	round    *cover.Round
-	areas    []cover.Area
-	barriers int
+	slot       ros.Slot
+	space      *space.Space
+	round      *cover.Round
+	areas      []cover.Area
+	barriers   int
+	remembered bool
+	expected   []grid.Mask // the rooms that an old map shows as within reach
 	// work is the floor, in m², that all passes together must sweep. It is kept apart from the round, which may be busy beside the node.
 	work, mapped float64
 }
@@ -102,10 +104,11 @@ func (c *coverage) serve(t *ros.Task, goal *wend_msgs.CoverGoal, feedback func(*
 		return nil, err
 	}
 	if !goal.Resume || c.round == nil {
-		if _, err := c.look(t); err != nil {
+		robot, err := c.look(t)
+		if err != nil {
 			return &wend_msgs.CoverResult{ErrorMsg: err.Error()}, err
 		}
-		if err := c.accept(goal); err != nil {
+		if err := c.accept(goal, robot.Point); err != nil {
 			return &wend_msgs.CoverResult{Refused: true, ErrorMsg: err.Error()}, err
 		}
 	}
@@ -122,8 +125,9 @@ func (c *coverage) serve(t *ros.Task, goal *wend_msgs.CoverGoal, feedback func(*
 		result.ErrorMsg = err.Error()
 		return result, err
 	}
-	result.Progress = 1
-	result.Complete = c.head.records[cover.Dry].Cleaned() > 0 && (!c.head.mode.wet || c.surfaces.Size() > 0) &&
+	shut := c.shutOut()
+	result.Progress, result.RemainingM2 = 1, max(result.RemainingM2, float32(shut))
+	result.Complete = shut == 0 && c.head.records[cover.Dry].Cleaned() > 0 && (!c.head.mode.wet || c.surfaces.Size() > 0) &&
 		!slices.ContainsFunc(c.head.records[:], func(r *cover.Record) bool { return len(r.Gaps(c.LargestGap)) > 0 })
 	return result, nil
 }
@@ -165,7 +169,7 @@ func (c *coverage) look(t *ros.Task) (geom.Pose, error) {
 	for _, record := range c.head.records {
 		// Floor that was within reach may lie behind a hazard that has been found since.
 		if record.Fit(m.Layout); c.barriers != c.floor.Barriers {
-			record.Forgive()
+			record.Forgive(m.Layout)
 		}
 	}
 	c.barriers = c.floor.Barriers
@@ -182,6 +186,10 @@ func (c *coverage) advance(t *ros.Task, robot geom.Pose) (more bool, err error) 
 	var owed grid.Mask
 	var by cover.Pass
 	err = t.Compute(func() { owed, by, more = c.round.Advance(k) })
+	// On an old map, floor that has gone is furniture that was moved, so only the latest view counts.
+	if c.remembered && owed.Size() > 0 {
+		c.head.records[by].Forgive(owed.Layout)
+	}
 	c.head.records[by].Owe(owed)
 	c.reckon()
 	job, pass := c.round.Job()

@@ -26,7 +26,7 @@ var modes = map[string]mode{
 }
 
 // accept begins a round, unless its order makes no sense.
-func (c *coverage) accept(goal *wend_msgs.CoverGoal) error {
+func (c *coverage) accept(goal *wend_msgs.CoverGoal, robot geom.Point) error {
 	name := strings.ToLower(cmp.Or(goal.Order.Strategy, wend_msgs.CleaningOrderCells))
 	strategy, known := c.strategies[name]
 	if !known {
@@ -50,8 +50,33 @@ func (c *coverage) accept(goal *wend_msgs.CoverGoal) error {
 		// The dry pass then only finds the carpets, and need not go where they are known.
 		c.head.records[cover.Dry].Add(grid.Convert(c.surfaces, func(v int8) bool { return v != grid.Unknown }))
 	}
+	if c.remembered, c.expected = goal.Remembered, nil; c.remembered {
+		c.expectRooms(goal.Order, robot)
+	}
 	c.reckon()
 	return nil
+}
+
+func (c *coverage) expectRooms(o wend_msgs.CleaningOrder, robot geom.Point) {
+	reachable := c.space.Reachable(robot)
+	for _, room := range c.rooms.Rooms {
+		ordered := slices.ContainsFunc(o.Rooms, func(name string) bool { found, _ := c.rooms.Find(name); return found == room })
+		floor := c.rooms.Floor(room.ID)
+		if grid.Keep(floor, reachable, true); ordered || c.areas == nil {
+			c.expected = append(c.expected, floor)
+		}
+	}
+}
+
+// shutOut returns the floor, in m², of the expected rooms that the robot has hardly been in.
+func (c *coverage) shutOut() (area float64) {
+	for _, floor := range c.expected {
+		left := floor.Clone()
+		if grid.Keep(left, c.head.records[cover.Dry].Swept(), false); 4*left.Count(true) > 3*floor.Count(true) {
+			area += left.Area(left.Count(true))
+		}
+	}
+	return area
 }
 
 func (c *coverage) findAreas(o wend_msgs.CleaningOrder) (areas []cover.Area, err error) {

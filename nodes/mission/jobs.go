@@ -58,7 +58,7 @@ func (m *mission) clean(t *ros.Task, order wend_msgs.CleaningOrder) error {
 	m.mopping = order.Mode != wend_msgs.CleaningOrderVacuum
 	defer func() { m.mopping = false }()
 	whole := len(order.Rooms)+len(order.Zone)+len(order.Spots) == 0
-	goal := wend_msgs.CoverGoal{Order: order, Resume: m.memory.resumes(order)}
+	goal := wend_msgs.CoverGoal{Order: order, Resume: m.memory.resumes(order), Remembered: m.memory.Mapped}
 	blind := order.Strategy == wend_msgs.CleaningOrderBounce
 	switch {
 	case blind:

@@ -19,7 +19,7 @@ func TestOneLaneThereAndHalfBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := sim.New(w, p, rand.New(rand.NewPCG(1, 1)))
-	for s.Command = (sim.Command{Twist: drive.Twist{Linear: 0.1}, Suction: 1}); s.State().Pose.X < 4; {
+	for s.Command = (sim.Command{Twist: drive.Twist{Linear: 0.1}, Suction: 1, Brushes: true}); s.State().Pose.X < 4; {
 		s.Step()
 	}
 	for s.Command.Twist.Linear = -0.1; s.State().Pose.X > 2.5; {

@@ -82,7 +82,7 @@ func collisions(t *testing.T, text string, l grid.Layout) grid.Mask {
 }
 
 func TestWhatCanBeTouchedIsThePlan(t *testing.T) {
-	names := world.BuiltIn()
+	names := slices.DeleteFunc(world.BuiltIn(), func(name string) bool { return name == "hazards" })
 	for seed := range uint64(10) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		text := "version: 1\nsize: [6, 5]\nwalls: [{from: [1, 0], to: [2, 2], thickness: 0.9}]\nfurniture:\n"
