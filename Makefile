@@ -61,7 +61,7 @@ accept: packages gazebo build ## docs/measurements.md lists the PARTs, and those
 		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))'
 
 bench: packages
-	go test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/run ./nav/building
+	go test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/run ./nav/building ./nav/cover
 	$(GO) test -run '^$$' -bench . -timeout 1h ./internal/live
 
 generate: ## The message types, worlds/*.sdf, config/vacuum.yaml and docs/nodes.md

@@ -114,6 +114,7 @@
 /**/coverage:
   ros__parameters:
     lane_spacing: 0.95            # share of the cleaning width (0.3 to 1)
+    cell_spacing: 0.98            # the same for the strategy cells, which goes back for the strips that it leaves (0.3 to 1)
     edge_pass: true               # follow walls and furniture
     edge_gap: 0.018               # m from the body to the edge that it follows (0.005 to 0.1)
     missed_rounds: 8              # most rounds over what was missed (0 to 50)

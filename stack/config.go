@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wend-robotics/wend/nav/cover"
-
 	"github.com/wend-robotics/wend/config"
+	"github.com/wend-robotics/wend/nav/cover"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 )

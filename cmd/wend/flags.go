@@ -9,7 +9,6 @@ import (
 
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
-
 	"github.com/wend-robotics/wend/nav/geom"
 )
 

@@ -64,3 +64,36 @@ func TestCtrlCStillWritesTheOutputs(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestARunThatWasKilledGoesOn(t *testing.T) {
+	t.Parallel()
+	state, out := t.TempDir(), t.TempDir()
+	wend := exec.CommandContext(t.Context(), "wend", "clean", "--state", state, "--out", out, "--verbose")
+	log, err := wend.StderrPipe()
+	if err == nil {
+		err = wend.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The third room is under way when it is planned for the first time.
+	seen := map[string]bool{}
+	for lines := bufio.NewScanner(log); len(seen) < 3 && lines.Scan(); {
+		if _, room, planned := strings.Cut(lines.Text(), "cells in="); planned {
+			seen[strings.Split(room, " wet")[0]] = true
+		}
+	}
+	if err := wend.Process.Kill(); err != nil || wend.Wait() == nil {
+		t.Fatal("it has ended by itself", err)
+	}
+	if text, err := exec.CommandContext(t.Context(), "wend", "clean", "--state", state, "--out", out).CombinedOutput(); err != nil {
+		t.Fatalf("%s%v", text, err)
+	}
+	var report struct {
+		Left float64 `json:"coverable_m2"`
+	}
+	text, _ := os.ReadFile(filepath.Join(out, "report.json"))
+	if err := json.Unmarshal(text, &report); err != nil || report.Left > 43 {
+		t.Errorf("the flat has 47 m², and all is to be done again: %s%v", text, err)
+	}
+}

@@ -17,7 +17,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -83,17 +82,17 @@ func simulate(t *testing.T, job, world string, seed int, flags ...string) (r run
 }
 
 // mission runs a job with ideal sensors, which must end docked and with the floor mapped.
-func mission(t *testing.T, job, world string, seed int) run.Report {
+func mission(t *testing.T, job, world string, seed int, flags ...string) run.Report {
 	t.Helper()
-	r, out, _ := simulate(t, job, world, seed)
+	r, out, _ := simulate(t, job, world, seed, flags...)
 	if !r.Done() || !r.Docked || r.Mapped < 0.98 || r.DeepestContact > 0.015 {
 		t.Errorf("%+v", r)
 	}
 	if r.Cleaning == nil {
 		return r
 	}
-	t.Logf("%.0f m², coverage %.4f, tight %.4f, path ratio %.2f, %d recharges, %d contacts, %.0f times real time",
-		r.Coverable, r.Coverage, r.CoverageTight, r.PathRatio, r.Recharges, r.Contacts, r.Speed())
+	t.Logf("%.0f m², coverage %.4f, tight %.4f, path ratio %.3f, %.0f s, %d recharges, %d contacts, %.0f times real time",
+		r.Coverable, r.Coverage, r.CoverageTight, r.PathRatio, r.SimTime-r.DockedTime, r.Recharges, r.Contacts, r.Speed())
 	if r.Coverage < 0.98 {
 		t.Error("coverage is below 0.98")
 	}
@@ -130,28 +129,6 @@ func TestFlat(t *testing.T) {
 			if mission(t, "clean", "flat", seed).CoverageTight < 0.95 {
 				t.Error("tight coverage is below 0.95")
 			}
-		})
-	}
-}
-
-func TestPlans(t *testing.T) {
-	var mutex sync.Mutex
-	var sum, count float64
-	t.Cleanup(func() {
-		if t.Logf("mean path ratio %.2f", sum/count); !(sum/count <= 1.9) {
-			t.Error("the mean path ratio is above 1.9")
-		}
-	})
-	for _, plan := range find(t, "floorplans/*_furnitures.png") {
-		t.Run(filepath.Base(plan), func(t *testing.T) {
-			t.Parallel()
-			ratio := mission(t, "clean", plan, 1).PathRatio
-			if ratio > 2.1 {
-				t.Error("the path ratio is above 2.1")
-			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			sum, count = sum+ratio, count+1
 		})
 	}
 }

@@ -159,3 +159,59 @@ func TestAcceptRestarts(t *testing.T) {
 }
 
 func TestAcceptSwitches(t *testing.T) { switchMaps(t, 100) }
+
+func TestAcceptStairs(t *testing.T) {
+	for _, body := range []string{stack.Vacuum, stack.Cleaner} {
+		for seed, sensors := range []string{"ideal", "ideal", "ideal", "ideal", "realistic"} {
+			t.Run(fmt.Sprint(body, " ", sensors, " ", seed), func(t *testing.T) {
+				t.Parallel()
+				approachStairs(t, body, sensors, uint64(seed+2), 200)
+			})
+		}
+	}
+}
+
+func TestAcceptKills(t *testing.T) {
+	for seed := range uint64(16) {
+		sensors, share := []string{"ideal", "realistic"}[seed%2], 0.1+0.05*float32(seed)
+		t.Run(fmt.Sprintf("%s at %.2f", sensors, share), func(t *testing.T) {
+			t.Parallel()
+			killAndResume(t, share, sensors, seed)
+		})
+	}
+}
+
+func TestAcceptWet(t *testing.T) {
+	for seed := range uint64(10) {
+		sensors := []string{"ideal", "realistic"}[seed%2]
+		t.Run(fmt.Sprint(sensors, " ", seed), func(t *testing.T) {
+			t.Parallel()
+			c := stack.Config{World: "flat", Options: ros.NodeOptions{Parameters: &ros.Overrides{}}}
+			c.Options.Parameters.Set("/**/simulator", "sensors", sensors)
+			r := cleanAs(t, startIn(t, c, seed), wend_msgs.CleaningOrder{Mode: "both"})
+			t.Logf("dust removed %.3f, mopped %.3f", r.DustRemoved, r.Mopped)
+			if expectMopped(t, r, 0.97); r.DustRemoved < 0.9 {
+				t.Error("too much dust is left")
+			}
+		})
+	}
+}
+
+func TestAcceptHazards(t *testing.T) {
+	for seed := range uint64(8) {
+		body, sensors := []string{stack.Vacuum, stack.Cleaner}[seed/4], []string{"ideal", "realistic"}[seed%2]
+		t.Run(fmt.Sprint(body, " ", sensors, " ", seed), func(t *testing.T) {
+			t.Parallel()
+			c, snags := stack.Config{World: "hazards", Body: body, State: t.TempDir(), Options: ros.NodeOptions{Parameters: &ros.Overrides{}}}, 0
+			c.Options.Parameters.Set("/**/simulator", "sensors", sensors)
+			for nth := range uint64(3) {
+				r := clean(t, startIn(t, c, 10*seed+nth))
+				expect(t, r, "done", true, 0.97)
+				snags += r.Snags + r.Falls
+			}
+			if snags > 1 {
+				t.Errorf("caught %d times", snags)
+			}
+		})
+	}
+}

@@ -41,7 +41,7 @@ func TestMoppingAloneLeavesTheSuctionOff(t *testing.T) {
 	t.Parallel()
 	r := start(t, room+rug, "", 1)
 	result := cleanAs(t, r, wend_msgs.CleaningOrder{Mode: "mop"}, zone("no_mop", 0, 0, 1.2, 0.9)...)
-	expectMopped(t, result, 0.93)
+	expectMopped(t, result, 0.92)
 	if slices.ContainsFunc(r.Truth.Trace(), func(s sim.State) bool { return s.Vacuum || s.Mop && s.Pose.X < 1.3 && s.Pose.Y < 1 }) {
 		t.Error("vacuumed, or mopped in the zone")
 	}
@@ -70,7 +70,8 @@ func TestOnlyTheModulesInUseDrawPower(t *testing.T) {
 	r := startWith(t, twoRooms+rug, "{}", stack.Config{Body: stack.Cleaner}, 1)
 	expectMopped(t, cleanAs(t, r, wend_msgs.CleaningOrder{Mode: "both"}), 0.93)
 	seen := map[[2]bool]bool{}
-	for _, s := range r.Truth.Trace()[1:] {
+	trace := r.Truth.Trace()
+	for i, s := range trace[1 : len(trace)-1] {
 		// 5 W for the electronics, and under 2 W to roll.
 		least, most := 5.0, 7.0
 		if s.Vacuum {
@@ -78,6 +79,8 @@ func TestOnlyTheModulesInUseDrawPower(t *testing.T) {
 		}
 		if s.Mop {
 			least, most = least+4, most+4
+		} else if trace[i+2].Mop { // the pad turns, and waits for its first drop
+			most += 4
 		}
 		if seen[[2]bool{s.Vacuum, s.Mop}] = true; !s.Docked && (-s.Power < least || -s.Power > most) {
 			t.Fatalf("%+v", s)

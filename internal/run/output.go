@@ -9,14 +9,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wend-robotics/wend/msgs/wend_msgs"
-	"github.com/wend-robotics/wend/sim/world"
-
 	"github.com/wend-robotics/wend/internal/mapfile"
 	"github.com/wend-robotics/wend/internal/output"
 	"github.com/wend-robotics/wend/internal/picture"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/sim/world"
 )
 
 // outputs are the files of a run, in the order of writing. The report is last,

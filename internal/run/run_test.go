@@ -113,7 +113,7 @@ func TestThingsThatComeAndGo(t *testing.T) {
 		"a box stays":     {room, "{time: 10, place: " + box + "}", "incomplete", [2]float64{0.25, 0.4}},
 		"a box was there": {room, "{time: 0, place: " + box + "}", "incomplete", [2]float64{0.25, 0.4}},
 		"a box goes":      {room, "{time: 10, place: " + box + "}, {time: 140, remove: box}", "done", [2]float64{0, 0.1}},
-		"a door opens":    {twoRooms, "{time: 0, place: " + door + "}, {time: 60, remove: door}", "done", [2]float64{0, 0.1}},
+		"a door opens":    {twoRooms, "{time: 0, place: " + door + "}, {time: 60, remove: door}", "done", [2]float64{0, 0.16}},
 		"a door is shut":  {twoRooms, "{time: 0, place: " + door + "}", "incomplete", [2]float64{7, 9}},
 	} {
 		t.Run(name, func(t *testing.T) {

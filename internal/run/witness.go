@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/wend-robotics/wend/nav/hazard"
-	"github.com/wend-robotics/wend/sim/score"
-
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/ros/tf"
+	"github.com/wend-robotics/wend/sim/score"
 	"github.com/wend-robotics/wend/stack"
 )
 
@@ -69,6 +68,7 @@ func (w *Witness) Listen(n *ros.Node) {
 	ros.Subscribe(n, "not_ordered", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) {
 		if spared, ok := convert.Grid(m); ok {
 			w.brief.Spared = grid.Convert(spared, func(v int8) bool { return v == grid.Occupied })
+			w.brief.Vacuumed = grid.Convert(spared, func(v int8) bool { return v == grid.Occupied/2 })
 		}
 	})
 	ros.Subscribe(n, "hazards", ros.LatchedQoS(), func(m *wend_msgs.Hazards) { w.hazards = convert.Hazards(m) })

@@ -30,14 +30,14 @@ func (f *Floor) cells() []geom.Path {
 	if len(outlines) == 0 {
 		return nil
 	}
-	angle, patches, count := wallDirection(outlines), grid.New[int32](f.Dirty.Layout), int32(0)
+	angle, current := wallDirection(outlines), grid.New[bool](f.Dirty.Layout)
 	for patch := range grid.Patches(f.Dirty, grid.BySides) {
 		if f.Dirty.Area(len(patch)) < f.SmallestSpot {
 			continue
 		}
-		count++
-		patches.Fill(slices.Values(patch), count)
-		r := newRaster(f, patch, angle, func(p geom.Point) bool { return patches.At(p, 0) == count })
+		current.Fill(slices.Values(patch), true)
+		r := newRaster(f, patch, angle, current)
+		current.Fill(slices.Values(patch), false)
 		for _, lane := range r.lanes() {
 			for _, s := range cut(lane.Densify(sampleStep), f.Drivable, func(geom.Point) bool { return true }) {
 				strokes = append(strokes, f.Draw([]geom.Path{slices.Compact(geom.Path{s[0], s.End()})})...)

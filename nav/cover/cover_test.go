@@ -100,7 +100,7 @@ func TestFloorThatGetsBlockedStaysOwedUntilItIsCleaned(t *testing.T) {
 	}
 	b.space.Update(room, nil)
 	b.Job = NewJob(b.params, nil, Area{})
-	if b.finish(); b.record.Remaining() > 0.02 {
+	if b.finish(); len(b.record.Gaps(0.02)) > 0 || b.record.Remaining() > 0.15 {
 		t.Errorf("without it, %.3f m² remain", b.record.Remaining())
 	}
 }

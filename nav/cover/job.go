@@ -140,20 +140,24 @@ func (j *Job) finish(f *Floor, record *Record) bool {
 // worthwhile drops the strokes that would not pay even if the robot were at their start.
 func (f *Floor) worthwhile(dirty grid.Mask, strokes []geom.Path) []geom.Path {
 	return slices.DeleteFunc(strokes, func(s geom.Path) bool {
-		return f.worth(s, dirty, func(i int) bool { return dirty.Cells[i] }) < turnCost
+		return f.worth(s, dirty, func(i int) bool { return dirty.Cells[i] }, func(int) bool { return true }) < turnCost
 	})
 }
 
 // worth returns how far it is worth driving to a stroke; less than 0 if it is clean.
-func (p Params) worth(stroke geom.Path, on grid.Mask, dirty func(cell int) bool) float64 {
-	cells, length := map[int]bool{}, stroke.Length()
+// No way is too long for enough cells of a kind that would make a gap.
+func (p Params) worth(stroke geom.Path, on grid.Mask, dirty, gaping func(cell int) bool) float64 {
+	cells, length, inGaps := map[int]bool{}, stroke.Length(), 0
 	for _, at := range stroke.Densify(sampleStep) {
 		for i := range on.Disc(at, p.Width/2) {
-			if dirty(i) {
-				cells[i] = true
+			if !dirty(i) || cells[i] {
+				continue
+			}
+			if cells[i] = true; gaping(i) {
+				inGaps++
 			}
 		}
-		if on.Area(len(cells)) >= p.LargestGap/2+length/p.Detour {
+		if on.Area(inGaps) >= p.LargestGap/2+length/p.Detour {
 			return math.Inf(1)
 		}
 	}

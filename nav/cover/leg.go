@@ -77,7 +77,7 @@ func (j *Job) take(s *space.Space, from geom.Point, record *Record, limit float6
 		}
 		worth := math.Inf(1)
 		if j.phase != lookingAgain {
-			worth = j.params.worth(next.path, record.swept, j.dirty(s, record))
+			worth = j.params.worth(next.path, record.swept, j.dirty(s, record), record.gaping)
 		}
 		if worth < j.detour(from, next.path) {
 			continue

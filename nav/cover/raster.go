@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
 )
 
 const (
@@ -31,12 +32,14 @@ type raster struct {
 // box is a cell of the floor: the bits from low up to high, along each axis.
 type box struct{ low, high [2]int }
 
-func newRaster(f *Floor, patch []int, angle float64, dirty func(geom.Point) bool) *raster {
+func newRaster(f *Floor, patch []int, angle float64, dirty grid.Mask) *raster {
 	back := geom.Polar(1, -angle)
 	low := f.Dirty.Point(patch[0]).Turn(back)
 	high := low
 	for _, i := range patch {
-		low, high = geom.Path{low, high, f.Dirty.Point(i).Turn(back)}.Bounds()
+		if x := i % dirty.Width; x == 0 || x == dirty.Width-1 || !dirty.Cells[i-1] || !dirty.Cells[i+1] { // only the end of a row can stand out
+			low, high = geom.Path{low, high, f.Dirty.Point(i).Turn(back)}.Bounds()
+		}
 	}
 	half := geom.Point{X: fineCell / 2, Y: fineCell / 2}
 	low, high = low.Sub(half), high.Add(half)
@@ -47,10 +50,10 @@ func newRaster(f *Floor, patch []int, angle float64, dirty func(geom.Point) bool
 			r.bits[axis] = append(r.bits[axis], make([]uint64, r.size[axis]/64+1))
 		}
 	}
-	step := geom.Polar(r.side, angle)
+	step := geom.Polar(r.side/dirty.Resolution, angle)
 	for y := range r.size[1] {
-		for x, p := 0, r.point(0, 0.5, float64(y)+0.5); x < r.size[0]; x, p = x+1, p.Add(step) {
-			if dirty(p) {
+		for x, p := 0, dirty.Scaled(r.point(0, 0.5, float64(y)+0.5)); x < r.size[0]; x, p = x+1, p.Add(step) {
+			if p.X >= 0 && p.Y >= 0 && int(p.X) < dirty.Width && int(p.Y) < dirty.Height && dirty.Cells[int(p.Y)*dirty.Width+int(p.X)] {
 				r.bits[0][y][x/64] |= 1 << (x % 64)
 				r.bits[1][x][y/64] |= 1 << (y % 64)
 			}
@@ -107,7 +110,10 @@ func (r *raster) strips(rows [][]uint64) (cost float64, heights []int) {
 			var length, pieces int
 			var carry uint64
 			for k, word := range rows[y+h-1] {
-				word |= union[k]
+				if word |= union[k]; word == 0 {
+					carry = 0
+					continue
+				}
 				length, pieces = length+bits.OnesCount64(word), pieces+bits.OnesCount64(word&^(word<<1|carry))
 				union[k], carry = word, word>>63
 			}

@@ -115,16 +115,23 @@ func (r *Record) Owe(floor grid.Mask) {
 	}
 }
 
+// gaping reports whether a cell is the corner of a square of four that remain.
+// A line of single cells is within what the record itself may be off by.
+func (r *Record) gaping(cell int) bool {
+	for _, i := range [...]int{cell, cell + 1, cell + r.owed.Width, cell + r.owed.Width + 1} {
+		if i >= len(r.owed.Cells) || !r.owed.Cells[i] || r.swept.Cells[i] {
+			return false
+		}
+	}
+	return true
+}
+
 // Gaps returns the middles of the cells of each remaining patch of at least an area.
 func (r *Record) Gaps(area float64) (gaps [][]geom.Point) {
 	left := r.owed.Clone()
 	grid.Keep(left, r.swept, false)
-	thick := func(i int) bool {
-		return i+left.Width+1 < left.Size() && left.Cells[i+1] && left.Cells[i+left.Width] && left.Cells[i+left.Width+1]
-	}
 	for patch := range grid.Patches(left, grid.BySides) {
-		// A line of single cells is within what the record itself may be off by.
-		if left.Area(len(patch)) < area || left.Area(2*len(slices.DeleteFunc(slices.Clone(patch), func(i int) bool { return !thick(i) }))) < area {
+		if left.Area(len(patch)) < area || left.Area(2*len(slices.DeleteFunc(slices.Clone(patch), func(i int) bool { return !r.gaping(i) }))) < area {
 			continue
 		}
 		points := make([]geom.Point, len(patch))

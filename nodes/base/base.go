@@ -8,14 +8,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wend-robotics/wend/msgs/nav_msgs"
-	"github.com/wend-robotics/wend/nav/hazard"
-
 	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wend-robotics/wend/nodes/internal/scout"
-
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
@@ -19,6 +17,7 @@ import (
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/rooms"
 	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/scout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/nodes/internal/wheels"

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wend-robotics/wend/msgs"
-
 	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/nav/cover"
 	"github.com/wend-robotics/wend/nav/frontier"

@@ -16,8 +16,12 @@ import (
 	"github.com/wend-robotics/wend/nav/grid"
 )
 
-// mostParts bounds the rooms, the corners and the spots of an order.
-const mostParts = 200
+const (
+	// mostParts bounds the rooms, the corners and the spots of an order.
+	mostParts = 200
+	// smallestShut is the floor, in m², that counts as a room left out. Less may lie behind a moved chair.
+	smallestShut = 1.5
+)
 
 type mode struct{ vacuum, wet bool }
 
@@ -57,13 +61,21 @@ func (c *coverage) accept(goal *wend_msgs.CoverGoal, robot geom.Point) error {
 	return nil
 }
 
+// expectRooms takes those within reach, and those that the robot has been in before and are now
+// shut. A room that only a zone or a hazard cuts off is meant to be left.
 func (c *coverage) expectRooms(o wend_msgs.CleaningOrder, robot geom.Point) {
-	reachable := c.space.Reachable(robot)
+	reachable, shut := c.space.Reachable(robot), grid.Convert(c.surfaces, func(v int8) bool { return v != grid.Unknown })
+	grid.Keep(shut, grid.Convert(c.floor.Occupancy, grid.IsFree), true)
+	grid.Keep(shut, grid.Grow(c.space.On(c.floor.Bare).Reachable(robot), 2*c.Radius), false)
 	for _, room := range c.rooms.Rooms {
-		ordered := slices.ContainsFunc(o.Rooms, func(name string) bool { found, _ := c.rooms.Find(name); return found == room })
-		floor := c.rooms.Floor(room.ID)
-		if grid.Keep(floor, reachable, true); ordered || c.areas == nil {
-			c.expected = append(c.expected, floor)
+		if c.areas != nil && !slices.ContainsFunc(o.Rooms, func(name string) bool { found, _ := c.rooms.Find(name); return found == room }) {
+			continue
+		}
+		for _, part := range []grid.Mask{reachable, shut} {
+			floor := c.rooms.Floor(room.ID)
+			if grid.Keep(floor, part, true); floor.Area(floor.Count(true)) >= smallestShut {
+				c.expected = append(c.expected, floor)
+			}
 		}
 	}
 }
@@ -107,6 +119,7 @@ func (c *coverage) findAreas(o wend_msgs.CleaningOrder) (areas []cover.Area, err
 }
 
 // showOrder publishes the floor that this round will leave alone: what was not ordered, or was cleaned before a restart.
+// Floor that was vacuumed then, and is still to be mopped, is half occupied.
 func (c *coverage) showOrder() {
 	last := c.head.records[cover.Dry]
 	if c.head.mode.wet {
@@ -122,5 +135,11 @@ func (c *coverage) showOrder() {
 			spared.Cells[i] = spared.Cells[i] || out
 		}
 	}
-	c.ordered.Publish(convert.MaskMsg(c.node, spared))
+	shown := convert.MaskMsg(c.node, spared)
+	for i, vacuumed := range c.head.records[cover.Dry].Swept().Cells {
+		if vacuumed && c.head.mode.vacuum && !spared.Cells[i] {
+			shown.Data[i] = grid.Occupied / 2
+		}
+	}
+	c.ordered.Publish(shown)
 }

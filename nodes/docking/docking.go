@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/wend-robotics/wend/nodes/internal/state"
-
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
@@ -18,6 +16,7 @@ import (
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
 )

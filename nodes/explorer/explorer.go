@@ -5,8 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/wend-robotics/wend/nodes/internal/scout"
-
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
@@ -17,6 +15,7 @@ import (
 	"github.com/wend-robotics/wend/nav/frontier"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/scout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 )

@@ -5,13 +5,12 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/wend-robotics/wend/nav/grid"
-
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/std_srvs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/state"

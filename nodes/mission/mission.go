@@ -9,14 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wend-robotics/wend/nodes/internal/faults"
-	"github.com/wend-robotics/wend/nodes/internal/state"
-
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/faults"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/ros"
 )
 

@@ -4,9 +4,8 @@ import (
 	"slices"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
-	"github.com/wend-robotics/wend/nav/space"
-
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/ros"
 )
 

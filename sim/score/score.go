@@ -23,6 +23,7 @@ const (
 type Brief struct {
 	Spared         grid.Mask // floor that was not ordered; so is all beyond it, if Partial
 	Partial        bool
+	Vacuumed       grid.Mask // before a restart
 	KeepOut, NoMop []geom.Polygon
 }
 
@@ -52,6 +53,11 @@ func (b Brief) Judge(w *world.World, s *sim.Simulation) Score {
 	solid := w.Solid.Resample(aroundFloor(w.Solid).Refine(cellSide), true)
 	vacuumed := sweep(solid.Layout, trace, p.CleaningWidth, func(s sim.State) bool { return s.Vacuum })
 	mopped := sweep(solid.Layout, trace, p.CleaningWidth, func(s sim.State) bool { return s.Mop })
+	for i, earlier := range b.Vacuumed.Resample(solid.Layout, false).Cells {
+		if earlier {
+			vacuumed.once.Cells[i], vacuumed.first.Cells[i] = true, 0
+		}
+	}
 	b.bar(solid, w)
 	wanted := func(gap float64) grid.Mask {
 		floor := coverable(solid, w.Dock.Point, p, gap)

@@ -15,7 +15,7 @@ type network struct {
 	space  *space.Space
 	places []geom.Point
 	roads  [][]road
-	known  map[[2]int]estimate
+	known  map[int]estimate
 
 	open    heap.Heap
 	settled []int // the search that last settled each place
@@ -36,7 +36,7 @@ type estimate struct {
 
 func newNetwork(s *space.Space, reachable grid.Mask, places []geom.Point) *network {
 	n := &network{
-		space: s, places: places, roads: make([][]road, len(places)), known: map[[2]int]estimate{},
+		space: s, places: places, roads: make([][]road, len(places)), known: map[int]estimate{},
 		settled: make([]int, len(places)), spent: make([]float64, len(places)),
 	}
 	// A wave spreads from every place at once. Where two meet, there is a road.
@@ -123,7 +123,8 @@ func (n *network) distance(a, b int, limit float64) float64 {
 	if straight(a) > limit {
 		return straight(a)
 	}
-	e, ok := n.known[[2]int{a, b}]
+	pair := a*len(n.places) + b
+	e, ok := n.known[pair]
 	switch {
 	case e.exact || e.length > limit:
 		return e.length
@@ -140,6 +141,6 @@ func (n *network) distance(a, b int, limit float64) float64 {
 			return true
 		})
 	}
-	n.known[[2]int{a, b}] = e
+	n.known[pair] = e
 	return e.length
 }

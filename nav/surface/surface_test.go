@@ -1,0 +1,39 @@
+package surface_test
+
+import (
+	"testing"
+
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/surface"
+)
+
+// survey passes a sensor over 2 × 2 m, on tracks 12 cm apart.
+func survey(m *surface.Map, rug geom.Polygon) grid.Occupancy {
+	m.Fit(grid.Covering(geom.Point{}, geom.Point{X: 3, Y: 2}, 0.05))
+	for y := 0.06; y < 2; y += 0.12 {
+		for x := 0.0; x < 2; x += 0.01 {
+			if p := (geom.Point{X: x, Y: y}); rug.Distance(p) == 0 {
+				m.Note(p, surface.Carpet)
+			} else {
+				m.Note(p, surface.Hard)
+			}
+		}
+	}
+	return m.Draw()
+}
+
+func TestARugIsDrawnWholeAndForgottenOnceItIsGone(t *testing.T) {
+	var m surface.Map
+	rug := geom.Rectangle(geom.Point{X: 0.5, Y: 0.55}, geom.Point{X: 1.4, Y: 1.37})
+	drawn := survey(&m, rug)
+	for i, got := range drawn.Cells {
+		p := drawn.Point(i)
+		if d := rug.Distance(p); d == 0 && got != grid.Occupied || d > 0.2 && p.X < 2 && got != grid.Free || p.X > 2.2 && got != grid.Unknown {
+			t.Fatalf("%v is drawn as %d", p, got)
+		}
+	}
+	if left := survey(&m, geom.Circle(geom.Point{X: 9}, 1)).Count(grid.Occupied); left > 0 {
+		t.Errorf("%d cells of carpet are left", left)
+	}
+}
