@@ -42,6 +42,10 @@
     fitted.reflectance: true      # offer floor_reflectance
     fitted.dirt_sensor: true      # offer dirt
     enable_stamped_cmd_vel: false # every cmd_vel topic is TwistStamped, not Twist
+    camera: false                 # publish camera/image_raw/compressed also while it is not wanted
+    time_lapse: 1.0               # times faster than in truth that the dock charges (1 to 100)
+    lift_storey: 3.0              # s for a lift to pass a floor (1 to 60)
+    camera: false                 # start the camera, which slows Gazebo, at once and not when it is first wanted
     least_gap: 0.015              # m from the body to obstacles that a route always keeps (0.005 to 0.3)
     preferred_gap: 0.12           # m that a route keeps where it can (0.005 to 0.5)
     lost_timeout: 120.0           # s that a lost robot drives around to find itself (0 to 3600)
@@ -67,7 +71,6 @@
   ros__parameters:
     cliff_sensors: false          # offer cliff/NAME, which slows Gazebo
     sonars: false                 # offer sonar/NAME, which slows Gazebo
-    camera: false                 # offer camera/image_raw/compressed, which slows Gazebo
 
 /**/base:
   ros__parameters:
@@ -165,3 +168,11 @@
     pick_up_timeout: 120.0        # s at a door before the order fails (1 to 86400)
     lift_timeout: 120.0           # s for a lift to come, or to arrive (5 to 3600)
     blocked_timeout: 60.0         # s for which a blocked way is tried again (0 to 3600)
+
+/**/dashboard:
+  ros__parameters:
+    listen: ""                    # HOST:PORT; empty for port 8080 on loopback, or a free one if that is taken
+    hosts: ""                     # more names under which the page is reached, with commas between; any makes a token necessary
+    token_file: ""                # a file with the token; if empty, one is made up where it is necessary
+    manual_speed: 0.25            # m/s when driven by hand (0.02 to 1.5)
+    manual_turn: 1.0              # rad/s when driven by hand (0.1 to 5)

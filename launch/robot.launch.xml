@@ -9,6 +9,7 @@
   <arg name="state" default="" description="a folder in which the robot keeps its map and all else that it learns"/>
   <arg name="slam" default="true" description="false makes the mapper take odometry as true"/>
   <arg name="rviz" default="false" description="open RViz"/>
+  <arg name="listen" default="" description="HOST:PORT of the web page; empty for 127.0.0.1:8080"/>
   <arg name="urdf" default="$(find-pkg-share wend)/urdf/vacuum.urdf" description="the robot's URDF file"/>
   <arg name="scan" default="scan" description="the lidar's topic"/>
   <arg name="odom" default="odom" description="the odometry's topic"/>
@@ -28,6 +29,7 @@
   <arg name="use_battery" default="true" description="false leaves this node out"/>
   <arg name="use_docking" default="true" description="false leaves this node out"/>
   <arg name="use_mission" default="true" description="false leaves this node out"/>
+  <arg name="use_dashboard" default="true" description="false leaves this node out"/>
 
   <group>
     <push_ros_namespace namespace="$(var namespace)"/>
@@ -60,6 +62,7 @@
       <param name="autostart" value="$(var mission)" type="str"/>
       <param name="explore" value="$(not $(var use_localizer))"/>
     </node>
+    <node pkg="wend" exec="dashboard" name="dashboard" if="$(var use_dashboard)" args="--state=$(var state) --listen=$(var listen)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
 
     <node pkg="rviz2" exec="rviz2" name="rviz" if="$(var rviz)" args="-d $(find-pkg-share wend)/launch/wend.rviz"/>
   </group>

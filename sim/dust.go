@@ -85,3 +85,17 @@ func (f *floor) weigh(left grid.Grid[float32], where grid.Mask) (before, now flo
 	}
 	return before, now
 }
+
+// DustMap returns what lies on the floor now, from 0 toward 100.
+// Untouched floor stands at 50, since stains would otherwise drown it.
+func (s *Simulation) DustMap() grid.Occupancy {
+	const steps = 10
+	f := &s.floor
+	shown := grid.New[int8](f.dust.Layout)
+	for i, solid := range s.scene.solid.Resample(shown.Layout, true).Cells {
+		if grams := f.density(i) * float64(f.dust.Cells[i]); !solid && grams > 0 {
+			shown.Cells[i] = int8(100 / steps * math.Round(steps*grams/(grams+f.params.Density)))
+		}
+	}
+	return shown
+}

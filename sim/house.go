@@ -85,7 +85,7 @@ func (s *Simulation) stepHouse() {
 	for _, l := range h.Lifts {
 		door, serves := l.Door(s.state.Floor)
 		use := cabinUse{serves && l.Holds(door, robot), serves && l.Blocks(door, robot, s.params.Radius)}
-		if l.step(use, s.params.People, s.random); use.inside {
+		if l.step(use, s.Dials.Storey, s.params.People, s.random); use.inside {
 			h.cabin = l
 		}
 		if inDoorway = inDoorway || use.inDoorway; !serves {

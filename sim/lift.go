@@ -11,7 +11,7 @@ import (
 
 // These are seconds.
 const (
-	storeyTime, doorTime = 3, 2
+	doorTime = 2
 	// guestEvery is the mean time that a free lift stands before somebody else calls it.
 	guestEvery = 25
 )
@@ -79,7 +79,7 @@ func (l *Lift) Release(session string) {
 // cabinUse is what the robot is doing to a lift.
 type cabinUse struct{ inside, inDoorway bool }
 
-func (l *Lift) step(robot cabinUse, people bool, random *rand.Rand) {
+func (l *Lift) step(robot cabinUse, storeyTime float64, people bool, random *rand.Rand) {
 	if l.unheld += dt; l.Session != "" {
 		l.unheld = 0
 	}

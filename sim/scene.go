@@ -11,7 +11,7 @@ import (
 // scene is a world as its events have left it.
 type scene struct {
 	world.Hazards
-	fixed grid.Mask
+	walls, fixed grid.Mask
 	// What the lidar, the sonars and the body meet.
 	solid, audible, tangible grid.Mask
 	silent, blind            [len(world.CliffSensors)]bool
@@ -22,7 +22,7 @@ type scene struct {
 }
 
 func newScene(w *world.World) scene {
-	s := scene{Hazards: w.Hazards, fixed: w.Solid, dock: w.Dock, dockPowered: true, events: w.Events}
+	s := scene{Hazards: w.Hazards, walls: w.Walls, fixed: w.Solid, dock: w.Dock, dockPowered: true, events: w.Events}
 	s.furnish(nil)
 	return s
 }

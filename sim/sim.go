@@ -5,6 +5,7 @@ package sim
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/energy"
@@ -60,9 +61,16 @@ type Totals struct {
 	Water, WaterOnRugs float64 // mL
 }
 
+// Dials are what a viewer may change while a simulation runs.
+type Dials struct {
+	TimeLapse float64 `param:"time_lapse,live" range:"1 100" doc:"times faster than in truth that the dock charges"`
+	Storey    float64 `param:"lift_storey,live" range:"1 60" doc:"s for a lift to pass a floor"`
+}
+
 // Simulation is a robot in a world. It starts on the dock.
 type Simulation struct {
 	Command Command
+	Dials   Dials
 
 	params    Params
 	random    *rand.Rand
@@ -84,7 +92,7 @@ type Simulation struct {
 
 // New returns a simulation at time zero.
 func New(w *world.World, p Params, random *rand.Rand) *Simulation {
-	s := &Simulation{params: p, random: random, scene: newScene(w), floor: newFloor(w, p.Dust), mop: mop{tank: p.Water.Tank}}
+	s := &Simulation{Dials: Dials{TimeLapse: 1, Storey: 3}, params: p, random: random, scene: newScene(w), floor: newFloor(w, p.Dust), mop: mop{tank: p.Water.Tank}}
 	s.state = State{Pose: w.Dock, Battery: p.Battery.Level}
 	s.totals.LowestBattery = p.Battery.Level
 	if p.Sensors == Realistic {
@@ -119,6 +127,16 @@ func (s *Simulation) Solid() grid.Mask { return s.scene.solid }
 
 // Carry puts the robot down elsewhere. Only ideal odometry knows of it.
 func (s *Simulation) Carry(to geom.Pose) { s.state.Pose, s.touch = to, contact{} }
+
+// Happen adds an event, which comes with the next step.
+func (s *Simulation) Happen(e world.Event) {
+	due := 0
+	for due < len(s.scene.events) && s.scene.events[due].Time <= s.state.Time {
+		due++
+	}
+	e.Time = s.state.Time
+	s.scene.events = slices.Concat(s.scene.events[:due], []world.Event{e}, s.scene.events[due:])
+}
 
 // Step advances by 1/[StepRate] of a second.
 func (s *Simulation) Step() {
@@ -210,7 +228,7 @@ func (s *Simulation) onLiveDock() bool {
 // usePower drains or charges the battery. The dock also feeds the robot's own load.
 func (s *Simulation) usePower(c Command) {
 	if s.state.Docked = s.onLiveDock(); s.state.Docked {
-		s.state.Power = s.params.Dock.Power
+		s.state.Power = s.params.Dock.Power * s.Dials.TimeLapse
 		s.totals.DockedTime += dt
 	} else {
 		s.state.Power = -s.params.Power(energy.Load{

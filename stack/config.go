@@ -19,6 +19,7 @@ const (
 	Mapper    = "mapper"
 	Localizer = "localizer"
 	Delivery  = "delivery"
+	Dashboard = "dashboard"
 )
 
 // The built-in bodies.
@@ -49,6 +50,9 @@ type Config struct {
 	Localize bool
 	Map      string
 
+	// Dashboard starts that node too. It serves once its Listen is called.
+	Dashboard bool
+
 	// State is the folder in which the nodes keep what they learn. If empty, the parameters say.
 	State string
 	// Strategies are ways of cleaning that an order can name, beside Wend's own.
@@ -61,6 +65,9 @@ type Config struct {
 // spares names the nodes that this configuration has no use for.
 func (c Config) spares() []string {
 	spares := []string{map[bool]string{false: Gazebo, true: Simulator}[c.Gazebo]}
+	if !c.Dashboard {
+		spares = append(spares, Dashboard)
+	}
 	switch {
 	case c.Deliver:
 		return append(spares, Mapper, "hazards", "rooms", "explorer", "coverage", "cleaner", "battery", "mission")

@@ -16,6 +16,7 @@ import (
 	"github.com/wend-robotics/wend/nodes/bridge/gazebo"
 	"github.com/wend-robotics/wend/nodes/cleaner"
 	"github.com/wend-robotics/wend/nodes/coverage"
+	"github.com/wend-robotics/wend/nodes/dashboard"
 	"github.com/wend-robotics/wend/nodes/delivery"
 	"github.com/wend-robotics/wend/nodes/description"
 	"github.com/wend-robotics/wend/nodes/docking"
@@ -45,6 +46,8 @@ type Stack struct {
 	// Routes and Pace are what the delivery node plans with, if it runs.
 	Routes *building.Graph
 	Pace   building.Pace
+	// Dashboard is nil unless that node runs.
+	Dashboard *dashboard.Dashboard
 
 	failed <-chan error
 }
@@ -102,6 +105,10 @@ func (s *Stack) members(c Config) []member {
 		})
 		return err
 	}
+	show := func(n *ros.Node) (err error) {
+		s.Dashboard, err = dashboard.Start(n)
+		return err
+	}
 	startMapper := func(n *ros.Node) error {
 		if s.Truth != nil && s.Truth.Params().Sensors == sim.Ideal {
 			return mapper.StartExact(n)
@@ -119,7 +126,7 @@ func (s *Stack) members(c Config) []member {
 		{Mapper, startMapper}, {Localizer, localizer.Start},
 		{"hazards", hazards.Start}, {"rooms", rooms.Start}, {"navigator", navigator.Start}, {"explorer", explorer.Start},
 		{"coverage", func(n *ros.Node) error { return coverage.StartWith(n, c.Strategies) }}, {"cleaner", cleaner.Start},
-		{"battery", battery.Start}, {"docking", docking.Start}, {"mission", mission.Start}, {Delivery, deliver},
+		{"battery", battery.Start}, {"docking", docking.Start}, {"mission", mission.Start}, {Delivery, deliver}, {Dashboard, show},
 	}
 }
 

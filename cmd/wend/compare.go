@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -67,8 +68,8 @@ func (f *compareFlags) compare(ctx context.Context) error {
 	}
 	warn(first.Warning())
 	var starting sync.Mutex // the runs share their parameters
-	progress, begun, total := newProgress(false), 0, len(strategies)*f.seeds
-	all, err := compare.Run(ctx, strategies, f.seeds, func(strategy string, nth int) (*run.Result, error) {
+	progress, begun, total := newProgress(false), 0, len(compare.Strategies)*f.seeds
+	all, err := compare.Run(ctx, f.seeds, runtime.GOMAXPROCS(0), func(strategy string, nth int) (*run.Result, error) {
 		starting.Lock()
 		r, err := run.New(f.Config, f.seed+uint64(nth))
 		progress.show("comparing", float64(begun)/float64(total), "run %d of %d", begun+1, total)

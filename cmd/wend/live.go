@@ -22,12 +22,14 @@ After --ros-args come ROS 2's own arguments, up to the end or to --:
 // liveFlags are shared by the commands that run nodes until they are interrupted.
 type liveFlags struct {
 	simFlags
-	namespace string
+	namespace, listen string
+	address           string // of the page, once that is served
 }
 
 func (f *liveFlags) add(c *cobra.Command) {
 	f.simFlags.add(c, "")
 	addNamespace(c, &f.namespace)
+	c.Flags().StringVar(&f.listen, "listen", "", "`HOST:PORT` of the web page; any but loopback needs the token that is printed (default 127.0.0.1:8080)")
 }
 
 func addNamespace(c *cobra.Command, namespace *string) {
@@ -42,6 +44,9 @@ func (f *liveFlags) parse(args []string, defaults ...string) (err error) {
 	f.Options, err = ros.ParseArgs(append(defaults, args...))
 	if err != nil {
 		return err
+	}
+	if f.Dashboard = true; f.listen != "" {
+		f.Options.Parameters.Set("/**/"+stack.Dashboard, "listen", f.listen)
 	}
 	f.applyChoices()
 	f.Deliver = f.Deliver || site.IsBuilding(f.World)
@@ -80,10 +85,17 @@ func (f *liveFlags) prepareOutput(rehearsed *stack.Stack) error {
 }
 
 // serve runs the nodes until ctx is done, and then writes the report if one is wanted.
-func (f *liveFlags) serve(ctx context.Context, live *ros.Live, started func(*stack.Stack)) error {
+func (f *liveFlags) serve(ctx context.Context, live *ros.Live, started func(*stack.Stack) error) error {
 	began := time.Now()
 	live.Seed = f.seed
 	s, err := stack.Start(live, f.Config)
+	var page string
+	if err == nil && s.Dashboard != nil {
+		f.address, page, err = s.Dashboard.Listen()
+	}
+	if err == nil {
+		err = started(s)
+	}
 	if err != nil {
 		_ = live.Close() // the first error says more
 		return failure{err}
@@ -95,7 +107,9 @@ func (f *liveFlags) serve(ctx context.Context, live *ros.Live, started func(*sta
 	} else if s.Truth != nil {
 		s.Nodes[0].Post(s.Truth.StopTracing)
 	}
-	started(s)
+	if page != "" {
+		fmt.Println("The robot's page is at", page)
+	}
 	if f.out == "" {
 		if err := errors.Join(s.Wait(ctx), live.Close()); err != nil {
 			return failure{err}

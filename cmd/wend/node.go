@@ -40,6 +40,8 @@ Only the simulator and gazebo_bridge take --world, --resolution, --dock and
 				return fmt.Errorf("%s: unexpected argument; put ROS 2's arguments after --ros-args", args[1])
 			case args[0] != stack.Localizer && f.Map != "":
 				return errors.New("--map: only the localizer takes this flag; leave it out")
+			case args[0] != stack.Dashboard && f.listen != "":
+				return errors.New("--listen: only the dashboard takes this flag; leave it out")
 			case !slices.Contains([]string{stack.Simulator, stack.Gazebo, stack.Delivery}, args[0]):
 				return refuseWorld(c)
 			}
@@ -63,7 +65,7 @@ Only the simulator and gazebo_bridge take --world, --resolution, --dock and
 			if err != nil {
 				return err
 			}
-			return f.serve(ctx, live, func(*stack.Stack) {})
+			return f.serve(ctx, live, func(*stack.Stack) error { return nil })
 		},
 	}
 	f.add(c)

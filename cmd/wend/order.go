@@ -6,13 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wend-robotics/wend/internal/compare"
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 )
 
 const areaForm = "X1,Y1,X2,Y2"
-
-var strategies = []string{wend_msgs.CleaningOrderCells, wend_msgs.CleaningOrderLanes, wend_msgs.CleaningOrderSpiral, wend_msgs.CleaningOrderBounce}
 
 // addChoice adds a flag that sets a word of an order. Without the flag, the mission's parameter of that name holds.
 func addChoice(c *cobra.Command, word *string, name, usage string, words ...string) {
@@ -29,7 +28,7 @@ func addMode(c *cobra.Command, o *wend_msgs.CleaningOrder) {
 }
 
 func addOrderFlags(c *cobra.Command, o *wend_msgs.CleaningOrder) {
-	addChoice(c, &o.Strategy, "strategy", "how to cover the floor", strategies...)
+	addChoice(c, &o.Strategy, "strategy", "how to cover the floor", compare.Strategies...)
 	addMode(c, o)
 	c.Flags().Var(eachFlag{"A,B,C", func(text string) error {
 		if o.Rooms = append(o.Rooms, splitNames(text)...); len(o.Rooms) == 0 {

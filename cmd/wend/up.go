@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wend-robotics/wend/internal/input"
+	"github.com/wend-robotics/wend/internal/lab"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
@@ -28,7 +30,8 @@ func newUp(rosArgs []string) *cobra.Command {
 	c := &cobra.Command{
 		Use:   "up [--ros-args …]",
 		Short: "Run all the nodes live, in one process",
-		Long: `Runs the nodes in the ROS 2 graph, until Ctrl-C. It needs no ROS installation.
+		Long: `Runs the nodes in the ROS 2 graph, until Ctrl-C, and prints the address of a web
+page from which to watch and command them. It needs no ROS installation.
 
 With --robot sim or gazebo the nodes follow the simulator's /clock. With --robot
 external they follow the wall clock, and the robot's own drivers must offer scan,
@@ -38,6 +41,7 @@ odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
 		Example: `  wend up --mission clean --speed 5
   wend up --without explorer
   wend up --world hotel
+  wend up --listen :8080 --state home
   wend up --robot gazebo --gui --world my.sdf --dock 1,2,0
   wend up --robot external --ros-args -p enable_stamped_cmd_vel:=true`,
 		Args: noArguments,
@@ -46,18 +50,7 @@ odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
 			if err := f.check(c, rosArgs); err != nil {
 				return err
 			}
-			live, err := ros.Open()
-			if errors.Is(err, ros.ErrNoMiddleware) && f.robot.chosen != "external" {
-				fmt.Fprintln(os.Stderr, "wend: ROS 2 cannot see these nodes:", err)
-				live, err = ros.NewLive(), nil
-			}
-			if err != nil {
-				return err
-			}
-			return f.serve(ctx, live, func(s *stack.Stack) {
-				fmt.Printf("%d nodes are up in %s (transport: %s); Ctrl-C stops them\n",
-					len(s.Nodes), path.Dir(s.Nodes[0].FullName()), ros.Transport())
-			})
+			return f.run(ctx)
 		},
 	}
 	c.Flags().Var(f.robot, "robot", "what to drive")
@@ -66,6 +59,53 @@ odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
 	c.Flags().Float64Var(&f.speed, "speed", 1, "`times` real time at which the simulator runs")
 	f.add(c)
 	return c
+}
+
+// run starts all nodes anew for each floor plan that a viewer uploads.
+func (f *upFlags) run(ctx context.Context) error {
+	uploads, err := os.MkdirTemp("", "wend-plan")
+	if err != nil {
+		return failure{err}
+	}
+	defer os.RemoveAll(uploads) //nolint:errcheck // it is temporary
+	for {
+		plan, err := f.runOnce(ctx, uploads)
+		if err != nil || plan == nil || ctx.Err() != nil {
+			return err
+		}
+		f.World, f.Resolution, f.Dock = plan.File, plan.Resolution, nil
+		f.Options.Parameters.Set("/**/"+stack.Dashboard, "listen", f.address)
+	}
+}
+
+func (f *upFlags) runOnce(ctx context.Context, uploads string) (next *lab.Plan, err error) {
+	live, err := ros.Open()
+	if errors.Is(err, ros.ErrNoMiddleware) && f.robot.chosen != "external" {
+		fmt.Fprintln(os.Stderr, "wend: ROS 2 cannot see these nodes:", err)
+		live, err = ros.NewLive(), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	err = f.serve(ctx, live, func(s *stack.Stack) (err error) {
+		fmt.Printf("%d nodes are up in %s (transport: %s); Ctrl-C stops them\n", len(s.Nodes), path.Dir(s.Nodes[0].FullName()), ros.Transport())
+		if s.World == nil || f.Gazebo || s.Dashboard == nil {
+			return nil
+		}
+		l := lab.Lab{Config: f.Config, Radius: s.Truth.Params().Radius, Seed: f.seed, Folder: uploads}
+		// What is remembered, known or reported belongs to the first floor plan.
+		if !s.Dashboard.Remembers() && f.Map == "" && f.out == "" {
+			l.Restart = func(plan lab.Plan) {
+				next = &plan
+				end()
+			}
+		}
+		_, err = live.Start("lab", ros.NodeOptions{Namespace: path.Dir(s.Nodes[0].FullName())}, l.Start)
+		return err
+	})
+	return next, err
 }
 
 func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {

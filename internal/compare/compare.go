@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 
@@ -18,10 +17,14 @@ import (
 	"github.com/wend-robotics/wend/internal/output"
 	"github.com/wend-robotics/wend/internal/picture"
 	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
 )
 
 // Outputs are the files of a comparison.
 var Outputs = output.Names{"tracks.png", "coverage.png", "coverage.csv", "compare.csv"}
+
+// Strategies are Wend's own, the default first.
+var Strategies = []string{wend_msgs.CleaningOrderCells, wend_msgs.CleaningOrderLanes, wend_msgs.CleaningOrderSpiral, wend_msgs.CleaningOrderBounce}
 
 const curveStep = 5 // s
 
@@ -51,12 +54,12 @@ type trials struct {
 // Comparison is all the runs.
 type Comparison []trials
 
-// Run calls clean for each strategy and seed, on all cores.
-func Run(ctx context.Context, strategies []string, seeds int, clean func(strategy string, nth int) (*run.Result, error)) (Comparison, error) {
-	c := make(Comparison, len(strategies))
+// Run calls clean for each strategy and seed, on some cores.
+func Run(ctx context.Context, seeds, cores int, clean func(strategy string, nth int) (*run.Result, error)) (Comparison, error) {
+	c := make(Comparison, len(Strategies))
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, strategy := range strategies {
+	group.SetLimit(cores)
+	for i, strategy := range Strategies {
 		c[i] = trials{strategy: strategy, reports: make([]run.Report, seeds), curves: make([][]float64, seeds)}
 		for nth := 0; nth < seeds && ctx.Err() == nil; nth++ {
 			group.Go(func() error {
@@ -111,6 +114,19 @@ func (t trials) curve() (mean []float64) {
 	return mean
 }
 
+// Pictures draws the first seed's tracks side by side, and coverage against time.
+func (c Comparison) Pictures() (sheet, chart []byte, err error) {
+	var tracks []picture.Run
+	var curves []picture.Curve
+	for _, t := range c {
+		tracks, curves = append(tracks, t.first), append(curves, picture.Curve{Name: t.strategy, Coverage: t.curve()})
+	}
+	sheet, sheetErr := picture.SideBySide(tracks)
+	chart, chartErr := picture.Curves(filepath.Base(c[0].reports[0].World)+": coverage against time",
+		fmt.Sprintf("mean of each strategy's runs (%d)", len(c[0].reports)), curveStep, curves)
+	return sheet, chart, errors.Join(sheetErr, chartErr)
+}
+
 // Write replaces the files in dir.
 func (c Comparison) Write(dir string) error {
 	number := func(v float64) string { return strconv.FormatFloat(math.Round(v*1e5)/1e5, 'f', -1, 64) }
@@ -118,8 +134,6 @@ func (c Comparison) Write(dir string) error {
 	for _, col := range columns {
 		runs[0] = append(runs[0], col.name)
 	}
-	var tracks []picture.Run
-	var curves []picture.Curve
 	for _, t := range c {
 		for _, r := range t.reports {
 			row := []string{t.strategy, fmt.Sprint(r.Seed), r.Outcome}
@@ -128,17 +142,13 @@ func (c Comparison) Write(dir string) error {
 			}
 			runs = append(runs, row)
 		}
-		curve := t.curve()
-		for i, share := range curve {
+		for i, share := range t.curve() {
 			points = append(points, []string{t.strategy, fmt.Sprint(i * curveStep), number(share)})
 		}
-		tracks, curves = append(tracks, t.first), append(curves, picture.Curve{Name: t.strategy, Coverage: curve})
 	}
-	sheet, sheetErr := picture.SideBySide(tracks)
-	chart, chartErr := picture.Curves(filepath.Base(c[0].reports[0].World)+": coverage against time",
-		fmt.Sprintf("mean of each strategy's runs (%d)", len(c[0].reports)), curveStep, curves)
+	sheet, chart, err := c.Pictures()
 	var runsText, pointsText bytes.Buffer
-	if err := errors.Join(sheetErr, chartErr, csv.NewWriter(&runsText).WriteAll(runs), csv.NewWriter(&pointsText).WriteAll(points)); err != nil {
+	if err := errors.Join(err, csv.NewWriter(&runsText).WriteAll(runs), csv.NewWriter(&pointsText).WriteAll(points)); err != nil {
 		return err
 	}
 	return Outputs.Write(dir, map[string][]byte{"tracks.png": sheet, "coverage.png": chart, "coverage.csv": pointsText.Bytes(), "compare.csv": runsText.Bytes()})

@@ -87,7 +87,8 @@ func (e *exam) checkPair(writer, reader ros.Endpoint) {
 
 func (e *exam) checkServers() {
 	unserved := filter(e.robot, func(end ros.Endpoint) bool {
-		return end.Role == ros.RoleClient && strings.HasSuffix(end.Name, sendGoal) &&
+		// The dashboard offers only what is served.
+		return end.Role == ros.RoleClient && strings.HasSuffix(end.Name, sendGoal) && path.Base(end.Node) != "dashboard" &&
 			!slices.ContainsFunc(e.on(end.Name, ros.RoleServer), func(server ros.Endpoint) bool { return server.Type == end.Type })
 	})
 	for _, client := range unserved {

@@ -50,7 +50,7 @@ func (r *Run) start(c stack.Config, seed uint64) error {
 	if err != nil {
 		return err
 	}
-	if r.Operator, err = r.Graph.NewNode("operator", ros.NodeOptions{}); err != nil {
+	if r.Operator, err = r.Graph.NewNode("operator", ros.NodeOptions{Namespace: c.Options.Namespace, Remap: c.Options.Remap}); err != nil {
 		return err
 	}
 	r.Witness = NewWitness(s, seed)

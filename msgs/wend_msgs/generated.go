@@ -12,6 +12,54 @@ import (
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 )
 
+// CompareGoal is wend_msgs/action/Compare_Goal.
+type CompareGoal struct {
+	World string // a built-in one; empty for the robot's own
+}
+
+// ROSType implements msgs.Message.
+func (*CompareGoal) ROSType() string { return "wend_msgs/action/Compare_Goal" }
+
+// CDR implements msgs.Message.
+func (m *CompareGoal) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.World, 0)
+}
+
+// CompareResult is wend_msgs/action/Compare_Result.
+type CompareResult struct {
+	Trials   []Trial
+	Tracks   []uint8 // PNG
+	Curves   []uint8 // PNG of coverage against time
+	ErrorMsg string
+}
+
+// ROSType implements msgs.Message.
+func (*CompareResult) ROSType() string { return "wend_msgs/action/Compare_Result" }
+
+// CDR implements msgs.Message.
+func (m *CompareResult) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Trials, 0, 24, func(v *Trial) { v.CDR(s) })
+	cdr.Numbers(s, &m.Tracks, 0)
+	cdr.Numbers(s, &m.Curves, 0)
+	cdr.String(s, &m.ErrorMsg, 0)
+}
+
+// CompareFeedback is wend_msgs/action/Compare_Feedback.
+type CompareFeedback struct {
+	Progress float32
+}
+
+// ROSType implements msgs.Message.
+func (*CompareFeedback) ROSType() string { return "wend_msgs/action/Compare_Feedback" }
+
+// CDR implements msgs.Message.
+func (m *CompareFeedback) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.Progress)
+}
+
+// Compare is wend_msgs/action/Compare. Clean a simulated floor with each strategy, beside the running robot.
+var Compare = msgs.Action[*CompareGoal, *CompareResult, *CompareFeedback]{Name: "wend_msgs/action/Compare"}
+
 // CoverGoal is wend_msgs/action/Cover_Goal.
 type CoverGoal struct {
 	Resume     bool // go on with the last job and keep what it cleaned
@@ -238,6 +286,21 @@ func (m *WanderFeedback) CDR(s *cdr.Stream) {
 // Wander is wend_msgs/action/Wander. Drive slowly into open space until canceled, by the lidar alone. It shows a lost robot more of the floor.
 var Wander = msgs.Action[*WanderGoal, *WanderResult, *WanderFeedback]{Name: "wend_msgs/action/Wander"}
 
+// Building is wend_msgs/msg/Building. What the courier knows of its building, for showing it.
+type Building struct {
+	Name   string
+	Floors []Floor // from the lowest up
+}
+
+// ROSType implements msgs.Message.
+func (*Building) ROSType() string { return "wend_msgs/msg/Building" }
+
+// CDR implements msgs.Message.
+func (m *Building) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Name, 0)
+	cdr.Sequence(s, &m.Floors, 0, 108, func(v *Floor) { v.CDR(s) })
+}
+
 // Bumper is wend_msgs/msg/Bumper. The two switches behind the front bumper. A contact straight ahead closes both.
 type Bumper struct {
 	Header std_msgs.Header
@@ -351,6 +414,8 @@ type DeliveryStatus struct {
 	Floor     string
 	Orders    []Order // those that have ended, in that order; then the open ones, as planned
 	Recharges uint16  // in this round or the last
+	DistanceM float32 // likewise
+	ElapsedS  float32 // likewise
 	Outcome   string  // of the last round, as in RunMission; empty while there is work
 	Message   string  // what went wrong and what to do
 }
@@ -365,6 +430,8 @@ func (m *DeliveryStatus) CDR(s *cdr.Stream) {
 	cdr.String(s, &m.Floor, 0)
 	cdr.Sequence(s, &m.Orders, 0, 20, func(v *Order) { v.CDR(s) })
 	cdr.Number(s, &m.Recharges)
+	cdr.Number(s, &m.DistanceM)
+	cdr.Number(s, &m.ElapsedS)
 	cdr.String(s, &m.Outcome, 0)
 	cdr.String(s, &m.Message, 0)
 }
@@ -382,6 +449,7 @@ const (
 	DeliveryStatusDocking     string = "docking"
 	DeliveryStatusCharging    string = "charging"
 	DeliveryStatusLost        string = "lost"
+	DeliveryStatusPaused      string = "paused"
 )
 
 // Dirt is wend_msgs/msg/Dirt. A dirt sensor in the airway.
@@ -439,6 +507,34 @@ func (m *EnergyStatus) CDR(s *cdr.Stream) {
 	cdr.Number(s, &m.Reserve)
 	cdr.Bool(s, &m.Charging)
 	cdr.Bool(s, &m.GoHome)
+}
+
+// Floor is wend_msgs/msg/Floor.
+type Floor struct {
+	Name  string
+	Map   nav_msgs.OccupancyGrid
+	Rooms []Place // where the robot stands to hand over
+	Docks []Place
+	Lifts []Place // the middle of each cabin
+}
+
+// ROSType implements msgs.Message.
+func (*Floor) ROSType() string { return "wend_msgs/msg/Floor" }
+
+// CDR implements msgs.Message.
+func (m *Floor) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Name, 0)
+	m.Map.CDR(s)
+	cdr.Sequence(s, &m.Rooms, 0, 60, func(v *Place) { v.CDR(s) })
+	cdr.Sequence(s, &m.Docks, 0, 60, func(v *Place) { v.CDR(s) })
+	cdr.Sequence(s, &m.Lifts, 0, 60, func(v *Place) { v.CDR(s) })
+}
+
+// NewFloor returns the message with its defaults, which are not all zero.
+func NewFloor() *Floor {
+	return &Floor{
+		Map: *nav_msgs.NewOccupancyGrid(),
+	}
 }
 
 // FloorReflectance is wend_msgs/msg/FloorReflectance. What the infrared sensors that face down see.
@@ -589,6 +685,28 @@ const (
 	OrderFailed    string = "failed"
 )
 
+// Place is wend_msgs/msg/Place. A named pose in the frame of a floor's map.
+type Place struct {
+	Name string
+	Pose geometry_msgs.Pose
+}
+
+// ROSType implements msgs.Message.
+func (*Place) ROSType() string { return "wend_msgs/msg/Place" }
+
+// CDR implements msgs.Message.
+func (m *Place) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Name, 0)
+	m.Pose.CDR(s)
+}
+
+// NewPlace returns the message with its defaults, which are not all zero.
+func NewPlace() *Place {
+	return &Place{
+		Pose: *geometry_msgs.NewPose(),
+	}
+}
+
 // Room is wend_msgs/msg/Room.
 type Room struct {
 	ID     uint16
@@ -659,6 +777,29 @@ func (m *Run) CDR(s *cdr.Stream) {
 	cdr.Number(s, &m.DurationS)
 	cdr.Number(s, &m.CleanedM2)
 	cdr.Number(s, &m.Recharges)
+}
+
+// Trial is wend_msgs/msg/Trial. How one strategy has cleaned a simulated floor.
+type Trial struct {
+	Strategy   string
+	Outcome    string
+	TimeS      float32
+	Coverage   float32
+	RepeatedM2 float32
+	EnergyWh   float32
+}
+
+// ROSType implements msgs.Message.
+func (*Trial) ROSType() string { return "wend_msgs/msg/Trial" }
+
+// CDR implements msgs.Message.
+func (m *Trial) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Strategy, 0)
+	cdr.String(s, &m.Outcome, 0)
+	cdr.Number(s, &m.TimeS)
+	cdr.Number(s, &m.Coverage)
+	cdr.Number(s, &m.RepeatedM2)
+	cdr.Number(s, &m.EnergyWh)
 }
 
 // WaterTank is wend_msgs/msg/WaterTank.
@@ -889,3 +1030,69 @@ func (m *ListOrdersResponse) CDR(s *cdr.Stream) {
 
 // ListOrders is wend_msgs/srv/ListOrders.
 var ListOrders = msgs.Service[*ListOrdersRequest, *ListOrdersResponse]{Name: "wend_msgs/srv/ListOrders"}
+
+// LoadPlanRequest is wend_msgs/srv/LoadPlan_Request.
+type LoadPlanRequest struct {
+	Picture    []uint8 // a file, as --world takes it
+	Resolution float64 // m a pixel
+}
+
+// ROSType implements msgs.Message.
+func (*LoadPlanRequest) ROSType() string { return "wend_msgs/srv/LoadPlan_Request" }
+
+// CDR implements msgs.Message.
+func (m *LoadPlanRequest) CDR(s *cdr.Stream) {
+	cdr.Numbers(s, &m.Picture, 0)
+	cdr.Number(s, &m.Resolution)
+}
+
+// LoadPlanResponse is wend_msgs/srv/LoadPlan_Response.
+type LoadPlanResponse struct {
+	Success bool
+	Message string
+}
+
+// ROSType implements msgs.Message.
+func (*LoadPlanResponse) ROSType() string { return "wend_msgs/srv/LoadPlan_Response" }
+
+// CDR implements msgs.Message.
+func (m *LoadPlanResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+}
+
+// LoadPlan is wend_msgs/srv/LoadPlan. Start the simulation anew, on a floor plan.
+var LoadPlan = msgs.Service[*LoadPlanRequest, *LoadPlanResponse]{Name: "wend_msgs/srv/LoadPlan"}
+
+// PlaceBoxesRequest is wend_msgs/srv/PlaceBoxes_Request.
+type PlaceBoxesRequest struct {
+	Clear bool                  // first take away all earlier ones
+	Boxes []geometry_msgs.Point // their middles
+}
+
+// ROSType implements msgs.Message.
+func (*PlaceBoxesRequest) ROSType() string { return "wend_msgs/srv/PlaceBoxes_Request" }
+
+// CDR implements msgs.Message.
+func (m *PlaceBoxesRequest) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Clear)
+	cdr.Sequence(s, &m.Boxes, 0, 24, func(v *geometry_msgs.Point) { v.CDR(s) })
+}
+
+// PlaceBoxesResponse is wend_msgs/srv/PlaceBoxes_Response.
+type PlaceBoxesResponse struct {
+	Success bool
+	Message string
+}
+
+// ROSType implements msgs.Message.
+func (*PlaceBoxesResponse) ROSType() string { return "wend_msgs/srv/PlaceBoxes_Response" }
+
+// CDR implements msgs.Message.
+func (m *PlaceBoxesResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+}
+
+// PlaceBoxes is wend_msgs/srv/PlaceBoxes. Put boxes into the simulated world, on the robot's floor.
+var PlaceBoxes = msgs.Service[*PlaceBoxesRequest, *PlaceBoxesResponse]{Name: "wend_msgs/srv/PlaceBoxes"}

@@ -26,6 +26,7 @@ type itinerary struct {
 	home      *geom.Point
 	finished  grid.Mask // cells of the map
 	exploring bool
+	open      []geom.Point // the frontier
 }
 
 // stop is a room that is still to be cleaned.
@@ -46,7 +47,8 @@ func (it *itinerary) next(s *space.Space, robot geom.Pose, known rooms.Plan) (pe
 	if it.exploring {
 		it.finder.Least = wideFrontier
 		target, open, err := it.finder.Next(s, robot)
-		if it.exploring = err == nil; it.exploring {
+		if it.exploring, it.open = err == nil, nil; it.exploring {
+			it.open = open
 			stops = ready(stops, plan, open)
 			if len(stops) == 0 || stops[0].way > float64(steps.At(target.Goal, 0))*m.Resolution+roomFirst {
 				return &target, area, nil

@@ -60,6 +60,14 @@ func (r *Round) Job() (*Job, Pass) { return r.job, r.pass }
 // Exploring reports whether the round knows of floor that it has not seen.
 func (r *Round) Exploring() bool { return r.itinerary != nil && r.itinerary.exploring }
 
+// Frontier returns the edge of that floor, as it was when the round last chose a room.
+func (r *Round) Frontier() []geom.Point {
+	if !r.Exploring() {
+		return nil
+	}
+	return r.itinerary.open
+}
+
 // Area names the area under way; the whole floor has no name.
 func (r *Round) Area() string {
 	if r.job == nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/hazard"
+	"github.com/wend-robotics/wend/nodes/internal/faults"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
@@ -111,6 +112,12 @@ func start(n *ros.Node, cliffSensors bool) error {
 	b.watchSonars()
 	sense.OnZones(n, func(all sense.Zones) { b.zones.all = all })
 	ros.Subscribe(n, "emergency_stop", ros.DefaultQoS(), func(m *std_msgs.Bool) { b.reflex(&b.stopped, m.Data) })
+	faults.Report(n, func() faults.Fault {
+		if !b.stopped {
+			return faults.Fault{}
+		}
+		return faults.Fault{Name: faults.EmergencyStop, Stops: true, Message: "the emergency stop is on; release it once the robot is safe to move"}
+	})
 	b.locator.OnScan(convert.BaseFrame, b.see)
 	// Commands pass at once. The timer takes over when they pause.
 	n.Every(period, func() {
@@ -163,6 +170,7 @@ func (b *base) wanted() drive.Twist {
 
 func (b *base) update() {
 	now, wanted := b.node.Now(), b.wanted()
+	letGo := b.commandedBy(teleop) && wanted == drive.Twist{}
 	barred := b.startled(wanted) || b.bumped
 	if barred && wanted.Linear > 0 {
 		wanted = drive.Twist{}
@@ -174,7 +182,7 @@ func (b *base) update() {
 	}
 	next := b.Approach(b.output, b.within(wanted, b.Acceleration), b.Acceleration*elapsed)
 	tooFast := b.within(b.output, b.Braking) != b.output
-	if b.stopped || now >= b.seeingUntil || barred && b.output.Linear > 0 || tooFast || unsafe {
+	if b.stopped || now >= b.seeingUntil || barred && b.output.Linear > 0 || tooFast || unsafe || letGo {
 		next = drive.Twist{} // a sudden zero makes the hardware brake
 	}
 	if next != (drive.Twist{}) || b.output != (drive.Twist{}) {

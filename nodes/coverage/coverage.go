@@ -191,6 +191,7 @@ func (c *coverage) advance(t *ros.Task, robot geom.Pose) (more bool, err error) 
 	}
 	c.head.records[by].Owe(owed)
 	c.reckon()
+	c.scout.Show(c.round.Frontier())
 	job, pass := c.round.Job()
 	if job == nil {
 		return more, err

@@ -37,7 +37,7 @@ type params struct {
 
 	Speed    float64 `param:"reckoned.speed" range:"0.05 1.5" doc:"m/s that plans reckon with, turns and people included"`
 	LiftWait float64 `param:"reckoned.lift_wait" range:"0 3600" doc:"s to call, board and leave a lift"`
-	Storey   float64 `param:"reckoned.storey" range:"0 600" doc:"s for a lift to pass a floor"`
+	Storey   float64 `param:"reckoned.storey,live" range:"0 600" doc:"s for a lift to pass a floor"`
 	HandOver float64 `param:"reckoned.hand_over" range:"0 3600" doc:"s at a door"`
 	Charge   float64 `param:"reckoned.charge_power" range:"1 2000" doc:"W from a dock"`
 	Reserve  float64 `param:"reserve,live" range:"0 0.9" doc:"share of the battery that plans leave unused"`
@@ -79,6 +79,8 @@ type delivery struct {
 	floor   int
 	plan    plan
 	serving string // an order's id
+	paused  bool
+	beganAt *time.Duration // the round under way
 	status  wend_msgs.DeliveryStatus
 }
 
@@ -105,6 +107,8 @@ func Start(n *ros.Node, load func(radius float64) (*building.Building, error)) (
 	d.locator.OnScan(convert.BaseFrame, func(s sense.Scan) { d.scan = s })
 	ros.Subscribe(n, "battery_state", ros.SensorQoS(), func(m *sensor_msgs.BatteryState) { d.battery = m })
 	d.takeOrders()
+	d.takePauses()
+	d.show()
 	n.Every(statusPeriod, d.report)
 	n.OnClose(d.store.release)
 	n.Spawn(d.run)
@@ -143,8 +147,14 @@ func (d *delivery) enter(state string) {
 }
 
 func (d *delivery) report() {
+	if d.beganAt != nil {
+		d.status.ElapsedS = float32((d.node.Now() - *d.beganAt).Seconds())
+	}
 	status := d.status
 	status.Header, status.Floor, status.Orders = convert.Header(d.node, ""), d.graph.Floors[d.floor].Name, d.orders()
+	if d.paused {
+		status.State = wend_msgs.DeliveryStatusPaused
+	}
 	d.statuses.Publish(&status)
 }
 

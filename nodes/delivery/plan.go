@@ -25,8 +25,9 @@ const (
 
 // plan is the rest of a round.
 type plan struct {
-	stops []stop
-	stale bool // the order must be chosen anew
+	stops  []stop
+	stale  bool   // the order must be chosen anew
+	method string // by which it was chosen
 	// The robot goes to this dock first, if any, and charges to a level.
 	dock  *building.Spot
 	level float64
@@ -75,7 +76,7 @@ func (d *delivery) endurance() float64 {
 
 // survey measures the ways from here and from each open order's room, and returns a function that gives them.
 func (d *delivery) survey(t *ros.Task, here building.Spot, stops []stop) (func(from, to building.Spot) float64, error) {
-	if pace := d.pace(liftPause.Seconds()); d.plan.times == nil || !slices.Equal(pace.Waits, d.plan.pace.Waits) {
+	if pace := d.pace(liftPause.Seconds()); d.plan.times == nil || pace.Storey != d.plan.pace.Storey || !slices.Equal(pace.Waits, d.plan.pace.Waits) {
 		d.plan.pace, d.plan.times, d.plan.stale = pace, map[building.Spot][]float64{}, true
 	}
 	places, index := slices.Clone(d.graph.Docks), map[building.Spot]int{}
@@ -119,7 +120,8 @@ func (d *delivery) replan(t *ros.Task, here building.Spot) error {
 			return err
 		}
 	}
-	stale := d.plan.stale
+	stale := d.plan.stale || d.plan.method != d.Order
+	d.plan.method = d.Order
 	d.plan.stale = false // an order may come while this computes
 	seconds, err := d.survey(t, here, stops)
 	if err != nil {

@@ -30,7 +30,8 @@ func always() bool { return true }
 // round serves the open orders, and ends on the home dock.
 func (d *delivery) round(t *ros.Task) error {
 	d.lifts.forgive()
-	d.plan = plan{}
+	d.plan, d.beganAt, d.status.DistanceM = plan{}, new(d.node.Now()), 0
+	defer func() { d.beganAt = nil }()
 	for {
 		here, err := d.locate(t)
 		if err == nil {
@@ -119,6 +120,7 @@ func (d *delivery) dock(t *ros.Task, dock building.Spot, wanted func() bool) err
 
 // travel goes to a spot on any floor, for as long as that is wanted.
 func (d *delivery) travel(t *ros.Task, to building.Spot, wanted func() bool) error {
+	d.sitOutPause(t)
 	if d.enter(wend_msgs.DeliveryStatusDriving); d.charging() {
 		// If this fails, the navigator may still find a way.
 		_, _ = d.undocker.Call(t, nav2_msgs.NewUndockRobotGoal(), nil)
@@ -152,6 +154,9 @@ func (d *delivery) drive(t *ros.Task, to geom.Pose, wanted func() bool) error {
 	var stuckAt *building.Spot
 	var since time.Duration
 	for {
+		if d.sitOutPause(t) {
+			stuckAt = nil
+		}
 		here, err := d.locate(t)
 		if err != nil {
 			return err
@@ -164,6 +169,8 @@ func (d *delivery) drive(t *ros.Task, to geom.Pose, wanted func() bool) error {
 			return err
 		} else if !wanted() {
 			return errReplan
+		} else if d.paused {
+			continue
 		}
 		if since < 0 {
 			since = d.node.Now()
@@ -178,7 +185,7 @@ func (d *delivery) drive(t *ros.Task, to geom.Pose, wanted func() bool) error {
 func (d *delivery) attempt(t *ros.Task, to geom.Pose, wanted func() bool) error {
 	const longest, nearEnough = 24 * time.Hour, 0.2 // m
 	goal := d.navigator.Send(&nav2_msgs.NavigateToPoseGoal{Pose: convert.MapPoseMsg(d.node, to)}, nil)
-	_ = t.Until(longest, func() bool { return goal.Done() || !wanted() || d.locator.Lost() })
+	_ = t.Until(longest, func() bool { return goal.Done() || !wanted() || d.locator.Lost() || d.paused })
 	goal.Cancel()
 	result, err := goal.Wait(t)
 	if t.Err() != nil {

@@ -5,11 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/wend-robotics/wend/internal/convert"
-	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
-	"github.com/wend-robotics/wend/msgs/std_msgs"
-	"github.com/wend-robotics/wend/msgs/visualization_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/frontier"
@@ -33,7 +29,6 @@ type explorer struct {
 	locator *sense.Locator
 	floor   *sense.Map
 	scout   *scout.Scout
-	markers *ros.Publisher[*visualization_msgs.MarkerArray]
 
 	// Only the task in the slot touches the rest.
 	slot   ros.Slot
@@ -49,7 +44,6 @@ func Start(n *ros.Node) error {
 	}
 	e := &explorer{
 		node: n, locator: sense.NewLocator(n), floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins),
-		markers: ros.Advertise[*visualization_msgs.MarkerArray](n, "frontiers", ros.LatchedQoS()),
 	}
 	e.scout = scout.New(n, e.floor, ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose))
 	ros.ServeAction(n, "explore", wend_msgs.Explore,
@@ -110,17 +104,6 @@ func (e *explorer) next(t *ros.Task) (target frontier.Target, err error) {
 	}); canceled != nil {
 		return target, canceled
 	}
-	e.show(open, m.Resolution)
+	e.scout.Show(open)
 	return target, err
-}
-
-func (e *explorer) show(cells []geom.Point, side float64) {
-	m := visualization_msgs.NewMarker()
-	m.Header, m.Ns, m.Type = convert.Header(e.node, convert.MapFrame), "frontiers", visualization_msgs.MarkerPoints
-	m.Scale, m.Color = geometry_msgs.Vector3{X: side, Y: side}, std_msgs.ColorRGBA{R: 1, G: 0.5, A: 1}
-	m.Points = make([]geometry_msgs.Point, len(cells))
-	for i, p := range cells {
-		m.Points[i] = geometry_msgs.Point{X: p.X, Y: p.Y}
-	}
-	e.markers.Publish(&visualization_msgs.MarkerArray{Markers: []visualization_msgs.Marker{*m}})
 }

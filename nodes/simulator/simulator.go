@@ -34,6 +34,7 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simu
 	p := struct {
 		sim.Params
 		wheels.Topics
+		Camera bool `param:"camera,live" doc:"publish camera/image_raw/compressed also while it is not wanted"`
 	}{Params: sim.Defaults()}
 	if err := n.Declare(&p); err != nil {
 		return nil, err
@@ -48,7 +49,10 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simu
 		scan:      ros.Advertise[*sensor_msgs.LaserScan](n, "scan", ros.DefaultQoS()),
 		imu:       ros.Advertise[*sensor_msgs.Imu](n, "imu", ros.DefaultQoS()),
 	}
-	s.hardware = simulated.New(n, s.sim, p.Topics)
+	if s.hardware, err = simulated.New(n, s.sim, p.Topics); err != nil {
+		return nil, err
+	}
+	s.offerCamera(&p.Camera)
 	n.Every(time.Second/sim.StepRate, s.step)
 	if p.Cliff {
 		s.offerCliffSensors()

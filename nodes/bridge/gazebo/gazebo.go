@@ -34,7 +34,7 @@ type params struct {
 	Window bool    `param:"gui" doc:"open Gazebo's window"`
 	Cliff  bool    `param:"cliff_sensors" doc:"offer cliff/NAME, which slows Gazebo"`
 	Sonar  bool    `param:"sonars" doc:"offer sonar/NAME, which slows Gazebo"`
-	Camera bool    `param:"camera" doc:"offer camera/image_raw/compressed, which slows Gazebo"`
+	Camera bool    `param:"camera" doc:"start the camera, which slows Gazebo, at once and not when it is first wanted"`
 }
 
 // Bridge is the running node.
@@ -85,7 +85,9 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error), file strin
 	b.Truth = b.place.Start(model, n.Rand())
 	b.start = b.onFloor(b.Truth.State().Pose)
 	b.motion.Odometry = b.start.Pose
-	b.hardware = simulated.New(n, b.Truth, b.Topics)
+	if b.hardware, err = simulated.New(n, b.Truth, b.Topics); err != nil {
+		return nil, err
+	}
 	b.clock = ros.Advertise[*rosgraph_msgs.Clock](n, "/clock", ros.QoS{Depth: 1})
 	b.offerSensors(robot)
 	n.Post(func() { b.server.start(b) })

@@ -1,10 +1,8 @@
 package gazebo
 
 import (
-	"bytes"
 	"image"
 	"image/color"
-	"image/jpeg"
 	"math"
 	"strings"
 
@@ -12,6 +10,8 @@ import (
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nodes/internal/simulated"
+	"github.com/wend-robotics/wend/nodes/internal/wanted"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -28,8 +28,12 @@ func (b *Bridge) offerSensors(r robot) {
 			relay(b, topic, topic, ranger(sensor_msgs.RangeInfrared))
 		case b.Sonar && strings.HasPrefix(topic, "sonar/"):
 			relay(b, topic, topic, ranger(sensor_msgs.RangeUltrasound))
-		case b.Camera && topic == "camera":
-			relay(b, topic, "camera/image_raw/compressed", picture)
+		case topic == "camera":
+			relay(b, topic, wanted.Camera, picture)
+			if film := b.topics[topic]; !b.Camera {
+				delete(b.topics, topic)
+				wanted.Listen(b.node, wanted.Camera, func() { b.server.subscribeLate(topic, film) })
+			}
 		}
 	}
 }
@@ -94,7 +98,5 @@ func picture(m gz.Message) *sensor_msgs.CompressedImage {
 	for i := range len(pixels) / 3 {
 		frame.SetRGBA(i%width, i/width, color.RGBA{pixels[3*i], pixels[3*i+1], pixels[3*i+2], math.MaxUint8})
 	}
-	var encoded bytes.Buffer
-	_ = jpeg.Encode(&encoded, frame, nil) // a buffer takes everything
-	return &sensor_msgs.CompressedImage{Header: header(m), Format: "jpeg", Data: encoded.Bytes()}
+	return simulated.Picture(header(m), frame)
 }

@@ -37,7 +37,9 @@ type server struct {
 
 	outlets  sync.Map // of func(gz.Message), by topic
 	requests chan request
-	heard    atomic.Int64 // messages
+	heard    atomic.Int64              // messages
+	started  atomic.Pointer[gz.Client] // nil until time runs
+	late     sync.Once
 
 	ctx     context.Context //nolint:containedctx // it is the server's own lifetime
 	end     context.CancelCauseFunc
@@ -52,6 +54,13 @@ func newServer(n *ros.Node, failed chan<- error, robot string) *server {
 func (s *server) publish(topic string, m gz.Message) {
 	if send, advertised := s.outlets.Load(topic); advertised {
 		send.(func(gz.Message))(m)
+	}
+}
+
+// subscribeLate waits for time to run, since Gazebo must not start with a picture half rendered. Only the first such call counts.
+func (s *server) subscribeLate(name string, handle func(gz.Message)) {
+	if client := s.started.Load(); client != nil {
+		s.late.Do(func() { client.Subscribe(prefix+name, func(m gz.Message) { s.node.Post(func() { handle(m) }) }) })
 	}
 }
 
@@ -157,7 +166,9 @@ func (s *server) listen(b *Bridge, client *gz.Client) <-chan struct{} {
 		if m.Int(6) < steps {
 			s.end(errors.New("the world was reset in Gazebo, which removes the robot; start again"))
 		}
-		steps = m.Int(6)
+		if steps = m.Int(6); steps > 0 {
+			s.started.Store(client)
+		}
 		s.heard.Add(1)
 		select {
 		case <-lidar:

@@ -12,9 +12,12 @@ import (
 // Period is how often a fault is repeated for as long as it stands.
 const Period = time.Second
 
+// EmergencyStop names the fault that stands while the base holds the wheels for it.
+const EmergencyStop = "emergency_stop"
+
 // Fault is something that a person must see to. The zero value is none.
 type Fault struct {
-	Name    string // an outcome of RunMission
+	Name    string // mostly an outcome of RunMission
 	Message string // what is wrong, and what to do
 	Stops   bool   // the robot cannot go on
 }

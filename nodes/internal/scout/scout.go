@@ -6,7 +6,10 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/msgs/visualization_msgs"
 	"github.com/wend-robotics/wend/nav/frontier"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
@@ -23,12 +26,13 @@ type Scout struct {
 	node      *ros.Node
 	floor     *sense.Map
 	navigator *Navigator
+	markers   *ros.Publisher[*visualization_msgs.MarkerArray]
 	trip      *ros.Goal[*nav2_msgs.NavigateToPoseResult]
 }
 
 // New returns a scout that stands still.
 func New(n *ros.Node, floor *sense.Map, navigator *Navigator) *Scout {
-	return &Scout{node: n, floor: floor, navigator: navigator}
+	return &Scout{node: n, floor: floor, navigator: navigator, markers: ros.Advertise[*visualization_msgs.MarkerArray](n, "frontiers", ros.LatchedQoS())}
 }
 
 // Visit returns as soon as there is nothing left to see at the target, with the robot still under
@@ -58,4 +62,13 @@ func (s *Scout) Halt(t *ros.Task) {
 		_, _ = s.trip.Wait(t) // only its end matters
 		s.trip = nil
 	}
+}
+
+// Show publishes the cells that are still to be seen.
+func (s *Scout) Show(cells []geom.Point) {
+	m := visualization_msgs.NewMarker()
+	m.Header, m.Ns, m.Type = convert.Header(s.node, convert.MapFrame), "frontiers", visualization_msgs.MarkerPoints
+	m.Scale, m.Color = geometry_msgs.Vector3{X: s.floor.Resolution, Y: s.floor.Resolution}, std_msgs.ColorRGBA{R: 1, G: 0.5, A: 1}
+	m.Points = convert.PointsMsg(cells)
+	s.markers.Publish(&visualization_msgs.MarkerArray{Markers: []visualization_msgs.Marker{*m}})
 }

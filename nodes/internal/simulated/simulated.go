@@ -54,7 +54,10 @@ type Hardware struct {
 }
 
 // New passes the commands on to a simulation.
-func New(n *ros.Node, s *sim.Simulation, topics wheels.Topics) *Hardware {
+func New(n *ros.Node, s *sim.Simulation, topics wheels.Topics) (*Hardware, error) {
+	if err := n.Declare(&s.Dials); err != nil {
+		return nil, err
+	}
 	qos := ros.DefaultQoS()
 	h := &Hardware{
 		node: n, sim: s, params: s.Params(), frames: tf.NewBroadcaster(n),
@@ -66,11 +69,12 @@ func New(n *ros.Node, s *sim.Simulation, topics wheels.Topics) *Hardware {
 	}
 	topics.Subscribe(n, "cmd_vel", func(twist drive.Twist) { s.Command.Twist, h.drivenAt = twist, h.now() })
 	serveCleaning(n, s, func() { h.switchedAt = h.now() })
+	serveViewer(n, s)
 	if s.House() != nil {
 		serveLifts(n, s.House())
 		playGuests(n, s)
 	}
-	return h
+	return h, nil
 }
 
 func (h *Hardware) now() time.Duration { return ros.Seconds(h.sim.State().Time) }

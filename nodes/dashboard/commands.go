@@ -1,0 +1,161 @@
+package dashboard
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/msgs/std_srvs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+)
+
+// none is the body of a request that needs none.
+type none struct{}
+
+type job struct {
+	Job   string `json:"job"`
+	Order order  `json:"order"`
+}
+
+// mayMove refuses to set the robot going while a person holds it.
+func (d *Dashboard) mayMove() error {
+	switch {
+	case d.stop.on:
+		return refusal{http.StatusConflict, "the emergency stop is on; release it first"}
+	case d.hands.held:
+		return refusal{http.StatusConflict, "somebody is driving by hand; they must hand the robot back first"}
+	}
+	return nil
+}
+
+func (d *Dashboard) start(_ *ros.Task, _ *http.Request, j job) error {
+	if !slices.Contains([]string{wend_msgs.RunMissionGoalClean, wend_msgs.RunMissionGoalExplore, wend_msgs.RunMissionGoalDock}, j.Job) {
+		return fmt.Errorf("there is no job %.20q; ask for clean, explore or dock", j.Job)
+	}
+	if err := cmp.Or(j.Order.check(), d.need(missionAction+sendGoal), d.mayMove()); err != nil {
+		return err
+	}
+	d.endErrand()
+	d.missions.Send(&wend_msgs.RunMissionGoal{Job: j.Job, Order: j.Order.msg()}, nil)
+	return nil
+}
+
+func (d *Dashboard) steer(t *ros.Task, r *http.Request, _ none) error {
+	verb, errand := path.Base(r.URL.Path), d.errand != nil
+	if err := d.mayMove(); verb == "resume" && err != nil {
+		return err
+	}
+	d.endErrand()
+	name := "mission/" + verb
+	if d.has("delivery/" + verb) {
+		name = "delivery/" + verb
+	}
+	if err := d.trigger(t, name); !errand {
+		return err
+	}
+	return nil
+}
+
+// hold ends all driving that the robot does by itself, until it is told to resume. It waits for no answer.
+func (d *Dashboard) hold() {
+	d.endErrand()
+	for _, name := range []string{"mission/pause", "delivery/pause"} {
+		if d.has(name) {
+			d.triggers[name].client.Call(&std_srvs.TriggerRequest{})
+		}
+	}
+}
+
+func (d *Dashboard) endErrand() {
+	if d.errand != nil {
+		d.errand.Cancel()
+		d.errand = nil
+	}
+	d.board.set("errand", nil)
+}
+
+type destination struct {
+	To *point `json:"to"`
+}
+
+func (d *Dashboard) goTo(_ *ros.Task, _ *http.Request, body destination) error {
+	const settle = 500 * time.Millisecond // for the mission to withdraw its own goal
+	if body.To == nil {
+		return errors.New("to: is missing; give [x, y]")
+	}
+	if err := cmp.Or(d.need(navigateAction+sendGoal), d.mayMove()); err != nil {
+		return err
+	}
+	d.hold()
+	d.board.set("errand", object{"to": body.To, "failure": ""})
+	d.errand = d.node.Spawn(func(t *ros.Task) {
+		if t.Sleep(settle) != nil {
+			return
+		}
+		to := convert.Point(body.To.msg())
+		from, _ := d.locator.Pose() // only the heading depends on it
+		goal := convert.MapPoseMsg(d.node, geom.Pose{Point: to, Yaw: to.Sub(from.Point).Angle()})
+		result, err := d.navigator.Call(t, &nav2_msgs.NavigateToPoseGoal{Pose: goal}, nil)
+		if t.Err() != nil {
+			return
+		}
+		if d.endErrand(); err != nil {
+			d.board.set("errand", object{"to": body.To, "failure": cmp.Or(result.ErrorMsg, err.Error())})
+		}
+	})
+	return nil
+}
+
+type roomEdit struct {
+	Action string   `json:"action"`
+	Rooms  []string `json:"rooms"`
+	Name   string   `json:"name"`
+	Line   []point  `json:"line"`
+}
+
+func (d *Dashboard) editRooms(t *ros.Task, _ *http.Request, e roomEdit) error {
+	return d.rooms.call(d, t, &wend_msgs.EditRoomsRequest{Action: e.Action, Rooms: e.Rooms, Name: e.Name, Line: each(e.Line, point.msg)})
+}
+
+type zone struct {
+	Name    string  `json:"name"`
+	Kind    string  `json:"kind"`
+	Outline []point `json:"outline"`
+}
+
+func (d *Dashboard) addZone(t *ros.Task, _ *http.Request, z zone) error {
+	return d.zones.call(d, t, &wend_msgs.EditZonesRequest{Add: []wend_msgs.Zone{{Name: z.Name, Kind: z.Kind, Outline: each(z.Outline, point.msg)}}})
+}
+
+func (d *Dashboard) removeZone(t *ros.Task, r *http.Request, _ none) error {
+	return d.zones.call(d, t, &wend_msgs.EditZonesRequest{Remove: r.URL.Query()["name"]})
+}
+
+func (d *Dashboard) forgetHazards(t *ros.Task, _ *http.Request, _ none) error {
+	return d.trigger(t, "hazards/forget")
+}
+
+type delivery struct {
+	Room string `json:"room"`
+	ID   string `json:"id"`
+}
+
+func (d *Dashboard) deliver(t *ros.Task, _ *http.Request, o delivery) error {
+	return d.addOrder.call(d, t, &wend_msgs.AddOrderRequest{Room: o.Room, ID: o.ID})
+}
+
+type orderID struct {
+	ID string `json:"id"`
+}
+
+func (d *Dashboard) endOrder(t *ros.Task, r *http.Request, o orderID) error {
+	return d.closeOrder[path.Base(r.URL.Path)].call(d, t, &wend_msgs.CloseOrderRequest{ID: o.ID})
+}

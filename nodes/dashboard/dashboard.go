@@ -1,0 +1,161 @@
+// Package dashboard is the node that serves the web page and its HTTP API. It knows only
+// the ROS graph, and offers whatever it finds served there.
+//
+// The node's callbacks put what they hear on a board, from which each viewer takes the
+// latest at its own pace. Requests reach the node through [ros.Node.Post].
+package dashboard
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nodes/internal/state"
+	"github.com/wend-robotics/wend/nodes/internal/wanted"
+	"github.com/wend-robotics/wend/nodes/internal/wheels"
+	"github.com/wend-robotics/wend/ros"
+)
+
+type stateParams = state.Params
+
+type params struct {
+	stateParams
+	wheels.Topics
+	Listen    string  `param:"listen" doc:"HOST:PORT; empty for port 8080 on loopback, or a free one if that is taken"`
+	Hosts     string  `param:"hosts" doc:"more names under which the page is reached, with commas between; any makes a token necessary"`
+	TokenFile string  `param:"token_file" doc:"a file with the token; if empty, one is made up where it is necessary"`
+	Radius    float64 `param:"radius" range:"0.05 0.6" doc:"m"`
+	Width     float64 `param:"cleaning_width" range:"0.1 1.2" doc:"m, side brushes included"`
+	Speed     float64 `param:"manual_speed,live" range:"0.02 1.5" doc:"m/s when driven by hand"`
+	Turn      float64 `param:"manual_turn,live" range:"0.1 5" doc:"rad/s when driven by hand"`
+}
+
+// stored is the node's file in the state folder.
+type stored struct {
+	Token     string     `json:"token,omitempty"`
+	Schedules []schedule `json:"schedules"`
+}
+
+func (s stored) Check() error {
+	if len(s.Schedules) > mostSchedules {
+		return errTooManySchedules
+	}
+	var errs []error
+	for _, each := range s.Schedules {
+		errs = append(errs, each.check())
+	}
+	return errors.Join(errs...)
+}
+
+// Dashboard is the running node.
+type Dashboard struct {
+	node *ros.Node
+	ctx  context.Context //nolint:containedctx // it is the node's own lifetime
+
+	// Any goroutine may use these.
+	board   board
+	video   video
+	driver  atomic.Bool  // somebody has the controls
+	dusters atomic.Int32 // viewers who want the dust
+	fixed   params       // as at the start
+
+	// Only the node's callbacks touch the rest.
+	params
+	robot
+	file       *state.File[stored]
+	stored     stored
+	served     map[string]bool // services, and topics that have a publisher
+	faults     map[string]heardFault
+	history    []run
+	busy       bool // with a mission
+	hands      hands
+	stop       emergencyStop
+	comparison comparison
+	want       func(topic string)
+	checkedAt  time.Time // the schedules
+}
+
+// Start runs the node. It serves nothing before [Dashboard.Listen].
+func Start(n *ros.Node) (*Dashboard, error) {
+	d := &Dashboard{node: n, params: params{Radius: drive.Vacuum().Radius, Width: 0.30, Speed: 0.25, Turn: 1}, faults: map[string]heardFault{}}
+	if err := n.Declare(&d.params); err != nil {
+		return nil, err
+	}
+	file, known, err := state.Open[stored](n, d.stateParams, "dashboard")
+	if err != nil {
+		return nil, err
+	}
+	if d.file, d.fixed = file, d.params; known != nil {
+		d.stored = *known
+	}
+	ctx, end := context.WithCancel(context.Background())
+	n.OnClose(end)
+	d.ctx, d.robot, d.want = ctx, newRobot(n), wanted.Ask(n)
+	d.board.set("body", map[string]number{"radius": number(d.Radius), "cleaning_width": number(d.Width)})
+	d.watchRobot()
+	d.watchFloor()
+	d.watchWork()
+	d.watchBuilding()
+	d.watchCamera()
+	d.holdEmergencyStop()
+	d.lendHands()
+	return d, nil
+}
+
+// Remembers reports whether the robot has a state folder.
+func (d *Dashboard) Remembers() bool { return d.fixed.Folder != "" }
+
+// keepUp does what must go on in wall time, also while a simulation is paused.
+func (d *Dashboard) keepUp() {
+	for ticks := time.Tick(wanted.Period); ; {
+		d.node.Post(func() {
+			d.survey()
+			d.readSettings()
+			d.showFaults()
+			d.repeatEmergencyStop()
+			d.keepSchedules(time.Now())
+			if d.video.watched() {
+				d.want(wanted.Camera)
+			}
+			if d.dusters.Load() > 0 {
+				d.want(wanted.Dust)
+			}
+		})
+		select {
+		case <-ticks:
+		case <-d.ctx.Done():
+			return
+		}
+	}
+}
+
+// features are what the page can offer, by the name in the graph that each needs.
+var features = map[string]string{
+	"clean": missionAction + sendGoal, "go": navigateAction + sendGoal, "compare": compareAction + sendGoal, "rooms": "rooms/edit",
+	"deliver": "delivery/add", "boxes": "simulation/place_boxes", "plan": "lab/load_plan", "camera": wanted.Camera, "dust": wanted.Dust,
+}
+
+func (d *Dashboard) survey() {
+	d.served = map[string]bool{}
+	for _, e := range d.node.Graph() {
+		if e.Role == ros.RoleServer || e.Role == ros.RolePublisher {
+			d.served[e.Name] = true
+		}
+	}
+	found := []string{}
+	for feature, name := range features {
+		if d.has(name) {
+			found = append(found, feature)
+		}
+	}
+	if d.Folder != "" {
+		found = append(found, "memory")
+	}
+	slices.Sort(found)
+	d.board.set("features", found)
+}
+
+func (d *Dashboard) has(name string) bool { return d.served[d.node.Resolve(name)] }

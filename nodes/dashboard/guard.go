@@ -1,0 +1,142 @@
+package dashboard
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/subtle"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/wend-robotics/wend/internal/input"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const shortestToken = 16
+
+// madeUpToken outlives a restart of the nodes within one process.
+var madeUpToken = sync.OnceValue(rand.Text)
+
+// guard keeps the floor plan, the camera and the wheels from other sites in the
+// owner's browser, and from other people on the network.
+type guard struct {
+	listener *net.TCPAddr
+	names    []string // under which the server may be addressed, besides its IP address
+	token    string   // empty if none is needed
+}
+
+func (d *Dashboard) newGuard(listener *net.TCPAddr) (g guard, err error) {
+	p := d.fixed
+	g = guard{listener: listener, names: strings.Fields(strings.ToLower(strings.ReplaceAll(p.Hosts, ",", " ")))}
+	shared := len(g.names) > 0 || !listener.IP.IsLoopback()
+	if own, err := os.Hostname(); err == nil && !listener.IP.IsLoopback() {
+		g.names = append(g.names, strings.ToLower(own)+".local", strings.ToLower(own))
+	}
+	if given, _, _ := net.SplitHostPort(p.Listen); given != "" {
+		g.names = append(g.names, strings.ToLower(given))
+	}
+	g.names = append(g.names, "localhost", "127.0.0.1", "::1") // as through an SSH tunnel
+	switch {
+	case p.TokenFile != "":
+		g.token, err = readToken(p.TokenFile)
+	case shared:
+		err = d.inTask(d.ctx, func(*ros.Task) error {
+			g.token = cmp.Or(d.stored.Token, madeUpToken())
+			return d.store(stored{g.token, d.stored.Schedules})
+		})
+	}
+	return g, err
+}
+
+func readToken(file string) (string, error) {
+	text, err := input.Read(file, 1)
+	token := strings.Trim(string(text), "\ufeff \t\r\n")
+	if err == nil && (len(token) < shortestToken || !plainID.MatchString(token)) {
+		err = fmt.Errorf("%s: a token has %d to 64 letters, digits, dashes or underscores; make one with: openssl rand -hex 16", file, shortestToken)
+	}
+	return token, err
+}
+
+// link is one that a phone on the same network can open, if there is any.
+func (g guard) link() string {
+	host := g.listener.IP
+	if host.IsUnspecified() {
+		host = net.IPv4(127, 0, 0, 1)
+		own, _ := net.InterfaceAddrs() // without any, loopback is the answer
+		for _, a := range slices.Backward(own) {
+			if ip, ok := a.(*net.IPNet); ok && ip.IP.To4() != nil && ip.IP.IsGlobalUnicast() {
+				host = ip.IP
+			}
+		}
+	}
+	u := &url.URL{Scheme: "http", Host: net.JoinHostPort(host.String(), strconv.Itoa(g.listener.Port)), Path: "/"}
+	if g.token != "" {
+		u.RawQuery = "token=" + g.token
+	}
+	return u.String()
+}
+
+func (g guard) protect(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for name, value := range map[string]string{
+			"Content-Security-Policy":      "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+			"Cross-Origin-Resource-Policy": "same-origin", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store",
+		} {
+			w.Header().Set(name, value)
+		}
+		page := r.URL.Path == "/" && r.Method == http.MethodGet
+		switch {
+		case !g.isOwnHost(r):
+			refuse(w, refusal{http.StatusForbidden, "this is not the robot's address; to reach it by this name, add that to the dashboard's parameter hosts"})
+		case isForeign(r) && (!page || r.Header.Get("Origin") != ""): // another site may link to the page
+			refuse(w, refusal{http.StatusForbidden, "requests from other sites are refused"})
+		case page && g.token != "" && g.isToken(strings.TrimSpace(r.URL.Query().Get("token"))):
+			const year = 365 * 24 * 3600
+			http.SetCookie(w, &http.Cookie{Name: g.cookie(), Value: g.token, Path: "/", MaxAge: year, HttpOnly: true, SameSite: http.SameSiteLaxMode})
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+		case g.admits(r) || r.URL.Path == "/style.css" || r.URL.Path == "/icon.svg":
+			next.ServeHTTP(w, r)
+		case page:
+			form, _ := files.ReadFile("web/static/token.html") // it is embedded
+			w.WriteHeader(http.StatusUnauthorized)
+			_, _ = w.Write(form)
+		default:
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			refuse(w, refusal{http.StatusUnauthorized, "give the token that Wend printed at its start"})
+		}
+	})
+}
+
+// isOwnHost foils a site that has pointed its own name at the robot.
+func (g guard) isOwnHost(r *http.Request) bool {
+	host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+	local, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	return slices.Contains(g.names, host) || local != nil && local.IP.Equal(net.ParseIP(host))
+}
+
+// isForeign also judges reading requests, which [http.CrossOriginProtection] lets pass.
+func isForeign(r *http.Request) bool {
+	if site := r.Header.Get("Sec-Fetch-Site"); site != "" && site != "same-origin" && site != "none" {
+		return true
+	}
+	origin := r.Header.Get("Origin")
+	return origin != "" && !strings.EqualFold(origin, "http://"+r.Host) && !strings.EqualFold(origin, "https://"+r.Host)
+}
+
+// cookie has the port in its name, since browsers share cookies among the ports of a host.
+func (g guard) cookie() string { return "wend-" + strconv.Itoa(g.listener.Port) }
+
+func (g guard) isToken(text string) bool {
+	return subtle.ConstantTimeCompare([]byte(text), []byte(g.token)) == 1
+}
+
+func (g guard) admits(r *http.Request) bool {
+	cookie, err := r.Cookie(g.cookie())
+	return g.token == "" || err == nil && g.isToken(cookie.Value) || g.isToken(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+}

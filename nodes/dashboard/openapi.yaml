@@ -1,0 +1,387 @@
+openapi: 3.0.3
+info:
+  title: Wend's dashboard
+  version: "1"
+  description: >-
+    Lengths are metres in the map's frame, angles radians, areas square metres, times seconds, and
+    shares go from 0 to 1. A JSON body has at most 64 KiB, and an unknown field in it is an error.
+    Later versions may add parts and fields to the answers.
+security: [{}, {token: []}]
+
+paths:
+  /api/state:
+    get:
+      summary: All that the dashboard knows
+      responses:
+        "200":
+          description: A part that nobody has published is missing.
+          content: {application/json: {schema: {$ref: "#/components/schemas/State"}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/live:
+    get:
+      summary: The state as it changes
+      description: >-
+        The first message is a whole State, and each later one has the parts that have changed, at most
+        ten times and at least once a second. A ping follows each; the next waits for its pong.
+      parameters:
+        - {name: dust, in: query, description: Send that part too., schema: {type: boolean}}
+      responses:
+        "101": {description: A WebSocket.}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/drive:
+    get:
+      summary: Drive by hand
+      description: >-
+        Opening this socket pauses the robot's work, and holds the wheels. A second one is closed with
+        the code 1013. Twenty times a second the server sends {"tick": N}. Answer each with a Command.
+        A command holds until 0.3 s after its tick was sent, and is dropped if it comes later. The server
+        closes the socket after 3 s of silence, or a minute of commands that do nothing.
+      responses:
+        "101": {description: A WebSocket.}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/video:
+    get:
+      summary: A frame of the camera
+      parameters:
+        - {name: after, in: query, description: "The Frame-Number that you have. Without it, the next frame.", schema: {type: string}}
+      responses:
+        "200":
+          description: The latest frame.
+          headers: {Frame-Number: {schema: {type: integer}}}
+          content: {image/jpeg: {}, image/png: {}}
+        "204": {description: No new frame has come within 2 s.}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/history.csv:
+    get:
+      summary: The past runs
+      responses:
+        "200":
+          description: A text that a spreadsheet would take for a formula begins with an apostrophe.
+          content: {text/csv: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/mission:
+    post:
+      summary: Start a job in place of the running one
+      description: >-
+        The outcome comes in the part mission, also for an order that the robot turns down.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [job]
+              properties:
+                job: {type: string, enum: [clean, explore, dock]}
+                order: {$ref: "#/components/schemas/Order"}
+      responses: &done
+        "204": {description: Done.}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/mission/pause:
+    post:
+      summary: Pause a mission or a delivery round
+      responses: *done
+  /api/mission/resume:
+    post:
+      summary: Go on with it
+      responses: *done
+  /api/mission/stop:
+    post:
+      summary: End a mission or a trip where the robot is
+      responses: *done
+  /api/go:
+    post:
+      summary: Pause the work, and go to a point
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [to], properties: {to: {$ref: "#/components/schemas/Point"}}}
+      responses: *done
+  /api/emergency-stop:
+    put:
+      summary: Hold the wheels and pause the work, or release the wheels
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: ["on"], properties: {"on": {type: boolean}}}
+      responses: *done
+  /api/rooms:
+    post:
+      summary: Change the rooms
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [action]
+              properties:
+                action: {type: string, enum: [rename, merge, split, update, reset]}
+                rooms: {type: array, items: {type: string}, description: Names or ids.}
+                name: {type: string, description: For rename.}
+                line: {$ref: "#/components/schemas/Points"}
+      responses: *done
+  /api/zones:
+    post:
+      summary: Add a zone, or replace that of its name
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Zone"}
+      responses: *done
+    delete:
+      summary: Remove a zone
+      parameters:
+        - {name: name, in: query, required: true, schema: {type: string}}
+      responses: *done
+  /api/hazards:
+    delete:
+      summary: Forget all hazards
+      responses: *done
+  /api/schedules/{id}:
+    put:
+      summary: Add or replace a schedule; there can be 50
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string, pattern: "^[\\w-]{1,64}$"}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Schedule"}
+      responses: *done
+    delete:
+      summary: Remove a schedule
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string, pattern: "^[\\w-]{1,64}$"}}
+      responses: *done
+  /api/orders:
+    post:
+      summary: Order a delivery
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [room]
+              properties:
+                room: {type: string}
+                id: {type: string, description: Of your choosing; it makes the request safe to repeat.}
+      responses: *done
+  /api/orders/cancel:
+    post:
+      summary: Cancel an order
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [id], properties: {id: {type: string}}}
+      responses: *done
+  /api/orders/confirm:
+    post:
+      summary: Confirm that an order was picked up
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [id], properties: {id: {type: string}}}
+      responses: *done
+  /api/settings/{name}:
+    put:
+      summary: Change a setting until the robot restarts
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string, enum: [speed, time_lapse, lift_wait, route_order]}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [value], properties: {value: {oneOf: [{type: number}, {type: string}]}}}
+      responses: *done
+  /api/simulation/boxes:
+    post:
+      summary: Drop a box of 35 cm on the robot's floor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [at], properties: {at: {$ref: "#/components/schemas/Point"}}}
+      responses: *done
+    delete:
+      summary: Take all those boxes away
+      responses: *done
+  /api/simulation/plan:
+    put:
+      summary: Start the simulation anew on a floor plan of at most 8 MiB
+      parameters:
+        - {name: resolution, in: query, description: Metres a pixel., schema: {type: number, default: 0.05}}
+      requestBody: {required: true, content: {"*/*": {}}}
+      responses: *done
+  /api/simulation/comparison:
+    post:
+      summary: Compare the strategies; the result comes in the part comparison
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, properties: {world: {type: string, description: A built-in one; empty for the robot's own.}}}
+      responses: *done
+  /api/simulation/comparison/{picture}:
+    get:
+      summary: A picture of the last comparison
+      parameters:
+        - {name: picture, in: path, required: true, schema: {type: string, enum: [tracks.png, curves.png]}}
+      responses:
+        "200": {description: The picture., content: {image/png: {}}}
+        default: {$ref: "#/components/responses/Refused"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: Needed if Wend has printed one.}
+  responses:
+    Refused:
+      description: >-
+        400 the request makes no sense, 401 no token, 403 another site or host, 409 a person holds
+        the robot, 413 too large, 503 no node does that, 504 no answer, 507 the disk is full.
+      content: {application/json: {schema: {type: object, required: [error], properties: {error: {type: string}}}}}
+  schemas:
+    Point: {type: array, items: {type: number}, minItems: 2, maxItems: 2}
+    Points: {type: array, items: {$ref: "#/components/schemas/Point"}}
+    Pose: {type: object, nullable: true, properties: {at: {$ref: "#/components/schemas/Point"}, yaw: {type: number}}}
+    Places: {type: array, items: {type: object, properties: {name: {type: string}, at: {$ref: "#/components/schemas/Point"}, yaw: {type: number}}}}
+    Layer:
+      type: object
+      nullable: true
+      properties:
+        origin: {$ref: "#/components/schemas/Point"}
+        resolution: {type: number}
+        width: {type: integer}
+        height: {type: integer}
+        runs: {type: array, items: {type: integer}, description: "The cells, row by row from the lowest, as pairs of a value and a count."}
+    Order:
+      type: object
+      description: With no rooms, zone or spots, it is the whole floor.
+      properties:
+        strategy: {type: string, example: cells}
+        mode: {type: string, enum: [vacuum, mop, both]}
+        rooms: {type: array, items: {type: string}}
+        zone: {$ref: "#/components/schemas/Points"}
+        spots: {$ref: "#/components/schemas/Points"}
+    Zone:
+      type: object
+      required: [kind, outline]
+      properties: {name: {type: string}, kind: {type: string, enum: [keep_out, no_mop, dark_floor]}, outline: {$ref: "#/components/schemas/Points"}}
+    Schedule:
+      type: object
+      required: [days, time, time_zone, enabled]
+      properties:
+        id: {type: string, readOnly: true}
+        days: {type: array, items: {type: string, enum: [mon, tue, wed, thu, fri, sat, sun]}}
+        time: {type: string, example: "09:30"}
+        time_zone: {type: string, example: Europe/Berlin}
+        order: {$ref: "#/components/schemas/Order"}
+        enabled: {type: boolean}
+        next: {type: string, format: date-time, readOnly: true}
+    Command:
+      type: object
+      required: [tick]
+      properties:
+        tick: {type: integer}
+        forward: {type: number, minimum: -1, maximum: 1, description: A share of manual_speed.}
+        left: {type: number, minimum: -1, maximum: 1, description: A share of manual_turn.}
+        vacuum: {type: boolean}
+        mop: {type: boolean}
+    State:
+      type: object
+      properties:
+        features: {type: array, items: {type: string, example: clean}, description: What this robot can do now.}
+        settings:
+          type: object
+          properties: {speed: {type: number}, time_lapse: {type: number}, lift_wait: {type: number}, route_order: {type: string, enum: [best, nearest, given]}}
+        body: {type: object, properties: {radius: {type: number}, cleaning_width: {type: number}}}
+        robot: {$ref: "#/components/schemas/Pose"} # null while it is lost
+        dock: {$ref: "#/components/schemas/Pose"}
+        scan: {$ref: "#/components/schemas/Points"}
+        plan: {$ref: "#/components/schemas/Points"}
+        frontiers: {$ref: "#/components/schemas/Points"}
+        map: {$ref: "#/components/schemas/Layer"} # -1 unknown, 0 free, 100 occupied
+        cleaned: {$ref: "#/components/schemas/Layer"} # 100 where it is
+        dust: {$ref: "#/components/schemas/Layer"} # 50 on untouched floor
+        rooms:
+          type: object
+          properties:
+            labels: {$ref: "#/components/schemas/Layer"} # each cell's id, or 0
+            list: {type: array, items: {type: object, properties: {id: {type: integer}, name: {type: string}, area: {type: number}, middle: {$ref: "#/components/schemas/Point"}}}}
+        zones: {type: array, items: {$ref: "#/components/schemas/Zone"}}
+        hazards: {type: array, items: {type: object, properties: {kind: {type: string}, at: {$ref: "#/components/schemas/Point"}, radius: {type: number}}}}
+        battery: {type: object, properties: {level: {type: number, nullable: true}, charging: {type: boolean}}}
+        water: {type: number, nullable: true}
+        modules: {type: object, properties: {vacuum: {type: boolean}, mop: {type: boolean}}}
+        faults: {type: array, items: {type: object, properties: {name: {type: string}, message: {type: string}, stops: {type: boolean}}}}
+        emergency_stop: {type: boolean}
+        driven: {type: boolean, description: Somebody has the controls.}
+        errand: {type: object, nullable: true, properties: {to: {$ref: "#/components/schemas/Point"}, failure: {type: string}}}
+        mission:
+          type: object
+          description: As wend_msgs/MissionStatus.
+          properties:
+            state: {type: string}
+            job: {type: string}
+            order: {$ref: "#/components/schemas/Order"}
+            mapped: {type: number}
+            cleaned: {type: number}
+            progress: {type: number}
+            outcome: {type: string}
+            message: {type: string}
+        history:
+          type: array
+          items:
+            type: object
+            properties:
+              began: {type: string, format: date-time, nullable: true, description: Null in a simulation.}
+              job: {type: string}
+              order: {$ref: "#/components/schemas/Order"}
+              duration: {type: number}
+              cleaned: {type: number}
+              outcome: {type: string}
+              message: {type: string}
+        schedules: {type: array, items: {$ref: "#/components/schemas/Schedule"}}
+        skipped: {type: string, description: Why the last scheduled cleaning did not start.}
+        delivery:
+          type: object
+          description: As wend_msgs/DeliveryStatus.
+          properties:
+            state: {type: string}
+            floor: {type: string}
+            distance: {type: number}
+            elapsed: {type: number}
+            outcome: {type: string}
+            message: {type: string}
+            orders:
+              type: array
+              items: {type: object, properties: {id: {type: string}, room: {type: string}, state: {type: string}, eta: {type: number}, message: {type: string}}}
+        building:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              map: {$ref: "#/components/schemas/Layer"}
+              rooms: {$ref: "#/components/schemas/Places"}
+              docks: {$ref: "#/components/schemas/Places"}
+              lifts: {$ref: "#/components/schemas/Places"}
+        lifts: {type: object, additionalProperties: {type: object, properties: {floor: {type: string}, open: {type: boolean}}}}
+        comparison:
+          type: object
+          properties:
+            number: {type: integer}
+            running: {type: boolean}
+            progress: {type: number}
+            failure: {type: string}
+            trials:
+              type: array
+              items:
+                type: object
+                properties: {strategy: {type: string}, outcome: {type: string}, time: {type: number}, coverage: {type: number}, repeated: {type: number}, energy: {type: number}}

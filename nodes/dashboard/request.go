@@ -1,0 +1,111 @@
+package dashboard
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/coder/websocket"
+
+	"github.com/wend-robotics/wend/ros"
+)
+
+// refusal is an error with a status. Any other error is the request's fault.
+type refusal struct {
+	status  int
+	message string
+}
+
+func (r refusal) Error() string { return r.message }
+
+func refuse(w http.ResponseWriter, err error) {
+	r, _ := errors.AsType[refusal](err)
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(cmp.Or(r.status, http.StatusBadRequest))
+	_ = json.NewEncoder(w).Encode(object{"error": err.Error()}) // a client that has gone needs no answer
+}
+
+func send(w http.ResponseWriter, kind string, body []byte) error {
+	w.Header().Set("Content-Type", kind)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	_, _ = w.Write(body) // a client that has gone needs no answer
+	return nil
+}
+
+func readBody(w http.ResponseWriter, r *http.Request, limit int64) (body []byte, err error) {
+	if r.ContentLength <= limit {
+		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
+	}
+	if _, over := errors.AsType[*http.MaxBytesError](err); over || r.ContentLength > limit {
+		return nil, refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("that is over the limit of %d KiB; send less", limit>>10)}
+	}
+	return body, err
+}
+
+// task handles a request in a task of the node's, with its JSON body.
+func task[Body any](d *Dashboard, act func(*ros.Task, *http.Request, Body) error) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		text, err := readBody(w, r, bodyLimit)
+		if err != nil {
+			return err
+		}
+		var body Body
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		if decoder.DisallowUnknownFields(); len(text) > 0 {
+			if err := decoder.Decode(&body); err != nil {
+				return fmt.Errorf("the body is not as /api/openapi.yaml has it: %w", err)
+			}
+		}
+		return d.carryOut(w, r, func(t *ros.Task) error { return act(t, r, body) })
+	}
+}
+
+func (d *Dashboard) carryOut(w http.ResponseWriter, r *http.Request, act func(*ros.Task) error) error {
+	err := d.inTask(r.Context(), act)
+	if err == nil {
+		w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}
+
+func (d *Dashboard) inTask(ctx context.Context, act func(*ros.Task) error) error {
+	ctx, cancel := context.WithTimeout(ctx, answerPatience)
+	defer cancel()
+	done := make(chan error, 1)
+	d.node.Post(func() { d.node.Spawn(func(t *ros.Task) { done <- act(t) }) })
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return refusal{http.StatusGatewayTimeout, "the robot does not answer; try again"}
+	}
+}
+
+// fetch returns something of the node's that nobody will change.
+func fetch[T any](ctx context.Context, d *Dashboard, get func() T) (value T, err error) {
+	values := make(chan T, 1)
+	err = d.inTask(ctx, func(*ros.Task) error {
+		values <- get()
+		return nil
+	})
+	if err == nil {
+		value = <-values
+	}
+	return value, err
+}
+
+func socket(serve func(context.Context, *websocket.Conn, *http.Request)) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		if conn, err := websocket.Accept(w, r, nil); err == nil { // or else it has answered
+			serve(r.Context(), conn, r)
+			_ = conn.CloseNow() // it may be closed already
+		}
+		return nil
+	}
+}

@@ -1,0 +1,101 @@
+package dashboard
+
+import (
+	"errors"
+	"net/http"
+	"reflect"
+	"strings"
+
+	"github.com/wend-robotics/wend/msgs"
+	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/msgs/std_srvs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const (
+	missionAction, navigateAction, compareAction = "run_mission", "navigate_to_pose", "lab/compare"
+	sendGoal                                     = "/_action/send_goal"
+)
+
+// service is a client that knows its name.
+type service[Req, Resp msgs.Message] struct {
+	name   string
+	client *ros.Client[Req, Resp]
+}
+
+func newService[Req, Resp msgs.Message](n *ros.Node, name string, typ msgs.Service[Req, Resp]) service[Req, Resp] {
+	return service[Req, Resp]{name, ros.NewClient(n, name, typ)}
+}
+
+// call is for a service that answers with the fields Success and Message.
+func (s service[Req, Resp]) call(d *Dashboard, t *ros.Task, request Req) error {
+	if err := d.need(s.name); err != nil {
+		return err
+	}
+	response, err := ros.Await(t, s.client.Call(request))
+	if err != nil {
+		return refusal{http.StatusServiceUnavailable, err.Error()}
+	}
+	if fields := reflect.ValueOf(response).Elem(); !fields.FieldByName("Success").Bool() {
+		return errors.New(fields.FieldByName("Message").String())
+	}
+	return nil
+}
+
+func (d *Dashboard) need(name string) error {
+	if !d.has(name) {
+		d.survey() // it may have come just now
+	}
+	if !d.has(name) {
+		return refusal{http.StatusServiceUnavailable, "this robot cannot do that now: nobody serves " + strings.TrimSuffix(name, sendGoal)}
+	}
+	return nil
+}
+
+type trigger = service[*std_srvs.TriggerRequest, *std_srvs.TriggerResponse]
+
+// robot is all that the dashboard can ask of the other nodes.
+type robot struct {
+	locator    *sense.Locator
+	missions   *ros.ActionClient[*wend_msgs.RunMissionGoal, *wend_msgs.RunMissionResult, *wend_msgs.RunMissionFeedback]
+	navigator  *ros.ActionClient[*nav2_msgs.NavigateToPoseGoal, *nav2_msgs.NavigateToPoseResult, *nav2_msgs.NavigateToPoseFeedback]
+	comparer   *ros.ActionClient[*wend_msgs.CompareGoal, *wend_msgs.CompareResult, *wend_msgs.CompareFeedback]
+	triggers   map[string]trigger
+	rooms      service[*wend_msgs.EditRoomsRequest, *wend_msgs.EditRoomsResponse]
+	zones      service[*wend_msgs.EditZonesRequest, *wend_msgs.EditZonesResponse]
+	addOrder   service[*wend_msgs.AddOrderRequest, *wend_msgs.AddOrderResponse]
+	closeOrder map[string]service[*wend_msgs.CloseOrderRequest, *wend_msgs.CloseOrderResponse]
+	boxes      service[*wend_msgs.PlaceBoxesRequest, *wend_msgs.PlaceBoxesResponse]
+	plans      service[*wend_msgs.LoadPlanRequest, *wend_msgs.LoadPlanResponse]
+	tunables   map[string]*tunable // by node
+
+	errand *ros.Task // the trip that a viewer has asked for
+}
+
+func newRobot(n *ros.Node) robot {
+	r := robot{
+		locator:   sense.NewLocator(n),
+		missions:  ros.NewActionClient(n, missionAction, wend_msgs.RunMission),
+		navigator: ros.NewActionClient(n, navigateAction, nav2_msgs.NavigateToPose),
+		comparer:  ros.NewActionClient(n, compareAction, wend_msgs.Compare),
+		rooms:     newService(n, "rooms/edit", wend_msgs.EditRooms),
+		zones:     newService(n, "rooms/edit_zones", wend_msgs.EditZones),
+		addOrder:  newService(n, "delivery/add", wend_msgs.AddOrder),
+		boxes:     newService(n, "simulation/place_boxes", wend_msgs.PlaceBoxes),
+		plans:     newService(n, "lab/load_plan", wend_msgs.LoadPlan),
+		closeOrder: map[string]service[*wend_msgs.CloseOrderRequest, *wend_msgs.CloseOrderResponse]{
+			"cancel": newService(n, "delivery/cancel", wend_msgs.CloseOrder), "confirm": newService(n, "delivery/confirm", wend_msgs.CloseOrder),
+		},
+		triggers: map[string]trigger{}, tunables: newTunables(n),
+	}
+	for _, name := range []string{"mission/pause", "mission/resume", "mission/stop", "delivery/pause", "delivery/resume", "hazards/forget"} {
+		r.triggers[name] = newService(n, name, std_srvs.Trigger)
+	}
+	return r
+}
+
+func (d *Dashboard) trigger(t *ros.Task, name string) error {
+	return d.triggers[name].call(d, t, &std_srvs.TriggerRequest{})
+}

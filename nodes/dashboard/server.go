@@ -1,0 +1,108 @@
+package dashboard
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+//go:generate go run ./web/bundle
+
+//go:embed openapi.yaml web/static
+var files embed.FS
+
+const (
+	usualAddress = "127.0.0.1:8080"
+	bodyLimit    = 64 << 10
+	// These are wall time.
+	answerPatience, linkPatience = 20 * time.Second, time.Minute
+)
+
+// Listen serves until the node closes, and returns the address that it has taken, and a link to
+// the page with the token if there is one. The node must be live.
+func (d *Dashboard) Listen() (address, link string, err error) {
+	var config net.ListenConfig
+	listener, err := config.Listen(d.ctx, "tcp", cmp.Or(d.fixed.Listen, usualAddress))
+	if d.fixed.Listen == "" && errors.Is(err, syscall.EADDRINUSE) {
+		listener, err = config.Listen(d.ctx, "tcp", "127.0.0.1:0")
+	}
+	if err != nil {
+		return "", "", fmt.Errorf("cannot serve the page: %w; choose another address with --listen", err)
+	}
+	g, err := d.newGuard(listener.Addr().(*net.TCPAddr))
+	if err != nil {
+		return "", "", errors.Join(err, listener.Close())
+	}
+	server := &http.Server{
+		Handler: g.protect(d.routes()), BaseContext: func(net.Listener) context.Context { return d.ctx },
+		ReadHeaderTimeout: answerPatience, ReadTimeout: linkPatience, WriteTimeout: linkPatience, MaxHeaderBytes: bodyLimit,
+	}
+	// Closing within the node frees the address before the runtime has closed.
+	d.node.Post(func() { d.node.OnClose(func() { _ = server.Close() }) })
+	go func() { _ = server.Serve(listener) }() // it only ends by Close
+	go d.keepUp()
+	host, _, _ := net.SplitHostPort(cmp.Or(d.fixed.Listen, usualAddress))
+	return net.JoinHostPort(host, strconv.Itoa(g.listener.Port)), g.link(), nil
+}
+
+// handler answers a request, or returns why not.
+type handler func(http.ResponseWriter, *http.Request) error
+
+// api is what openapi.yaml describes.
+func (d *Dashboard) api() map[string]handler {
+	return map[string]handler{
+		"GET /api/state":       d.serveState,
+		"GET /api/live":        socket(d.serveViewer),
+		"GET /api/drive":       socket(d.serveDriver),
+		"GET /api/video":       d.serveFrame,
+		"GET /api/history.csv": d.serveHistory,
+
+		"POST /api/mission":        task(d, d.start),
+		"POST /api/mission/pause":  task(d, d.steer),
+		"POST /api/mission/resume": task(d, d.steer),
+		"POST /api/mission/stop":   task(d, d.steer),
+		"POST /api/go":             task(d, d.goTo),
+		"PUT /api/emergency-stop":  task(d, d.setEmergencyStop),
+
+		"POST /api/rooms":            task(d, d.editRooms),
+		"POST /api/zones":            task(d, d.addZone),
+		"DELETE /api/zones":          task(d, d.removeZone),
+		"DELETE /api/hazards":        task(d, d.forgetHazards),
+		"PUT /api/schedules/{id}":    task(d, d.putSchedule),
+		"DELETE /api/schedules/{id}": task(d, d.removeSchedule),
+
+		"POST /api/orders":         task(d, d.deliver),
+		"POST /api/orders/cancel":  task(d, d.endOrder),
+		"POST /api/orders/confirm": task(d, d.endOrder),
+		"PUT /api/settings/{name}": task(d, d.changeSetting),
+
+		"POST /api/simulation/boxes":               task(d, d.dropBox),
+		"DELETE /api/simulation/boxes":             task(d, d.clearBoxes),
+		"PUT /api/simulation/plan":                 d.uploadPlan,
+		"POST /api/simulation/comparison":          task(d, d.compare),
+		"GET /api/simulation/comparison/{picture}": d.servePicture,
+	}
+}
+
+func (d *Dashboard) routes() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, handle := range d.api() {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			if err := handle(w, r); err != nil {
+				refuse(w, err)
+			}
+		})
+	}
+	static, _ := fs.Sub(files, "web/static") // it is embedded
+	mux.Handle("GET /", http.FileServerFS(static))
+	mux.HandleFunc("GET /api/openapi.yaml", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, "openapi.yaml") })
+	return mux
+}

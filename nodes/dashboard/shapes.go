@@ -1,0 +1,121 @@
+package dashboard
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+)
+
+// number is written to the thousandth, and as null if it is not finite.
+type number float64
+
+func (n number) MarshalJSON() ([]byte, error) {
+	if !(math.Abs(float64(n)) < 1e15) {
+		return []byte("null"), nil
+	}
+	return strconv.AppendFloat(nil, math.Round(float64(n)*1000)/1000, 'f', -1, 64), nil
+}
+
+// point is x and y in metres, on the map.
+type point [2]number
+
+func (p *point) UnmarshalJSON(text []byte) error {
+	const farthest = 1e6
+	var xy []number
+	if json.Unmarshal(text, &xy) != nil || len(xy) != 2 || max(xy[0], xy[1], -xy[0], -xy[1]) > farthest {
+		return errors.New("write a point as [x, y], in metres")
+	}
+	*p = point(xy)
+	return nil
+}
+
+func newPoint(p geom.Point) point { return point{number(p.X), number(p.Y)} }
+
+func pointOf(p geometry_msgs.Point) point { return newPoint(convert.Point(p)) }
+
+func (p point) msg() geometry_msgs.Point {
+	return geometry_msgs.Point{X: float64(p[0]), Y: float64(p[1])}
+}
+
+type pose struct {
+	At  point  `json:"at"`
+	Yaw number `json:"yaw"`
+}
+
+func newPose(p geom.Pose) pose { return pose{newPoint(p.Point), number(p.Yaw)} }
+
+// layer is a grid, row by row from the lowest, as pairs of a value and how often it repeats.
+type layer struct {
+	Origin     point   `json:"origin"`
+	Resolution float32 `json:"resolution"`
+	Width      int     `json:"width"`
+	Height     int     `json:"height"`
+	Runs       []int32 `json:"runs"`
+}
+
+func newLayer[T int8 | uint16](g grid.Grid[T]) *layer {
+	if g.Size() == 0 {
+		return nil
+	}
+	l := &layer{Origin: newPoint(g.Origin), Resolution: float32(g.Resolution), Width: g.Width, Height: g.Height}
+	from := 0
+	for i, value := range g.Cells {
+		if i+1 == len(g.Cells) || g.Cells[i+1] != value {
+			l.Runs, from = append(l.Runs, int32(value), int32(i+1-from)), i+1
+		}
+	}
+	return l
+}
+
+// layerOf returns nil for a grid that is malformed or turned.
+func layerOf(m *nav_msgs.OccupancyGrid) *layer {
+	if g, ok := convert.Grid(m); ok {
+		return newLayer(g)
+	}
+	return nil
+}
+
+// each never returns nil, so that no list is written as null.
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// order is a CleaningOrder.
+type order struct {
+	Strategy string   `json:"strategy,omitempty"`
+	Mode     string   `json:"mode,omitempty"`
+	Rooms    []string `json:"rooms,omitempty"`
+	Zone     []point  `json:"zone,omitempty"`
+	Spots    []point  `json:"spots,omitempty"`
+}
+
+func newOrder(o wend_msgs.CleaningOrder) order {
+	return order{o.Strategy, o.Mode, o.Rooms, each(o.Zone, pointOf), each(o.Spots, pointOf)}
+}
+
+func (o order) msg() wend_msgs.CleaningOrder {
+	return wend_msgs.CleaningOrder{Strategy: o.Strategy, Mode: o.Mode, Rooms: o.Rooms, Zone: each(o.Zone, point.msg), Spots: each(o.Spots, point.msg)}
+}
+
+// check leaves the strategy to the robot, which may have more than Wend's own.
+func (o order) check() error {
+	if !slices.Contains([]string{"", wend_msgs.CleaningOrderVacuum, wend_msgs.CleaningOrderMop, wend_msgs.CleaningOrderBoth}, strings.ToLower(o.Mode)) {
+		return fmt.Errorf("there is no mode %.20q; use vacuum, mop or both", o.Mode)
+	}
+	return nil
+}

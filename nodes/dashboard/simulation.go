@@ -1,0 +1,94 @@
+package dashboard
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"strconv"
+
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const planLimitMB = 8
+
+type box struct {
+	At *point `json:"at"`
+}
+
+func (d *Dashboard) dropBox(t *ros.Task, _ *http.Request, b box) error {
+	if b.At == nil {
+		return errors.New("at: is missing; give [x, y]")
+	}
+	return d.boxes.call(d, t, &wend_msgs.PlaceBoxesRequest{Boxes: []geometry_msgs.Point{b.At.msg()}})
+}
+
+func (d *Dashboard) clearBoxes(t *ros.Task, _ *http.Request, _ none) error {
+	return d.boxes.call(d, t, &wend_msgs.PlaceBoxesRequest{Clear: true})
+}
+
+func (d *Dashboard) uploadPlan(w http.ResponseWriter, r *http.Request) error {
+	resolution, err := strconv.ParseFloat(cmp.Or(r.URL.Query().Get("resolution"), "0.05"), 64)
+	if err != nil || !(resolution > 0) {
+		return errors.New("resolution: give the side of a pixel in metres, such as 0.05")
+	}
+	picture, err := readBody(w, r, planLimitMB<<20)
+	if err != nil {
+		return err
+	}
+	return d.carryOut(w, r, func(t *ros.Task) error {
+		return d.plans.call(d, t, &wend_msgs.LoadPlanRequest{Picture: picture, Resolution: resolution})
+	})
+}
+
+// comparison is the latest that a viewer has asked for.
+type comparison struct {
+	running  bool
+	count    int
+	pictures map[string][]byte
+}
+
+type world struct {
+	World string `json:"world"`
+}
+
+func (d *Dashboard) compare(_ *ros.Task, _ *http.Request, body world) error {
+	c := &d.comparison
+	if err := d.need(compareAction + sendGoal); err != nil {
+		return err
+	} else if c.running {
+		return refusal{http.StatusConflict, "a comparison is under way; wait for its end"}
+	}
+	c.running, c.count = true, c.count+1
+	report := func(progress float32, trials []wend_msgs.Trial, failure string) {
+		d.board.set("comparison", object{
+			"number": c.count, "running": c.running, "progress": number(progress), "failure": failure,
+			"trials": each(trials, func(t wend_msgs.Trial) object {
+				return object{
+					"strategy": t.Strategy, "outcome": t.Outcome, "time": number(t.TimeS),
+					"coverage": number(t.Coverage), "repeated": number(t.RepeatedM2), "energy": number(t.EnergyWh),
+				}
+			}),
+		})
+	}
+	report(0, nil, "")
+	d.node.Spawn(func(t *ros.Task) {
+		result, err := d.comparer.Call(t, &wend_msgs.CompareGoal{World: body.World}, func(f *wend_msgs.CompareFeedback) { report(f.Progress, nil, "") })
+		if c.running = false; err != nil {
+			report(0, nil, cmp.Or(result.ErrorMsg, err.Error()))
+			return
+		}
+		c.pictures = map[string][]byte{"tracks.png": result.Tracks, "curves.png": result.Curves}
+		report(1, result.Trials, "")
+	})
+	return nil
+}
+
+func (d *Dashboard) servePicture(w http.ResponseWriter, r *http.Request) error {
+	pictures, err := fetch(r.Context(), d, func() map[string][]byte { return d.comparison.pictures })
+	if picture := pictures[r.PathValue("picture")]; picture != nil {
+		return send(w, "image/png", picture)
+	}
+	return cmp.Or[error](err, refusal{http.StatusNotFound, "there is no such picture; compare first"})
+}

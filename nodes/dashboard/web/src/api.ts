@@ -1,0 +1,66 @@
+// The HTTP API, as openapi.yaml describes it.
+
+export type Point = [x: number, y: number];
+export interface Pose { at: Point; yaw: number }
+export interface Layer { origin: Point; resolution: number; width: number; height: number; runs: number[] }
+export interface Room { id: number; name: string; area: number; middle: Point }
+export type ZoneKind = "keep_out" | "no_mop" | "dark_floor";
+export interface Zone { name: string; kind: ZoneKind; outline: Point[] }
+export interface Order { strategy?: string; mode?: string; rooms?: string[]; zone?: Point[]; spots?: Point[] }
+export interface Ending { outcome: string; message: string }
+export interface Mission extends Ending { state: string; job: string; order: Order; mapped: number; cleaned: number; progress: number }
+export interface Run extends Ending { began: string | null; job: string; order: Order; duration: number; cleaned: number }
+export interface Schedule { days: string[]; time: string; time_zone: string; order: Order; enabled: boolean }
+export interface Planned extends Schedule { id: string; next: string }
+export interface Parcel { id: string; room: string; state: string; eta: number; message: string }
+export interface Delivery extends Ending { state: string; floor: string; distance: number; elapsed: number; orders: Parcel[] }
+export interface Place extends Pose { name: string }
+export interface Floor { name: string; map: Layer | null; rooms: Place[]; docks: Place[]; lifts: Place[] }
+export interface Trial { strategy: string; outcome: string; time: number; coverage: number; repeated: number; energy: number }
+export interface Comparison { number: number; running: boolean; progress: number; failure: string; trials: Trial[] }
+
+export interface State {
+  features?: string[];
+  settings?: Partial<Record<string, number | string>>;
+  body?: { radius: number; cleaning_width: number };
+  robot?: Pose | null;
+  scan?: Point[];
+  plan?: Point[];
+  frontiers?: Point[];
+  dock?: Pose;
+  map?: Layer | null;
+  cleaned?: Layer | null;
+  dust?: Layer | null;
+  rooms?: { labels: Layer | null; list: Room[] };
+  zones?: Zone[];
+  hazards?: { kind: string; at: Point; radius: number }[];
+  battery?: { level: number | null; charging: boolean };
+  water?: number | null;
+  modules?: { vacuum: boolean; mop: boolean };
+  faults?: { name: string; message: string; stops: boolean }[];
+  emergency_stop?: boolean;
+  driven?: boolean;
+  errand?: { to: Point; failure: string } | null;
+  mission?: Mission;
+  history?: Run[];
+  schedules?: Planned[];
+  skipped?: string;
+  delivery?: Delivery;
+  building?: Floor[];
+  lifts?: Partial<Record<string, { floor: string; open: boolean }>>;
+  comparison?: Comparison;
+}
+
+/** Returns why the robot has refused, or "" if it has not. */
+export async function request(method: string, path: string, body?: object): Promise<string> {
+  try {
+    const response = await fetch(`api/${path}`, { method, body: body instanceof Blob ? body : JSON.stringify(body) });
+    return response.ok ? "" : ((await response.json()) as { error: string }).error;
+  } catch {
+    return "the robot cannot be reached; try again";
+  }
+}
+
+export function openSocket(path: string): WebSocket {
+  return new WebSocket(new URL(`api/${path}`, location.href).href.replace(/^http/, "ws"));
+}

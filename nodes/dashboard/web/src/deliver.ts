@@ -1,0 +1,51 @@
+// The panel of a courier's orders.
+
+import type { Parcel } from "./api";
+import { isOpen, nearestRoom } from "./building";
+import { element, fill, input, make, onSubmit, removeButton, row, write } from "./dom";
+import { state, watch } from "./live";
+import { use, view } from "./map";
+import { ask } from "./notices";
+import { onTab } from "./tabs";
+import { duration, plain } from "./words";
+
+const shownEnded = 20;
+
+onSubmit("order-form", async () => {
+  if (await ask("POST", "orders", { room: input("order-room").value })) input("order-room").value = "";
+});
+
+onTab((tab) => {
+  if (tab !== "deliver") return;
+  use({
+    hint: "Tap a room to deliver there",
+    tap: (at) => {
+      const room = nearestRoom(at, Math.max(1.5, 20 / view.scale));
+      if (room) void ask("POST", "orders", { room });
+    },
+  });
+});
+
+function openRow({ id, room, state: stage }: Parcel): HTMLElement {
+  const confirm = make("button", { className: "primary", onclick: () => ask("POST", "orders/confirm", { id }) }, "Picked up");
+  const cancel = removeButton(`Cancel the order for ${room}`, () => void ask("POST", "orders/cancel", { id }));
+  return row(`Room ${room}`, "", ...(stage === "at_door" ? [confirm] : []), cancel);
+}
+
+watch(["delivery"], () => {
+  const { orders = [], distance = 0, elapsed = 0 } = state.delivery ?? {};
+  write(element("delivered"), orders.filter((order) => order.state === "delivered").length.toFixed(0));
+  write(element("distance"), `${distance.toFixed(0)} m`);
+  write(element("elapsed"), duration(elapsed));
+  const open = orders.filter(isOpen);
+  const rows = fill(element("orders"), open, (order) => [order.id, order.state === "at_door"], openRow);
+  open.forEach(({ state: stage, eta }, i) => {
+    rows[i]?.querySelector("small")?.replaceChildren(plain(stage) + (eta > 0 ? ` · there in ${duration(eta)}` : ""));
+  });
+  fill(element("ended"), orders.filter((order) => !isOpen(order)).slice(-shownEnded).reverse(), (order) => order.id, (order) =>
+    row(`Room ${order.room}`, order.message, make("small", {}, `${order.state === "delivered" ? "✓" : "×"} ${plain(order.state)}`)));
+});
+
+watch(["building"], () => {
+  fill(element("room-names"), state.building?.flatMap((floor) => floor.rooms) ?? [], (room) => room.name, (room) => new Option(room.name));
+});

@@ -1,0 +1,65 @@
+// Draws the floor that a cleaner has mapped.
+
+import type { Point, Room } from "./api";
+import { valueAt } from "./layers";
+import { state, watch } from "./live";
+import type { Pen } from "./pen";
+import { between, bounds, distance } from "./view";
+import { zoneKinds } from "./words";
+
+const longestTrack = 6000; // points
+let track: Point[][] = [];
+
+// The track shows the pattern, and the cleaned floor to those who cannot tell it by its tint.
+watch(["robot"], () => {
+  const at = state.robot?.at;
+  const stroke = track[track.length - 1];
+  const last = stroke?.[stroke.length - 1];
+  if (!at || !(state.modules?.vacuum || state.modules?.mop) || (last && distance(last, at) < 0.04)) return;
+  if (stroke && last && distance(last, at) < 0.8) stroke.push(at);
+  else track.push([at]);
+  if (track.reduce((sum, points) => sum + points.length, 0) > longestTrack) track[0]?.shift();
+  track = track.filter((points) => points.length > 0);
+});
+
+watch(["mission"], () => {
+  if (!state.mission?.job || (state.mission.state === "starting" && state.mission.job === "clean")) track = [];
+});
+
+export function roomAt(p: Point): Room | undefined {
+  const id = state.rooms?.labels && valueAt(state.rooms.labels, p);
+  return state.rooms?.list.find((room) => room.id === id);
+}
+
+export function drawFloor(pen: Pen, chosen: number[], withCleaned: boolean): void {
+  const tints = pen.colour("rooms").split(" ");
+  pen.floor(state.map);
+  pen.layer(state.rooms?.labels, "rooms", (id) => (id > 0 ? tints[(id - 1) % tints.length] ?? "" : ""));
+  for (const id of chosen) pen.layer(state.rooms?.labels, `room ${id.toFixed(0)}`, (value) => (value === id ? `${pen.colour("plan")}40` : ""));
+  if (state.dust) {
+    pen.layer(state.dust, "dust", (value) => pen.colour("dust") + Math.round(value * value / 45).toString(16).padStart(2, "0"), true);
+  } else if (withCleaned) {
+    pen.layer(state.cleaned, "cleaned", (value) => (value > 50 ? pen.colour("cleaned") : ""), true);
+    for (const stroke of track) pen.line(stroke, "accent", 1);
+  }
+  pen.walls(state.map);
+
+  for (const { kind, outline } of state.zones ?? []) {
+    pen.outline(outline, kind === "keep_out" ? "hazard" : kind === "no_mop" ? "plan" : "quiet", kind === "keep_out" ? [] : [6, 5]);
+    pen.label(between(...bounds(outline)), zoneKinds[kind]);
+  }
+  const hazards = state.hazards ?? [];
+  for (const { at, radius } of hazards) pen.discs([at], radius * pen.view.scale).fill("hazard", 0.12);
+  pen.crosses(hazards.map((hazard) => hazard.at), "hazard", true);
+  if (state.mission?.state !== "idle") pen.crosses(state.frontiers ?? [], "frontier", false);
+  if (state.dock) pen.dock(state.dock, state.body?.radius ?? 0);
+}
+
+export function drawNames(pen: Pen, chosen: number[]): void {
+  const roomy = 45; // pixels across
+  for (const { id, name, area, middle } of state.rooms?.list ?? []) {
+    const place = chosen.indexOf(id) + 1;
+    if (place > 0) pen.label(middle, `${place.toFixed(0)} · ${name}`, "on-accent", "accent");
+    else if (Math.sqrt(area) * pen.view.scale > roomy) pen.label(middle, name);
+  }
+}

@@ -1,0 +1,57 @@
+// The panel of what only a simulation can do.
+
+import type { Comparison } from "./api";
+import { robotShift } from "./building";
+import { button, element, fill, find, input, make, onSubmit } from "./dom";
+import { state, wantDust, watch } from "./live";
+import { use, view } from "./map";
+import { ask, warn } from "./notices";
+import { duration, plain, sentence } from "./words";
+
+const planLimit = 8 << 20; // bytes
+
+input("dust").onchange = (): void => { wantDust(input("dust").checked); };
+button("clear-boxes").onclick = (): unknown => ask("DELETE", "simulation/boxes");
+button("drop-box").onclick = (): void => {
+  use({
+    hint: "Tap where the box is to go",
+    cancel: () => { use({}); },
+    tap: ([x, y]) => {
+      const shift = robotShift();
+      use({});
+      void ask("POST", "simulation/boxes", { at: [x - shift[0], y - shift[1]] });
+    },
+  });
+  element("map").focus();
+};
+
+onSubmit("plan-form", async () => {
+  const file = input("plan-file").files?.[0];
+  if (!file || file.size > planLimit) warn("That picture is over the limit of 8 MB; make it smaller");
+  else if (await ask("PUT", `simulation/plan?resolution=${input("plan-resolution").value}`, file)) view.following = true;
+});
+
+onSubmit("compare-form", () => ask("POST", "simulation/comparison", { world: find("compare-world", HTMLSelectElement).value }));
+
+function results({ number, trials, failure }: Comparison): HTMLElement {
+  if (failure) return make("p", {}, sentence(failure));
+  const line = (tag: "th" | "td", [head = "", ...cells]: string[]): HTMLElement =>
+    make("tr", {}, make("th", {}, head), ...cells.map((cell) => make(tag, {}, cell)));
+  const picture = (name: string, alt: string): HTMLElement => {
+    const src = `api/simulation/comparison/${name}.png?n=${number.toFixed(0)}`;
+    return make("a", { href: src, target: "_blank" }, make("img", { src, alt }));
+  };
+  const rows = trials.map((t) => line("td", [
+    plain(t.strategy) + (t.outcome === "done" ? "" : ` (${plain(t.outcome)})`), duration(t.time),
+    `${(100 * t.coverage).toFixed(1)} %`, `${t.repeated.toFixed(1)} m²`, `${t.energy.toFixed(1)} Wh`,
+  ]));
+  return make("div", { className: "column" }, make("table", {}, line("th", ["Pattern", "Time", "Covered", "Twice", "Energy"]), ...rows),
+    picture("tracks", "The track of each pattern"), picture("curves", "Coverage against time"));
+}
+
+watch(["comparison"], () => {
+  const comparison = state.comparison;
+  button("compare").disabled = !!comparison?.running;
+  Object.assign(find("compare-progress", HTMLProgressElement), { hidden: !comparison?.running, value: 0.05 + (comparison?.progress ?? 0) });
+  fill(element("comparison"), comparison && !comparison.running ? [comparison] : [], (c) => c, results);
+});

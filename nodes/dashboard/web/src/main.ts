@@ -1,0 +1,14 @@
+// Each module ties its part of index.html to the robot's state.
+
+import "./clean";
+import "./deliver";
+import "./drive";
+import "./history";
+import "./lab";
+import "./rooms";
+import "./schedule";
+import "./settings";
+import "./video";
+import { connect } from "./live";
+
+connect();

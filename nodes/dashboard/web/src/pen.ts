@@ -1,0 +1,131 @@
+// Draws at places in metres, with lines and letters in pixels.
+
+import type { Layer, Point, Pose } from "./api";
+import { isFree, picture } from "./layers";
+import { add, type View } from "./view";
+
+type Colour = "page" | "card" | "ink" | "quiet" | "line" | "accent" | "on-accent" | "tint" | "floor" | "wall" | "cleaned" | "dust" | "scan" | "plan" | "frontier" | "hazard" | "rooms";
+
+const bolt = new Path2D("M1-7L-5 1h4l-1 6 6-8H0z");
+
+export class Pen {
+  /** Where the frame of the floor that is being drawn lies. */
+  shift: Point = [0, 0];
+  private readonly style = getComputedStyle(document.documentElement);
+
+  constructor(readonly context: CanvasRenderingContext2D, readonly view: View) {}
+
+  colour(name: Colour): string {
+    return this.style.getPropertyValue(`--${name}`).trim();
+  }
+
+  private at(p: Point): Point {
+    return this.view.toScreen(add(p, this.shift));
+  }
+
+  layer(layer: Layer | null | undefined, style: string, colour: (value: number) => string, smooth = false): void {
+    if (!layer) return;
+    const side = layer.resolution * this.view.scale;
+    this.context.save();
+    this.context.translate(...this.at(layer.origin));
+    this.context.scale(side, -side);
+    this.context.imageSmoothingEnabled = smooth || side < 1.5;
+    this.context.drawImage(picture(layer, style + this.colour("page"), colour), 0, 0);
+    this.context.restore();
+  }
+
+  floor(map: Layer | null | undefined): void {
+    this.layer(map, "floor", (value) => (isFree(value) ? this.colour("floor") : ""));
+  }
+
+  walls(map: Layer | null | undefined): void {
+    this.layer(map, "walls", (value) => (value < 0 || isFree(value) ? "" : this.colour("wall")));
+  }
+
+  trace(points: Point[]): void {
+    this.context.beginPath();
+    for (const p of points) this.context.lineTo(...this.at(p));
+  }
+
+  stroke(colour: Colour, width: number, dashes: number[] = []): void {
+    Object.assign(this.context, { strokeStyle: this.colour(colour), lineWidth: width, lineCap: "round", lineJoin: "round" });
+    this.context.setLineDash(dashes);
+    this.context.stroke();
+  }
+
+  fill(colour: Colour, alpha = 1): void {
+    Object.assign(this.context, { fillStyle: this.colour(colour), globalAlpha: alpha });
+    this.context.fill();
+    this.context.globalAlpha = 1;
+  }
+
+  line(points: Point[], colour: Colour, width: number, dashes?: number[]): void {
+    this.trace(points);
+    this.stroke(colour, width, dashes);
+  }
+
+  outline(points: Point[], colour: Colour, dashes?: number[]): void {
+    this.trace(points);
+    this.context.closePath();
+    this.fill(colour, 0.16);
+    this.stroke(colour, 2, dashes);
+  }
+
+  /** Starts a path of discs, whose radius is in pixels. */
+  discs(points: Point[], radius: number): this {
+    this.context.beginPath();
+    for (const [x, y] of points.map((p) => this.at(p))) {
+      this.context.moveTo(x + radius, y);
+      this.context.arc(x, y, radius, 0, 2 * Math.PI);
+    }
+    return this;
+  }
+
+  /** Draws a small cross at each point, upright or turned, and leaves out those that would overlap. */
+  crosses(points: Point[], colour: Colour, turned: boolean): void {
+    const [along, across] = turned ? [3, 3] : [3.5, 0];
+    const taken = new Set<string>();
+    this.context.beginPath();
+    for (const [x, y] of points.map((p) => this.at(p))) {
+      if (taken.size === taken.add([Math.round(x / 12), Math.round(y / 12)].join()).size) continue;
+      for (const [dx, dy] of [[along, across], [-across, along]] as Point[]) {
+        this.context.moveTo(x - dx, y - dy);
+        this.context.lineTo(x + dx, y + dy);
+      }
+    }
+    this.stroke(colour, 1.8);
+  }
+
+  label(p: Point, text: string, ink: Colour = "ink", ground: Colour = "card"): void {
+    const [context, [x, y]] = [this.context, this.at(p)];
+    Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    const shown = text.length > 24 ? `${text.slice(0, 22)}…` : text;
+    const half = Math.max(0, context.measureText(shown).width / 2 - 3);
+    context.beginPath();
+    context.moveTo(x - half, y);
+    context.lineTo(x + half + 0.01, y);
+    this.stroke(ground, 20);
+    context.fillStyle = this.colour(ink);
+    context.fillText(shown, x, y + 0.5);
+  }
+
+  dock({ at }: Pose, radius: number): void {
+    this.discs([at], Math.max(11, 1.3 * radius * this.view.scale)).fill("tint");
+    this.stroke("accent", 1.5);
+    this.context.save();
+    this.context.translate(...this.at(at));
+    this.context.fillStyle = this.colour("accent");
+    this.context.fill(bolt);
+    this.context.restore();
+  }
+
+  robot({ at, yaw }: Pose, radius: number): void {
+    const size = Math.max(8, radius * this.view.scale);
+    const toward = (turn: number, share: number): Point =>
+      add(at, [Math.cos(yaw + turn) * share * size / this.view.scale, Math.sin(yaw + turn) * share * size / this.view.scale]);
+    this.discs([at], size + 2.5).fill("card");
+    this.discs([at], size).fill("accent");
+    this.trace([toward(0, 0.7), toward(2.4, 0.62), toward(Math.PI, 0.2), toward(-2.4, 0.62)]);
+    this.fill("on-accent");
+  }
+}

@@ -1,0 +1,31 @@
+// Ties each control that has a data-setting to that setting of the robot's.
+
+import { state, watch } from "./live";
+import { ask } from "./notices";
+
+const timeLapse = 20;
+const controls = [...document.querySelectorAll<HTMLInputElement | HTMLSelectElement>("[data-setting]")];
+const isSwitch = (control: HTMLElement): control is HTMLInputElement & { type: "checkbox" } => control.matches("[type=checkbox]");
+
+function update(): void {
+  for (const control of controls) {
+    const value = state.settings?.[control.dataset["setting"] ?? ""];
+    control.closest("label")?.toggleAttribute("hidden", value === undefined);
+    if (value === undefined) continue;
+    if (control instanceof HTMLSelectElement && ![...control.options].some((option) => option.value === String(value))) {
+      control.append(new Option(`${String(value)} times`, String(value)));
+    }
+    if (isSwitch(control)) control.checked = value !== 1;
+    else control.value = String(value);
+  }
+}
+
+for (const control of controls) {
+  control.onchange = async (): Promise<void> => {
+    const typed = Number.isNaN(Number(control.value)) ? control.value : Number(control.value);
+    const value = isSwitch(control) ? (control.checked ? timeLapse : 1) : typed;
+    if (!await ask("PUT", `settings/${control.dataset["setting"] ?? ""}`, { value })) update();
+  };
+}
+
+watch(["settings"], update);

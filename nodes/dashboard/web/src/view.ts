@@ -1,0 +1,52 @@
+// Which part of the floor a canvas shows.
+
+import type { Point } from "./api";
+
+export type Box = [low: Point, high: Point];
+
+const [leastScale, mostScale] = [1, 600]; // pixels a metre
+
+export class View {
+  middle: Point = [0, 0];
+  scale = 60;
+  width = 1;
+  height = 1;
+  /** Until somebody moves it, the view keeps the whole map in sight. */
+  following = true;
+
+  toScreen([x, y]: Point): Point {
+    return [this.width / 2 + (x - this.middle[0]) * this.scale, this.height / 2 - (y - this.middle[1]) * this.scale];
+  }
+
+  toFloor([x, y]: Point): Point {
+    return [this.middle[0] + (x - this.width / 2) / this.scale, this.middle[1] - (y - this.height / 2) / this.scale];
+  }
+
+  pan(right: number, down: number): void {
+    this.middle = this.toFloor([this.width / 2 - right, this.height / 2 - down]);
+    this.following = false;
+  }
+
+  zoom(factor: number, about: Point = [this.width / 2, this.height / 2]): void {
+    const fixed = this.toFloor(about);
+    this.scale = Math.min(Math.max(this.scale * factor, leastScale), mostScale);
+    const moved = this.toScreen(fixed);
+    this.pan(about[0] - moved[0], about[1] - moved[1]);
+  }
+
+  fit([low, high]: Box): void {
+    const [margin, leastSide] = [0.88, 4];
+    this.middle = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2];
+    this.scale = margin * Math.min(this.width / Math.max(high[0] - low[0], leastSide), this.height / Math.max(high[1] - low[1], leastSide));
+  }
+}
+
+export const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const add = (a: Point, b: Point): Point => [a[0] + b[0], a[1] + b[1]];
+export const between = (a: Point, b: Point): Point => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+export const rectangle = (a: Point, b: Point): Point[] => [a, [b[0], a[1]], b, [a[0], b[1]]];
+
+export function bounds(points: Point[]): Box {
+  const [xs, ys] = [points.map((p) => p[0]), points.map((p) => p[1])];
+  return [[Math.min(...xs), Math.min(...ys)], [Math.max(...xs), Math.max(...ys)]];
+}

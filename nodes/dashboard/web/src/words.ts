@@ -1,0 +1,27 @@
+// How the page says things.
+
+import type { Order } from "./api";
+
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const plain = (name: string): string => capital(name.replace(/_/g, " "));
+export const sentence = (text: string): string => capital(text) + (/[.!?]$/.test(text) ? "" : ".");
+export const percent = (share: number): string => `${Math.round(100 * share).toFixed(0)} %`;
+export const area = (squareMetres: number): string => `${squareMetres.toFixed(squareMetres < 100 ? 1 : 0)} m²`;
+
+export function duration(seconds: number): string {
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60).toFixed(0)} h ${(minutes % 60).toFixed(0)} min`;
+  if (minutes >= 10) return `${minutes.toFixed(0)} min`;
+  return minutes > 0 ? `${minutes.toFixed(0)} min ${Math.floor(seconds % 60).toFixed(0)} s` : `${Math.floor(seconds).toFixed(0)} s`;
+}
+
+export function moment(time: string): string {
+  return new Date(time).toLocaleString([], { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+}
+
+export function describe(order: Order): string {
+  const how = order.mode === "both" ? "Vacuum and mop" : capital(order.mode ?? "clean");
+  return `${how} ${order.rooms?.join(", ") ?? (order.zone ? "a zone" : order.spots ? "a spot" : "everywhere")}`;
+}
+
+export const zoneKinds = { keep_out: "Keep out", no_mop: "No mop", dark_floor: "Dark rug" };
