@@ -14,7 +14,7 @@ GO         = scripts/go-for $(TRANSPORT)
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build install packages gazebo test quick test-ros lint accept bench generate
+.PHONY: run build install packages gazebo test quick test-web test-ros lint accept bench generate
 
 run: build ## Clean the built-in flat; ARGS adds flags
 	$(BIN) clean $(ARGS)
@@ -38,16 +38,21 @@ test: packages
 	scripts/go-for $$tags test -p 1 -timeout 15m ./...
 
 quick: ## The tests without whole missions or a network
-	go test $$(go list ./... | grep -v -e /internal/run -e /cmd/ -e /examples/)
+	go test $$(go list ./... | grep -v -e /internal/run -e /internal/web -e /cmd/ -e /examples/)
+
+test-web: ## The page in Chromium; ARGS='-shots DIR' keeps screenshots
+	scripts/chromium
+	go test -tags web ./internal/web -args $(ARGS)
 
 test-ros: packages gazebo ## Against the ROS 2 Jazzy that is sourced
 	scripts/test-ros $(TRANSPORT) $(ARGS)
 
 lint: packages $(LINT)
-	scripts/need cppcheck shellcheck flake8 mypy
+	scripts/need cppcheck shellcheck flake8 mypy $$(command -v npm >/dev/null || echo npm)
 	$(LINT) run
-	$(LINT) run --build-tags dds,gazebo,jazzy
+	$(LINT) run --build-tags dds,gazebo,jazzy,web
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability $$(git ls-files '*.c' '*.cpp')
+	cd nodes/dashboard/web && npm ci --silent && npm run --silent check
 	shellcheck .ci/run scripts/*
 	flake8 --max-line-length 120 $$(git ls-files '*.py')
 	mypy --strict --ignore-missing-imports --allow-subclassing-any --cache-dir /dev/null examples
@@ -62,8 +67,10 @@ accept: packages gazebo build ## docs/measurements.md lists the PARTs, and those
 
 bench: packages
 	go test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/run ./nav/building ./nav/cover
+	scripts/chromium
+	go test -tags web -run '^$$' -bench . -benchtime 1x ./internal/web
 	$(GO) test -run '^$$' -bench . -timeout 1h ./internal/live
 
-generate: ## The message types, worlds/*.sdf, config/vacuum.yaml and docs/nodes.md
+generate: ## The message types, the page's script, worlds/*.sdf, config/vacuum.yaml and docs/nodes.md
 	go generate ./...
 	go test ./stack ./sim/sdf -update

@@ -42,10 +42,9 @@
     fitted.reflectance: true      # offer floor_reflectance
     fitted.dirt_sensor: true      # offer dirt
     enable_stamped_cmd_vel: false # every cmd_vel topic is TwistStamped, not Twist
-    camera: false                 # publish camera/image_raw/compressed also while it is not wanted
+    camera: false                 # run the camera also while no viewer has asked for it on the topic wanted
     time_lapse: 1.0               # times faster than in truth that the dock charges (1 to 100)
     lift_storey: 3.0              # s for a lift to pass a floor (1 to 60)
-    camera: false                 # start the camera, which slows Gazebo, at once and not when it is first wanted
     least_gap: 0.015              # m from the body to obstacles that a route always keeps (0.005 to 0.3)
     preferred_gap: 0.12           # m that a route keeps where it can (0.005 to 0.5)
     lost_timeout: 120.0           # s that a lost robot drives around to find itself (0 to 3600)

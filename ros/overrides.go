@@ -59,7 +59,12 @@ func (o *Overrides) Parse(file string, data []byte) error {
 
 // Over returns overrides in which these values win over those of a base.
 func (o *Overrides) Over(base *Overrides) *Overrides {
-	return &Overrides{o.sources, slices.Concat(base.sections, o.sections)}
+	both := &Overrides{slices.Clone(o.sources), slices.Concat(base.sections, o.sections)}
+	for i, shared := range both.sections {
+		both.sections[i] = new(*shared)
+		both.sections[i].values = slices.Clone(shared.values)
+	}
+	return both
 }
 
 // Set adds a value for the nodes that match a pattern, as the command line does.

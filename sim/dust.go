@@ -92,9 +92,13 @@ func (s *Simulation) DustMap() grid.Occupancy {
 	const steps = 10
 	f := &s.floor
 	shown := grid.New[int8](f.dust.Layout)
-	for i, solid := range s.scene.solid.Resample(shown.Layout, true).Cells {
-		if grams := f.density(i) * float64(f.dust.Cells[i]); !solid && grams > 0 {
-			shown.Cells[i] = int8(100 / steps * math.Round(steps*grams/(grams+f.params.Density)))
+	solid := s.scene.solid
+	if solid.Layout != shown.Layout {
+		solid = solid.Resample(shown.Layout, true)
+	}
+	for i, left := range f.dust.Cells {
+		if grams := f.density(i) * float64(left); !solid.Cells[i] && grams > 0 {
+			shown.Cells[i] = 100 / steps * int8(steps*grams/(grams+f.params.Density)+0.5)
 		}
 	}
 	return shown

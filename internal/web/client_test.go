@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"math"
@@ -138,8 +137,9 @@ var stateSchema = sync.OnceValues(func() (*openapi3.Schema, error) {
 func (c client) await(what string, holds func(state) bool) (s state) {
 	c.t.Helper()
 	var text string
+	reached := false
 	defer func() {
-		if c.t.Failed() {
+		if !reached {
 			c.t.Logf("robot %v, mission %+v, delivery %+v", s.Robot, s.Mission, s.Delivery)
 		}
 	}()
@@ -149,10 +149,11 @@ func (c client) await(what string, holds func(state) bool) (s state) {
 		_, text, err = c.send("GET", "/api/state", "")
 		return err == nil && json.Unmarshal([]byte(text), &s) == nil && holds(s)
 	})
+	reached = true
 	var parts any
 	schema, err := stateSchema()
 	must(c.t, err)
-	must(c.t, json.NewDecoder(bytes.NewReader([]byte(text))).Decode(&parts))
+	must(c.t, json.Unmarshal([]byte(text), &parts))
 	if err := schema.VisitJSON(parts); err != nil {
 		c.t.Errorf("%.400s", err)
 	}

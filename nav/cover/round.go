@@ -17,6 +17,9 @@ const (
 	Wet
 )
 
+// wetSpacing lets the lanes of cells overlap so far that no strip of dust lies between them when the pad comes.
+const wetSpacing = 0.9
+
 // Order says what a round is to clean.
 type Order struct {
 	Strategy Strategy
@@ -47,6 +50,9 @@ type Round struct {
 
 // NewRound returns a round that has nothing planned yet.
 func NewRound(p Params, o Order) *Round {
+	if o.Wet {
+		p.CellSpacing = min(p.CellSpacing, wetSpacing)
+	}
 	r := &Round{params: p, order: o, partial: len(o.Areas) > 0}
 	if _, byRoom := o.Strategy.(Cells); byRoom && !r.partial {
 		r.itinerary = &itinerary{exploring: o.Explore}

@@ -165,9 +165,10 @@ func (c *coverage) look(t *ros.Task) (geom.Pose, error) {
 		return geom.Pose{}, err
 	}
 	c.space.Update(m, nil)
+	c.head.fit(m.Layout)
 	for _, record := range c.head.records {
 		// Floor that was within reach may lie behind a hazard that has been found since.
-		if record.Fit(m.Layout); c.barriers != c.floor.Barriers {
+		if c.barriers != c.floor.Barriers {
 			record.Forgive(m.Layout)
 		}
 	}

@@ -25,6 +25,8 @@ const (
 	longestStep = 0.25
 	// dryLead is how far around the pad, in metres, the floor must have been vacuumed for the suction to rest.
 	dryLead = 0.06
+	// poseSlack is how far, in metres, the head may have been from where the robot thought.
+	poseSlack = 0.012
 	// Progress is saved whenever it has grown by this share, or by leastSaved m² if that is more.
 	savedShare, leastSaved = 0.005, 0.1
 )
@@ -46,6 +48,7 @@ type head struct {
 
 	mode    mode
 	records [2]*cover.Record // by pass
+	surely  *cover.Record    // vacuumed, whatever the pose was off by
 	earlier *stored
 	spots   []geom.Point // that need another pass
 
@@ -62,7 +65,7 @@ func newHead(n *ros.Node, locator *sense.Locator, p params) (*head, error) {
 		return nil, err
 	}
 	h := &head{
-		node: n, locator: locator, width: p.Width, records: [2]*cover.Record{{}, {}}, earlier: earlier,
+		node: n, locator: locator, width: p.Width, records: [2]*cover.Record{{}, {}}, surely: &cover.Record{}, earlier: earlier,
 		requests: ros.Advertise[*wend_msgs.CleaningRequest](n, "cleaning_request", ros.DefaultQoS()),
 		cleaned:  ros.Advertise[*nav_msgs.OccupancyGrid](n, "cleaned", ros.LatchedQoS()),
 	}
@@ -75,7 +78,7 @@ func newHead(n *ros.Node, locator *sense.Locator, p params) (*head, error) {
 		}
 	})
 	sense.OnWarp(n, func(w geom.Warp) {
-		for _, record := range h.records {
+		for _, record := range append(h.records[:], h.surely) {
 			if record.Cleaned()+record.Remaining() > 0 {
 				record.Bend(w)
 			}
@@ -88,15 +91,22 @@ func newHead(n *ros.Node, locator *sense.Locator, p params) (*head, error) {
 
 // begin starts new records, or those that were stored before a restart.
 func (h *head) begin(m mode, floor grid.Layout, resume bool) {
-	h.mode, h.records, h.spots, h.saved = m, [2]*cover.Record{{}, {}}, nil, -1
-	for _, record := range h.records {
-		record.Fit(floor)
-	}
+	h.mode, h.records, h.surely, h.spots, h.saved = m, [2]*cover.Record{{}, {}}, &cover.Record{}, nil, -1
+	h.fit(floor)
 	if resume && h.earlier != nil {
 		h.records[cover.Dry].Add(h.earlier.Dry.Grid)
 		h.records[cover.Wet].Add(h.earlier.Wet.Grid)
 	}
 	h.earlier = nil
+}
+
+func (h *head) fit(floor grid.Layout) {
+	for _, record := range h.records {
+		record.Fit(floor)
+	}
+	if h.mode.vacuum && h.mode.wet {
+		h.surely.Fit(floor)
+	}
 }
 
 func (h *head) total() float64 {
@@ -147,6 +157,9 @@ func (h *head) sweep() {
 			if h.driven += step; !wet || h.padDown {
 				h.records[h.pass].Sweep(h.last, pose.Point, h.width)
 			}
+			if !wet && h.mode.vacuum && h.mode.wet {
+				h.surely.Sweep(h.last, pose.Point, h.width-2*poseSlack)
+			}
 		}
 		h.requests.Publish(&wend_msgs.CleaningRequest{Vacuum: h.mode.vacuum && (!wet || h.dustNear(pose.Point)), Mop: wet})
 	}
@@ -155,7 +168,7 @@ func (h *head) sweep() {
 
 // dustNear reports whether the pad may be about to touch floor that the dry pass missed.
 func (h *head) dustNear(p geom.Point) bool {
-	swept := h.records[cover.Dry].Swept()
+	swept := h.surely.Swept()
 	for i := range swept.Disc(p, h.width/2+dryLead) {
 		if !swept.Cells[i] {
 			return true

@@ -13,7 +13,7 @@ import (
 const framePeriod = time.Second / 24
 
 // offerCamera keeps to its frame rate in wall time, however fast the simulation runs.
-func (s *simulator) offerCamera(always *bool) {
+func (s *simulator) offerCamera(always bool) {
 	n := s.node
 	publisher := ros.Advertise[*sensor_msgs.CompressedImage](n, wanted.Camera, ros.DefaultQoS())
 	onClock := func(wall time.Duration) time.Duration {
@@ -29,7 +29,7 @@ func (s *simulator) offerCamera(always *bool) {
 	busy := false
 	wanted.Listen(n, wanted.Camera, func() { until = n.Now() + onClock(3*wanted.Period) })
 	n.Every(framePeriod, func() {
-		if busy || n.Now() < due || n.Now() >= until && !*always {
+		if busy || n.Now() < due || n.Now() >= until && !always {
 			return
 		}
 		busy, due = true, n.Now()+onClock(framePeriod)-framePeriod/2

@@ -34,7 +34,7 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simu
 	p := struct {
 		sim.Params
 		wheels.Topics
-		Camera bool `param:"camera,live" doc:"publish camera/image_raw/compressed also while it is not wanted"`
+		Camera bool `param:"camera" doc:"run the camera also while no viewer has asked for it on the topic wanted"`
 	}{Params: sim.Defaults()}
 	if err := n.Declare(&p); err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simu
 	if s.hardware, err = simulated.New(n, s.sim, p.Topics); err != nil {
 		return nil, err
 	}
-	s.offerCamera(&p.Camera)
+	s.offerCamera(p.Camera)
 	n.Every(time.Second/sim.StepRate, s.step)
 	if p.Cliff {
 		s.offerCliffSensors()

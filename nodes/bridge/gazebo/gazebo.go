@@ -34,7 +34,7 @@ type params struct {
 	Window bool    `param:"gui" doc:"open Gazebo's window"`
 	Cliff  bool    `param:"cliff_sensors" doc:"offer cliff/NAME, which slows Gazebo"`
 	Sonar  bool    `param:"sonars" doc:"offer sonar/NAME, which slows Gazebo"`
-	Camera bool    `param:"camera" doc:"start the camera, which slows Gazebo, at once and not when it is first wanted"`
+	Camera bool    `param:"camera" doc:"run the camera also while no viewer has asked for it on the topic wanted"`
 }
 
 // Bridge is the running node.

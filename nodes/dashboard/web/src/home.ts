@@ -34,10 +34,10 @@ export function roomAt(p: Point): Room | undefined {
 export function drawFloor(pen: Pen, chosen: number[], withCleaned: boolean): void {
   const tints = pen.colour("rooms").split(" ");
   pen.floor(state.map);
-  pen.layer(state.rooms?.labels, "rooms", (id) => (id > 0 ? tints[(id - 1) % tints.length] ?? "" : ""));
+  if (!state.dust) pen.layer(state.rooms?.labels, "rooms", (id) => (id > 0 ? tints[(id - 1) % tints.length] ?? "" : ""));
   for (const id of chosen) pen.layer(state.rooms?.labels, `room ${id.toFixed(0)}`, (value) => (value === id ? `${pen.colour("plan")}40` : ""));
   if (state.dust) {
-    pen.layer(state.dust, "dust", (value) => pen.colour("dust") + Math.round(value * value / 45).toString(16).padStart(2, "0"), true);
+    pen.layer(state.dust, "dust", (value) => pen.colour("dust") + Math.round(2.2 * value).toString(16).padStart(2, "0"), true);
   } else if (withCleaned) {
     pen.layer(state.cleaned, "cleaned", (value) => (value > 50 ? pen.colour("cleaned") : ""), true);
     for (const stroke of track) pen.line(stroke, "accent", 1);

@@ -6,7 +6,7 @@ import { button, element, fill, find, input, make, onSubmit } from "./dom";
 import { state, wantDust, watch } from "./live";
 import { use, view } from "./map";
 import { ask, warn } from "./notices";
-import { duration, plain, sentence } from "./words";
+import { plain, sentence } from "./words";
 
 const planLimit = 8 << 20; // bytes
 
@@ -42,10 +42,10 @@ function results({ number, trials, failure }: Comparison): HTMLElement {
     return make("a", { href: src, target: "_blank" }, make("img", { src, alt }));
   };
   const rows = trials.map((t) => line("td", [
-    plain(t.strategy) + (t.outcome === "done" ? "" : ` (${plain(t.outcome)})`), duration(t.time),
-    `${(100 * t.coverage).toFixed(1)} %`, `${t.repeated.toFixed(1)} m²`, `${t.energy.toFixed(1)} Wh`,
+    plain(t.strategy) + (t.outcome === "done" ? "" : ` (${plain(t.outcome).toLowerCase()})`),
+    ...[t.time / 60, 100 * t.coverage, t.repeated, t.energy].map((figure) => figure.toFixed(1)),
   ]));
-  return make("div", { className: "column" }, make("table", {}, line("th", ["Pattern", "Time", "Covered", "Twice", "Energy"]), ...rows),
+  return make("div", { className: "column" }, make("table", {}, line("th", ["Pattern", "Time, min", "Done, %", "Twice, m²", "Used, Wh"]), ...rows),
     picture("tracks", "The track of each pattern"), picture("curves", "Coverage against time"));
 }
 

@@ -32,7 +32,7 @@ function detail(): string {
   if (!mission?.job) return online ? "Ready" : "";
   if (mission.outcome) return `Last run: ${plain(mission.outcome).toLowerCase()}` + (mission.cleaned > 0 ? ` · ${area(mission.cleaned)}` : "");
   if (mission.job === "dock") return "";
-  return mission.cleaned > 0 ? `${describe(mission.order)} · ${area(mission.cleaned)}` : `${area(mission.mapped)} mapped`;
+  return mission.cleaned > 0 ? `${area(mission.cleaned)} · ${describe(mission.order)}` : `${area(mission.mapped)} mapped`;
 }
 
 function gauge(name: string, share: number | null | undefined): void {

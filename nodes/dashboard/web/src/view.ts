@@ -35,9 +35,9 @@ export class View {
   }
 
   fit([low, high]: Box): void {
-    const [margin, leastSide] = [0.88, 4];
-    this.middle = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2];
-    this.scale = margin * Math.min(this.width / Math.max(high[0] - low[0], leastSide), this.height / Math.max(high[1] - low[1], leastSide));
+    const [margin, leastSide, hint] = [0.9, 4, 32]; // a share, metres and pixels
+    this.scale = margin * Math.min(this.width / Math.max(high[0] - low[0], leastSide), (this.height - hint) / Math.max(high[1] - low[1], leastSide));
+    this.middle = add(between(low, high), [0, -hint / 2 / this.scale]);
   }
 }
 
