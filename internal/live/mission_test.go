@@ -85,7 +85,8 @@ func TestPausingAndRewindingTheClock(t *testing.T) {
 
 func TestTheExampleExplorer(t *testing.T) {
 	v, out := newOperator(t).view(""), t.TempDir()
-	up := spawn(t, wend, "up", "--world", room, "--speed", "10", "--without", "explorer", "--mission", "clean", "--out", out)
+	up := spawn(t, wend, "up", "--world", room, "--speed", "10", "--without", "explorer", "--mission", "clean", "--out", out,
+		"--ros-args", "-p", "explore_first:=true")
 	explorer := spawn(t, example, "--ros-args", "-p", "use_sim_time:=true")
 	v.awaitEnd()
 	explorer.interrupt()

@@ -17,7 +17,7 @@ function put(id: string, { days, time, time_zone, order, enabled }: Schedule): P
 
 const form = onSubmit("schedule-form", (values) => put(Date.now().toString(36), {
   days: values.getAll("day") as string[], time: values.get("time") as string, time_zone: values.get("zone") as string, enabled: true,
-  order: { mode: values.get("mode") as string, rooms: picker.rooms.map((room) => room.name) },
+  order: { mode: values.get("mode") as string, rooms: picker.rooms.map((room) => String(room.id)) }, // an id outlasts a new name
 }));
 
 for (const zone of new Set([ownZone, ...Intl.supportedValuesOf("timeZone")])) {
@@ -30,7 +30,7 @@ function title({ time, days, time_zone }: Schedule): string {
 
 function detail({ order, enabled, next }: Planned): string {
   const gone = order.rooms?.find((name) => !state.rooms?.list.some((room) => room.name.toLowerCase() === name.toLowerCase() || String(room.id) === name));
-  return `${describe(order)} · ${gone ? `there is no ${gone} any more; schedule this anew` : enabled ? `next ${moment(next)}` : "off"}`;
+  return `${describe(order)} · ${gone ? "one of its rooms is gone; schedule this anew" : enabled ? `next ${moment(next)}` : "off"}`;
 }
 
 watch(["schedules", "rooms"], () => {

@@ -32,7 +32,8 @@ function detail(): string {
   if (!mission?.job) return online ? "Ready" : "";
   if (mission.outcome) return `Last run: ${plain(mission.outcome).toLowerCase()}` + (mission.cleaned > 0 ? ` · ${area(mission.cleaned)}` : "");
   if (mission.job === "dock") return "";
-  return mission.cleaned > 0 ? `${area(mission.cleaned)} · ${describe(mission.order)}` : `${area(mission.mapped)} mapped`;
+  if (mission.cleaned > 0) return `${area(mission.cleaned)} · ${describe(mission.order)}`;
+  return mission.mapped > 0 ? `${area(mission.mapped)} mapped` : mission.job === "clean" ? describe(mission.order) : "";
 }
 
 function gauge(name: string, share: number | null | undefined): void {

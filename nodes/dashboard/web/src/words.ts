@@ -1,6 +1,7 @@
 // How the page says things.
 
 import type { Order } from "./api";
+import { state } from "./live";
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const plain = (name: string): string => capital(name.replace(/_/g, " "));
@@ -21,7 +22,8 @@ export function moment(time: string): string {
 
 export function describe(order: Order): string {
   const how = order.mode === "both" ? "Vacuum and mop" : capital(order.mode ?? "clean");
-  return `${how} ${order.rooms?.join(", ") ?? (order.zone ? "a zone" : order.spots ? "a spot" : "everywhere")}`;
+  const named = (room: string): string => state.rooms?.list.find(({ id }) => String(id) === room)?.name ?? room;
+  return `${how} ${order.rooms?.map(named).join(", ") ?? (order.zone ? "a zone" : order.spots ? "a spot" : "everywhere")}`;
 }
 
 export const zoneKinds = { keep_out: "Keep out", no_mop: "No mop", dark_floor: "Dark rug" };
