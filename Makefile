@@ -6,6 +6,8 @@ PART   ?= .
 SCORER ?=
 PREFIX ?= $(HOME)/.local
 BIN    ?= bin/wend
+BOARD  ?= uno
+PORT   ?= /dev/ttyACM0
 
 # How the program reaches ROS 2: dds, rclgo or none.
 TRANSPORT ?= $(shell pkg-config --exists 'CycloneDDS >= 0.10 CycloneDDS < 0.11' 2>/dev/null && echo dds || echo none)
@@ -14,7 +16,7 @@ GO         = scripts/go-for $(TRANSPORT)
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build install packages gazebo test quick test-web test-ros lint accept bench generate
+.PHONY: run build install packages gazebo test quick test-web test-firmware test-ros firmware flash emulator lint accept bench generate
 
 run: build ## Clean the built-in flat; ARGS adds flags
 	$(BIN) clean $(ARGS)
@@ -31,6 +33,19 @@ packages:
 gazebo: ## Gazebo Harmonic from conda-forge, unless there is one
 	scripts/gazebo
 
+firmware: ## For BOARD=uno or mega, into bin/firmware
+	scripts/firmware '$(BOARD)'
+
+flash: firmware ## Onto the board on PORT
+	scripts/need avrdude
+	avrdude $(if $(filter mega,$(BOARD)),-p atmega2560 -c wiring,-p atmega328p -c arduino) -P '$(PORT)' -b 115200 -D \
+		-U 'flash:w:bin/firmware/$(BOARD)/wend.ino.hex:i'
+
+emulator:
+	scripts/need pkg-config gcc libsimavr-dev libelf-dev
+	scripts/firmware uno
+	scripts/firmware mega
+
 # One package at a time, since the live tests keep time. Status 3 means that
 # Gazebo cannot be installed; CI runs "make gazebo" first, and so fails.
 test: packages
@@ -44,14 +59,19 @@ test-web: ## The page in Chromium; ARGS='-shots DIR' keeps screenshots
 	scripts/chromium
 	go test -tags web ./internal/web -args $(ARGS)
 
+test-firmware: emulator ## The firmware's images in simavr
+	go test -tags firmware -count 1 ./internal/emulator
+
 test-ros: packages gazebo ## Against the ROS 2 Jazzy that is sourced
 	scripts/test-ros $(TRANSPORT) $(ARGS)
 
 lint: packages $(LINT)
-	scripts/need cppcheck shellcheck flake8 mypy $$(command -v npm >/dev/null || echo npm)
+	scripts/need libsimavr-dev libelf-dev cppcheck shellcheck flake8 mypy $$(command -v npm >/dev/null || echo npm)
 	$(LINT) run
-	$(LINT) run --build-tags dds,gazebo,jazzy,web
-	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability $$(git ls-files '*.c' '*.cpp')
+	$(LINT) run --build-tags dds,gazebo,jazzy,web,firmware
+	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability $$(git ls-files '*.c' '*.cpp' ':!firmware')
+	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability --platform=avr8 --language=c++ \
+		-D__AVR_ATmega2560__ '-DISR(vector)=void vector()' $$(git ls-files 'firmware/*.cpp' 'firmware/*.ino')
 	cd nodes/dashboard/web && npm ci --silent && npm run --silent check
 	shellcheck .ci/run scripts/*
 	flake8 --max-line-length 120 $$(git ls-files '*.py')
@@ -60,8 +80,8 @@ lint: packages $(LINT)
 $(LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
-accept: packages gazebo build ## docs/measurements.md lists the PARTs, and those that need DATA
-	scripts/go-for $(TRANSPORT),accept,gazebo test -p 1 -count 1 -timeout 1h -v -run '^TestAccept($(PART))' ./internal/live ./internal/run
+accept: packages gazebo emulator build ## docs/measurements.md lists the PARTs, and those that need DATA
+	scripts/go-for $(TRANSPORT),accept,gazebo,firmware test -p 1 -count 1 -timeout 2h -v -run '^TestAccept($(PART))' ./internal/live ./internal/run ./internal/emulator
 	go test -tags accept -count 1 -timeout 3h -v -run '^Test($(PART))' ./internal/accept -args \
 		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))'
 

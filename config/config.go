@@ -12,3 +12,8 @@ var Courier []byte
 //
 //go:embed cleaner.yaml
 var Cleaner []byte
+
+// Basic is that of the cleaner without lidar and encoders. It goes over [Cleaner].
+//
+//go:embed basic.yaml
+var Basic []byte

@@ -42,11 +42,14 @@
     fitted.reflectance: true      # offer floor_reflectance
     fitted.dirt_sensor: true      # offer dirt
     enable_stamped_cmd_vel: false # every cmd_vel topic is TwistStamped, not Twist
+    fitted.lidar: true            # false for the basic build, which has only its sonars to go by
     camera: false                 # run the camera also while no viewer has asked for it on the topic wanted
     time_lapse: 1.0               # times faster than in truth that the dock charges (1 to 100)
     lift_storey: 3.0              # s for a lift to pass a floor (1 to 60)
+    carpet_below: 0.55            # reflectance under which the floor is carpet (0 to 1)
     least_gap: 0.015              # m from the body to obstacles that a route always keeps (0.005 to 0.3)
     preferred_gap: 0.12           # m that a route keeps where it can (0.005 to 0.5)
+    bounce_speed: 0.3             # m/s (0.02 to 1.5)
     lost_timeout: 120.0           # s that a lost robot drives around to find itself (0 to 3600)
 
 /**/simulator:
@@ -71,10 +74,33 @@
     cliff_sensors: false          # offer cliff/NAME, which slows Gazebo
     sonars: false                 # offer sonar/NAME, which slows Gazebo
 
+/**/serial_bridge:
+  ros__parameters:
+    port: "/dev/ttyACM0"          # the serial device
+    driver: "wend"                # the base's protocol: wend, ros_arduino_bridge or create2
+    baud: 0                       # 0 for the protocol's usual rate (0 to 4e+06)
+    fitted.encoders: true         # false makes Wend's firmware assume that the wheels turn as told
+    counts_per_turn: 0.0          # of a wheel; 0 for the driver's usual base (0 to 20000)
+    wheel_diameter: 0.0           # m; 0 likewise (0 to 1)
+    track: 0.0                    # m between the wheels as a turn shows it, skidding included; 0 likewise (0 to 2)
+    full_speed: 0.55              # m/s of a wheel at full duty (0.1 to 3)
+    cliff_below: 0.1              # reflectance under which there is no floor (0.02 to 1)
+    creep_gap: 0.01               # m from an obstacle at which the firmware stops even a creep (0 to 0.2)
+    battery.divider: 5.0          # volts at the battery for each at the pin (1 to 50)
+    battery.empty_volts: 13.2     # V at level 0 (1 to 100)
+    battery.full_volts: 16.6      # V at level 1 (1 to 100)
+
+/**/camera:
+  ros__parameters:
+    video.device: "rpicam"        # rpicam for a Raspberry Pi's own camera, or a V4L2 device that gives MJPEG, such as /dev/video0
+    video.width: 640              # pixels (64 to 1920)
+    video.height: 480             # pixels (48 to 1080)
+    video.rate: 24                # frames a second (1 to 60)
+
 /**/base:
   ros__parameters:
     command_timeout: 0.25         # s after which a command lapses (0.05 to 5)
-    scan_timeout: 0.35            # s without a scan after which the robot stops (0.1 to 5)
+    scan_timeout: 0.35            # s without a scan, or without lidar a reading of each sonar, after which the robot stops (0.1 to 5)
     scan_tolerance: 0.03          # m by which noise may put a wall inside the robot's path (0 to 0.1)
     creep_speed: 0.05             # m/s at which the robot may close in on what it sees (0 to 0.2)
     keep_off: 0.0                 # m short of what it sees at which the robot is down to that creep (0 to 1)
@@ -125,12 +151,14 @@
     largest_gap: 0.04             # m²; a patch this large left uncleaned makes the job incomplete (0.005 to 100)
     long_approach: 3.0            # m to the next stroke beyond which the robot travels at full speed with the suction off (0 to 1000)
     spot_radius: 0.75             # m around a spot that is ordered (0.1 to 10)
-    bounce_speed: 0.3             # m/s (0.02 to 1.5)
+
+/**/bouncer:
+  ros__parameters:
+    floor_area: 20.0              # m² to be cleaned, which the robot cannot measure; it sets how long a run takes (1 to 500)
 
 /**/cleaner:
   ros__parameters:
     water.dose: 3.0               # mL/m² on hard floor (0.1 to 100)
-    carpet_below: 0.55            # reflectance under which the floor is carpet (0 to 1)
     carpet_suction: 1.6           # share of the nominal suction on carpet (1 to 4)
     dirty_above: 1.5              # g/m² picked up, above which a spot gets another pass (0.01 to 1000)
 

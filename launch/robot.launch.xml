@@ -4,6 +4,7 @@
 <launch>
   <arg name="namespace" default="" description="the robot's name, under which its nodes, topics and tf are"/>
   <arg name="params" default="$(find-pkg-share wend)/config/vacuum.yaml" description="a parameter file"/>
+  <arg name="body" default="vacuum" description="whose parameters hold where the file has none"/>
   <arg name="mission" default="none" description="the job to begin with: clean, explore or none"/>
   <arg name="map" default="" description="a map_server file that the robot finds itself on, in place of mapping and exploring"/>
   <arg name="state" default="" description="a folder in which the robot keeps its map and all else that it learns"/>
@@ -40,29 +41,29 @@
     <set_remap from="odom" to="$(var odom)"/>
 
     <!-- With <param from>, a mistyped path would be only a warning. -->
-    <node pkg="wend" exec="description" name="description" if="$(var use_description)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+    <node pkg="wend" exec="description" name="description" if="$(var use_description)" args="--body=$(var body)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <param name="urdf" value="$(var urdf)" type="str"/>
     </node>
-    <node pkg="wend" exec="base" name="base" if="$(var use_base)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+    <node pkg="wend" exec="base" name="base" if="$(var use_base)" args="--body=$(var body)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <remap from="cmd_vel" to="$(var cmd_vel)"/>
     </node>
-    <node pkg="wend" exec="mapper" name="mapper" if="$(var use_mapper)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+    <node pkg="wend" exec="mapper" name="mapper" if="$(var use_mapper)" args="--body=$(var body) --state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <param name="slam" value="$(var slam)"/>
     </node>
-    <node pkg="wend" exec="localizer" name="localizer" if="$(var use_localizer)" args="--map=$(var map)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="hazards" name="hazards" if="$(var use_hazards)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="rooms" name="rooms" if="$(var use_rooms)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="navigator" name="navigator" if="$(var use_navigator)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="explorer" name="explorer" if="$(var use_explorer)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="coverage" name="coverage" if="$(var use_coverage)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="cleaner" name="cleaner" if="$(var use_cleaner)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="battery" name="battery" if="$(var use_battery)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="docking" name="docking" if="$(var use_docking)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="mission" name="mission" if="$(var use_mission)" args="--state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+    <node pkg="wend" exec="localizer" name="localizer" if="$(var use_localizer)" args="--body=$(var body) --map=$(var map)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="hazards" name="hazards" if="$(var use_hazards)" args="--body=$(var body) --state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="rooms" name="rooms" if="$(var use_rooms)" args="--body=$(var body) --state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="navigator" name="navigator" if="$(var use_navigator)" args="--body=$(var body)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="explorer" name="explorer" if="$(var use_explorer)" args="--body=$(var body)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="coverage" name="coverage" if="$(var use_coverage)" args="--body=$(var body) --state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="cleaner" name="cleaner" if="$(var use_cleaner)" args="--body=$(var body) --state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="battery" name="battery" if="$(var use_battery)" args="--body=$(var body)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="docking" name="docking" if="$(var use_docking)" args="--body=$(var body) --state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="mission" name="mission" if="$(var use_mission)" args="--body=$(var body) --state=$(var state)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <param name="autostart" value="$(var mission)" type="str"/>
       <param name="explore" value="$(not $(var use_localizer))"/>
     </node>
-    <node pkg="wend" exec="dashboard" name="dashboard" if="$(var use_dashboard)" args="--state=$(var state) --listen=$(var listen)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="dashboard" name="dashboard" if="$(var use_dashboard)" args="--body=$(var body) --state=$(var state) --listen=$(var listen)" ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
 
     <node pkg="rviz2" exec="rviz2" name="rviz" if="$(var rviz)" args="-d $(find-pkg-share wend)/launch/wend.rviz"/>
   </group>

@@ -16,6 +16,9 @@ import (
 const (
 	Simulator = "simulator"
 	Gazebo    = "gazebo_bridge"
+	Serial    = "serial_bridge"
+	Camera    = "camera"
+	Bouncer   = "bouncer"
 	Mapper    = "mapper"
 	Localizer = "localizer"
 	Delivery  = "delivery"
@@ -26,6 +29,7 @@ const (
 const (
 	Vacuum  = "vacuum"
 	Cleaner = "cleaner"
+	Basic   = "basic" // the cleaner without lidar and encoders
 	Courier = "courier"
 )
 
@@ -39,11 +43,13 @@ type Config struct {
 	// Deliver takes World for a building, and starts the delivery node and the
 	// localizer in place of those that map and clean.
 	Deliver bool
-	// Body gives the defaults of the parameters. If empty, it is the courier for delivery and otherwise the vacuum.
+	// Body gives the defaults of the parameters. If empty, it is the courier for delivery, the cleaner on a serial port, and otherwise the vacuum.
 	Body string
 
 	// Gazebo starts the bridge to Gazebo in place of the simulator. World can then be an SDF file.
 	Gazebo bool
+	// Serial starts the bridge to a physical base in place of the simulator, and Camera the node for its camera.
+	Serial, Camera bool
 
 	// Localize starts the localizer in place of the mapper. So does Map, a
 	// map_server file for it; with that the mission does not explore.
@@ -64,11 +70,17 @@ type Config struct {
 
 // spares names the nodes that this configuration has no use for.
 func (c Config) spares() []string {
-	spares := []string{map[bool]string{false: Gazebo, true: Simulator}[c.Gazebo]}
-	if !c.Dashboard {
-		spares = append(spares, Dashboard)
+	var spares []string
+	for name, runs := range map[string]bool{
+		Simulator: !c.Gazebo && !c.Serial, Gazebo: c.Gazebo, Serial: c.Serial, Camera: c.Camera, Dashboard: c.Dashboard, Bouncer: c.Body == Basic,
+	} {
+		if !runs {
+			spares = append(spares, name)
+		}
 	}
 	switch {
+	case c.Body == Basic:
+		return append(spares, Mapper, Localizer, Delivery, "hazards", "rooms", "navigator", "explorer", "coverage", "docking")
 	case c.Deliver:
 		return append(spares, Mapper, "hazards", "rooms", "explorer", "coverage", "cleaner", "battery", "mission")
 	case c.Localize || c.Map != "":
@@ -82,25 +94,33 @@ func (c Config) Running() []string {
 	return slices.DeleteFunc(Names(), func(name string) bool { return slices.Contains(c.Without, name) || slices.Contains(c.spares(), name) })
 }
 
+func (c Config) body() (*ros.Overrides, error) {
+	body := &ros.Overrides{}
+	switch {
+	case c.Body == Basic && (c.Deliver || c.Gazebo || c.Map != ""):
+		return nil, errors.New("the body basic has no lidar, so it cannot deliver or use a map, and Gazebo has no model of it; choose another body")
+	case c.Body == Basic:
+		return body, errors.Join(body.Parse("config/cleaner.yaml", config.Cleaner), body.Parse("config/basic.yaml", config.Basic))
+	case c.Body == Courier || c.Body == "" && c.Deliver:
+		return body, body.Parse("config/courier.yaml", config.Courier)
+	case c.Body == Cleaner || c.Body == "" && c.Serial:
+		return body, body.Parse("config/cleaner.yaml", config.Cleaner)
+	case c.Body == Vacuum || c.Body == "":
+		return body, nil
+	}
+	return nil, fmt.Errorf("there is no body %q; use vacuum, cleaner, basic or courier", c.Body)
+}
+
 // parameters returns those that were given, over the body's.
 func (c Config) parameters() (*ros.Overrides, error) {
 	if c.Deliver && (c.Map != "" || c.Dock != nil || c.Resolution != 0) {
 		return nil, errors.New("--map, --dock, --resolution: a building file has its own; leave them out")
 	}
-	var body ros.Overrides
-	switch {
-	case c.Body == Courier || c.Body == "" && c.Deliver:
-		if err := body.Parse("config/courier.yaml", config.Courier); err != nil {
-			return nil, err
-		}
-	case c.Body == Cleaner:
-		if err := body.Parse("config/cleaner.yaml", config.Cleaner); err != nil {
-			return nil, err
-		}
-	case c.Body != Vacuum && c.Body != "":
-		return nil, fmt.Errorf("there is no body %q; use vacuum, cleaner or courier", c.Body)
+	body, err := c.body()
+	if err != nil {
+		return nil, err
 	}
-	parameters := cmp.Or(c.Options.Parameters, &ros.Overrides{}).Over(&body)
+	parameters := cmp.Or(c.Options.Parameters, &ros.Overrides{}).Over(body)
 	if c.State != "" {
 		parameters.Set("/**", "state_folder", c.State)
 	}

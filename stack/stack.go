@@ -13,7 +13,10 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/base"
 	"github.com/wend-robotics/wend/nodes/battery"
+	"github.com/wend-robotics/wend/nodes/bouncer"
 	"github.com/wend-robotics/wend/nodes/bridge/gazebo"
+	"github.com/wend-robotics/wend/nodes/bridge/serial"
+	"github.com/wend-robotics/wend/nodes/camera"
 	"github.com/wend-robotics/wend/nodes/cleaner"
 	"github.com/wend-robotics/wend/nodes/coverage"
 	"github.com/wend-robotics/wend/nodes/dashboard"
@@ -122,10 +125,11 @@ func (s *Stack) members(c Config) []member {
 		return base.Start(n)
 	}
 	return []member{
-		{Simulator, simulate}, {Gazebo, bridge}, {"description", description.Start}, {"base", startBase},
+		{Simulator, simulate}, {Gazebo, bridge}, {Serial, serial.Start}, {Camera, camera.Start},
+		{"description", description.Start}, {"base", startBase},
 		{Mapper, startMapper}, {Localizer, localizer.Start},
 		{"hazards", hazards.Start}, {"rooms", rooms.Start}, {"navigator", navigator.Start}, {"explorer", explorer.Start},
-		{"coverage", func(n *ros.Node) error { return coverage.StartWith(n, c.Strategies) }}, {"cleaner", cleaner.Start},
+		{"coverage", func(n *ros.Node) error { return coverage.StartWith(n, c.Strategies) }}, {Bouncer, bouncer.Start}, {"cleaner", cleaner.Start},
 		{"battery", battery.Start}, {"docking", docking.Start}, {"mission", mission.Start}, {Delivery, deliver}, {Dashboard, show},
 	}
 }

@@ -22,13 +22,16 @@ After --ros-args come ROS 2's own arguments, up to the end or to --:
 // liveFlags are shared by the commands that run nodes until they are interrupted.
 type liveFlags struct {
 	simFlags
-	namespace, listen string
-	address           string // of the page, once that is served
+	portFlags
+	namespace, listen, camera string
+	address                   string // of the page, once that is served
 }
 
 func (f *liveFlags) add(c *cobra.Command) {
 	f.simFlags.add(c, "")
 	addNamespace(c, &f.namespace)
+	f.addPort(c)
+	c.Flags().StringVar(&f.camera, "camera", "", "a real camera's `device`: rpicam, or one such as /dev/video0")
 	c.Flags().StringVar(&f.listen, "listen", "", "`HOST:PORT` of the web page; any but loopback needs the token that is printed (default 127.0.0.1:8080)")
 }
 
@@ -48,6 +51,11 @@ func (f *liveFlags) parse(args []string, defaults ...string) (err error) {
 	if f.Dashboard = true; f.listen != "" {
 		f.Options.Parameters.Set("/**/"+stack.Dashboard, "listen", f.listen)
 	}
+	if f.camera != "" {
+		f.Camera = true
+		f.Options.Parameters.Set("/**/"+stack.Camera, "video.device", f.camera)
+	}
+	f.applyPort(f.Options.Parameters)
 	f.applyChoices()
 	f.Deliver = f.Deliver || site.IsBuilding(f.World)
 	if f.Options.Namespace = f.namespace; f.namespace != "" {

@@ -65,6 +65,6 @@ Exit status: 0 done, 1 the mission failed, 2 bad input.`,
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, c.CommandPath())
 	})
-	root.AddCommand(newClean(), newExplore(), newCompare(), newRooms(), newState(), newDeliver(), newUp(rosArgs), newNode(rosArgs), newDoctor(rosArgs), newSlam(), newWorld(), newPlan(), newVersion())
+	root.AddCommand(newClean(), newExplore(), newCompare(), newRooms(), newState(), newDeliver(), newUp(rosArgs), newNode(rosArgs), newDoctor(rosArgs), newCalibrate(), newSlam(), newWorld(), newPlan(), newVersion())
 	return root
 }

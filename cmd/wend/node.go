@@ -42,6 +42,10 @@ Only the simulator and gazebo_bridge take --world, --resolution, --dock and
 				return errors.New("--map: only the localizer takes this flag; leave it out")
 			case args[0] != stack.Dashboard && f.listen != "":
 				return errors.New("--listen: only the dashboard takes this flag; leave it out")
+			case args[0] != stack.Serial && f.portFlags != portFlags{}:
+				return errors.New("--port, --driver: only serial_bridge takes these flags; leave them out")
+			case args[0] != stack.Camera && f.camera != "":
+				return errors.New("--camera: only the camera takes this flag; leave it out")
 			case !slices.Contains([]string{stack.Simulator, stack.Gazebo, stack.Delivery}, args[0]):
 				return refuseWorld(c)
 			}
@@ -54,6 +58,9 @@ Only the simulator and gazebo_bridge take --world, --resolution, --dock and
 			}
 			ctx := ros.UntilSignal(c.Context())
 			f.Localize, f.Deliver = args[0] == stack.Localizer, args[0] == stack.Delivery
+			if f.Serial, f.Camera = args[0] == stack.Serial, args[0] == stack.Camera; args[0] == stack.Bouncer {
+				f.Body = stack.Basic
+			}
 			if f.Deliver && !c.Flags().Changed("world") {
 				f.World = "hotel"
 			}
@@ -86,6 +93,9 @@ func (f *liveFlags) checkNode(ctx context.Context, name string, rosArgs []string
 	}
 	if err != nil {
 		return err
+	}
+	if len(f.Running()) == 0 {
+		return fmt.Errorf("--body %s: this body has no use for the node %s", f.Body, name)
 	}
 	s, err := rehearse(f.Config)
 	if err != nil {

@@ -30,7 +30,7 @@ type simFlags struct {
 func (f *simFlags) add(c *cobra.Command, out string) {
 	flags := c.Flags()
 	flags.SortFlags = false
-	if f.body = newChoice(stack.Vacuum, stack.Cleaner, stack.Courier); f.Deliver {
+	if f.body = newChoice(stack.Vacuum, stack.Cleaner, stack.Basic, stack.Courier); f.Deliver {
 		f.body = newChoice(stack.Courier, stack.Vacuum)
 		flags.StringVar(&f.World, "world", "hotel", "hotel, grand_hotel, or a building `file`")
 	} else {

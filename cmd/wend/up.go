@@ -26,7 +26,7 @@ type upFlags struct {
 }
 
 func newUp(rosArgs []string) *cobra.Command {
-	f := upFlags{robot: newChoice("sim", "gazebo", "external"), mission: newChoice("none", "clean", "explore")}
+	f := upFlags{robot: newChoice("sim", "gazebo", "serial", "external"), mission: newChoice("none", "clean", "explore")}
 	c := &cobra.Command{
 		Use:   "up [--ros-args …]",
 		Short: "Run all the nodes live, in one process",
@@ -34,7 +34,8 @@ func newUp(rosArgs []string) *cobra.Command {
 page from which to watch and command them. It needs no ROS installation.
 
 With --robot sim or gazebo the nodes follow the simulator's /clock. With --robot
-external they follow the wall clock, and the robot's own drivers must offer scan,
+serial they drive the base on --port, and a lidar's driver must offer scan, unless
+the body is basic. With --robot external the robot's own drivers must offer scan,
 odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
 "wend clean".
 ` + rosArgsHelp,
@@ -43,6 +44,7 @@ odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
   wend up --world hotel
   wend up --listen :8080 --state home
   wend up --robot gazebo --gui --world my.sdf --dock 1,2,0
+  wend up --robot serial --port /dev/ttyUSB0 --camera rpicam
   wend up --robot external --ros-args -p enable_stamped_cmd_vel:=true`,
 		Args: noArguments,
 		RunE: func(c *cobra.Command, _ []string) error {
@@ -80,7 +82,7 @@ func (f *upFlags) run(ctx context.Context) error {
 
 func (f *upFlags) runOnce(ctx context.Context, uploads string) (next *lab.Plan, err error) {
 	live, err := ros.Open()
-	if errors.Is(err, ros.ErrNoMiddleware) && f.robot.chosen != "external" {
+	if errors.Is(err, ros.ErrNoMiddleware) && (f.simulated() || f.Serial && f.Body == stack.Basic) {
 		fmt.Fprintln(os.Stderr, "wend: ROS 2 cannot see these nodes:", err)
 		live, err = ros.NewLive(), nil
 	}
@@ -108,8 +110,10 @@ func (f *upFlags) runOnce(ctx context.Context, uploads string) (next *lab.Plan, 
 	return next, err
 }
 
+func (f *upFlags) simulated() bool { return f.robot.chosen == "sim" || f.robot.chosen == "gazebo" }
+
 func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
-	simulated := f.robot.chosen != "external"
+	simulated := f.simulated()
 	if err := f.parse(rosArgs, "-p", fmt.Sprint("use_sim_time:=", simulated)); err != nil {
 		return err
 	}
@@ -120,7 +124,11 @@ func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
 	if c.Flags().Changed("speed") {
 		f.Options.Parameters.Set("/**/simulator", "real_time_factor", f.speed)
 	}
-	switch {
+	switch f.Serial = f.robot.chosen == "serial"; {
+	case !f.Serial && f.portFlags != portFlags{}:
+		return errors.New("--port, --driver: these are for a physical base; add --robot serial")
+	case simulated && f.Camera:
+		return errors.New("--camera: a simulated robot has a camera of its own; leave it out")
 	case f.robot.chosen == "gazebo":
 		if c.Flags().Changed("speed") {
 			f.Options.Parameters.Set("/**/"+stack.Gazebo, "top_speed", f.speed)

@@ -20,6 +20,8 @@ const (
 	MapFrame  = "map"
 	OdomFrame = "odom"
 	BaseFrame = "base_footprint"
+	// BodyFrame is the frame of what has no place of its own on the robot.
+	BodyFrame = "base_link"
 )
 
 // Header stamps a message with the node's time.

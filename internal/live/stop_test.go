@@ -33,13 +33,13 @@ func TestTheWheelsBrakeWithinHalfASecond(t *testing.T) {
 		v.do(func(*ros.Task) {
 			ros.NewActionClient(v.node, "navigate_to_pose", nav2_msgs.NavigateToPose).Send(goal, nil)
 		})
-		v.await("driving", func() bool { return v.speed() > 0.45 })
+		v.await("driving", func() bool { return v.speed() > 0.33 })
 	}
 	expectBraking := func(cause string, act func()) {
 		t.Helper()
 		began := v.now()
 		act()
-		v.await("braking", func() bool { return v.speed() < 0.44 })
+		v.await("braking", func() bool { return v.speed() < 0.32 })
 		// The time is the simulator's, at which it measured the lower speed.
 		if took := v.now() - began; took > 500*time.Millisecond {
 			t.Errorf("%s: braking only after %v", cause, took)
@@ -49,7 +49,7 @@ func TestTheWheelsBrakeWithinHalfASecond(t *testing.T) {
 	underWay()
 	expectBraking("scans stop", func() { blind.Store(true) })
 	blind.Store(false)
-	v.await("driving on", func() bool { return v.speed() > 0.45 })
+	v.await("driving on", func() bool { return v.speed() > 0.33 })
 	expectBraking("the navigator is killed", r.nodes["navigator"].kill)
 }
 

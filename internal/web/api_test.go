@@ -82,7 +82,7 @@ func TestTheRobotBrakesWhenItsDriverIsGone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := startRobot(t, stack.Config{World: "empty", Dock: new(geom.NewPose(1, 2, 0))})
-			r.now()
+			r.await("the robot", func(s state) bool { return s.Robot != nil })
 			socket := r.dial("/api/drive")
 			tick := drive(t, socket, map[string]any{"forward": 1}, func() bool { return r.truth().Velocity.Linear < 0.24 })
 			// The simulator's time cannot run ahead of the wall's, so a busy machine does not fail this.
@@ -105,7 +105,7 @@ func TestTheRobotBrakesWhenItsDriverIsGone(t *testing.T) {
 func TestADriverOverridesTheMissionButNotTheReflexes(t *testing.T) {
 	t.Parallel()
 	r := startRobot(t, stack.Config{World: home}, "real_time_factor:=4")
-	r.now()
+	r.await("the robot", func(s state) bool { return s.Robot != nil })
 	r.expect(204, "POST", "/api/mission", `{"job": "clean"}`)
 	r.await("cleaning", func(s state) bool { return s.Mission.Cleaned > 0.3 })
 	first := r.dial("/api/drive")
@@ -217,7 +217,7 @@ func TestAStateFileOfVersionOne(t *testing.T) {
 func TestBadRequestsSayWhy(t *testing.T) {
 	t.Parallel()
 	r := startRobot(t, stack.Config{World: home})
-	r.now()
+	r.await("the robot", func(s state) bool { return s.Robot != nil })
 	const schedule = `{"days": ["mon"], "time": "09:00", "time_zone": "UTC", "enabled": true}`
 	for _, c := range []struct {
 		status               int

@@ -7,6 +7,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -277,4 +278,12 @@ func (p *page) shoot(name string) {
 		screen := map[bool]string{false: "desktop", true: "phone"}[p.phone]
 		must(p.t, os.WriteFile(filepath.Join(*shots, screen+"-"+name+"-"+scheme+".png"), picture, 0o600))
 	}
+}
+
+func (s state) near(x, y, within float64) bool {
+	return s.Robot != nil && math.Hypot(s.Robot.At[0]-x, s.Robot.At[1]-y) < within
+}
+
+func (c client) now() state {
+	return c.await("an answer", func(s state) bool { return s.Robot != nil })
 }

@@ -3,7 +3,6 @@ package web
 import (
 	"encoding/json"
 	"io"
-	"math"
 	"net/http"
 	"strings"
 	"sync"
@@ -108,10 +107,6 @@ type state struct {
 	}
 }
 
-func (s state) near(x, y, within float64) bool {
-	return s.Robot != nil && math.Hypot(s.Robot.At[0]-x, s.Robot.At[1]-y) < within
-}
-
 // stateSchema is that of the OpenAPI file, but takes no field that the file lacks.
 var stateSchema = sync.OnceValues(func() (*openapi3.Schema, error) {
 	spec, err := openapi3.NewLoader().LoadFromFile("../../nodes/dashboard/openapi.yaml")
@@ -158,8 +153,4 @@ func (c client) await(what string, holds func(state) bool) (s state) {
 		c.t.Errorf("%.400s", err)
 	}
 	return s
-}
-
-func (c client) now() state {
-	return c.await("an answer", func(s state) bool { return s.Robot != nil })
 }

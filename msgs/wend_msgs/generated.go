@@ -222,6 +222,7 @@ const (
 	RunMissionResultDockNotFound    string = "dock_not_found"
 	RunMissionResultDockNoCharge    string = "dock_no_charge"
 	RunMissionResultBatteryTooWeak  string = "battery_too_weak"
+	RunMissionResultBatteryLow      string = "battery_low"
 	RunMissionResultLost            string = "lost"
 	RunMissionResultBadOrder        string = "bad_order"
 	RunMissionResultNoWater         string = "no_water"

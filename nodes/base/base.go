@@ -24,8 +24,9 @@ import (
 type params struct {
 	drive.Body
 	wheels.Topics
+	sense.Fitted
 	CommandTimeout float64 `param:"command_timeout,live" range:"0.05 5" doc:"s after which a command lapses"`
-	ScanTimeout    float64 `param:"scan_timeout,live" range:"0.1 5" doc:"s without a scan after which the robot stops"`
+	ScanTimeout    float64 `param:"scan_timeout,live" range:"0.1 5" doc:"s without a scan, or without lidar a reading of each sonar, after which the robot stops"`
 	ScanTolerance  float64 `param:"scan_tolerance,live" range:"0 0.1" doc:"m by which noise may put a wall inside the robot's path"`
 	CreepSpeed     float64 `param:"creep_speed,live" range:"0 0.2" doc:"m/s at which the robot may close in on what it sees"`
 	KeepOff        float64 `param:"keep_off,live" range:"0 1" doc:"m short of what it sees at which the robot is down to that creep"`
@@ -84,7 +85,7 @@ func StartWithCliffSensors(n *ros.Node) error { return start(n, true) }
 
 func start(n *ros.Node, cliffSensors bool) error {
 	b := &base{node: n, params: params{
-		Body: drive.Vacuum(), CommandTimeout: 0.25, ScanTimeout: 0.35, ScanTolerance: 0.03, CreepSpeed: 0.05,
+		Body: drive.Vacuum(), Fitted: sense.Fitted{Lidar: true}, CommandTimeout: 0.25, ScanTimeout: 0.35, ScanTolerance: 0.03, CreepSpeed: 0.05,
 		NeedsCliff: cliffSensors, CliffTimeout: 0.1, CliffLead: 0.037, FloorWithin: 0.05, SonarStop: 0.2,
 	}}
 	if err := n.Declare(&b.params); err != nil {
@@ -118,6 +119,7 @@ func start(n *ros.Node, cliffSensors bool) error {
 		}
 		return faults.Fault{Name: faults.EmergencyStop, Stops: true, Message: "the emergency stop is on; release it once the robot is safe to move"}
 	})
+	faults.Report(n, b.blindFault)
 	b.locator.OnScan(convert.BaseFrame, b.see)
 	// Commands pass at once. The timer takes over when they pause.
 	n.Every(period, func() {
@@ -144,6 +146,14 @@ func (b *base) see(scan sense.Scan) {
 			b.near = append(b.near, p)
 		}
 	}
+}
+
+func (b *base) blindFault() faults.Fault {
+	if !b.Lidar || b.node.Now()-b.seeingUntil < 2*silenceLasts {
+		return faults.Fault{}
+	}
+	return faults.Fault{Name: "no_scan", Stops: true,
+		Message: "no scans come, so the robot will not drive; start the lidar's driver and run wend doctor, or use the body basic if there is no lidar"}
 }
 
 func (b *base) stoppingDistance(speed float64) float64 {

@@ -13,8 +13,6 @@ import (
 	"github.com/wend-robotics/wend/ros"
 )
 
-var sonars = [...]string{"front_left", "front", "front_right"}
-
 const (
 	// explained is how near, in metres, the lidar must show something for an echo to be no news.
 	explained = 0.12
@@ -25,6 +23,8 @@ const (
 	keptEchoes   = 60
 	echoLasts    = 30 * time.Second
 	startleLasts = 500 * time.Millisecond
+	// The basic build only guesses its motion, so it soon loses track of where an echo was.
+	guessLasts = time.Second
 
 	// A cable holds wheels that have been told to turn at snagSpeed, in m/s, for snagTime.
 	snagSpeed = 0.04
@@ -46,9 +46,14 @@ type unseen struct {
 }
 
 func (b *base) watchSonars() {
-	for _, name := range sonars {
+	var heardAt [len(sense.Sonars)]time.Duration
+	for i, name := range sense.Sonars {
 		suspected := false // a single reading may be a stray one
 		ros.Subscribe(b.node, "sonar/"+name, ros.SensorQoS(), func(m *sensor_msgs.Range) {
+			if !b.Lidar && !math.IsNaN(float64(m.Range)) {
+				heardAt[i] = b.node.Now()
+				b.seeingUntil = slices.Min(heardAt[:]) + ros.Seconds(b.ScanTimeout)
+			}
 			at, strange := b.locateEcho(m)
 			if strange && suspected {
 				b.hear(at, float64(m.Range))
@@ -77,6 +82,9 @@ func (b *base) shows(p geom.Point) bool {
 
 func (b *base) hear(at geom.Point, distance float64) {
 	u, e := &b.unseen, echo{at: b.pose.Global(at), until: b.node.Now() + echoLasts}
+	if !b.Lidar {
+		e.until = b.node.Now() + guessLasts
+	}
 	known := slices.ContainsFunc(u.echoes, func(old echo) bool { return old.startled && old.at.Dist(e.at) < familiar })
 	if e.startled = known || distance <= b.SonarStop; e.startled && !known {
 		u.heldUntil = b.node.Now() + startleLasts

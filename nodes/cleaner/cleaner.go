@@ -18,6 +18,7 @@ import (
 
 type params struct {
 	state.Params
+	sense.Fitted
 	Width       float64 `param:"cleaning_width" range:"0.1 1.2" doc:"m, side brushes included"`
 	Flow        float64 `param:"water.flow" range:"0.1 50" doc:"mL/s through the open valve"`
 	Dose        float64 `param:"water.dose,live" range:"0.1 100" doc:"mL/m² on hard floor"`
@@ -32,6 +33,8 @@ const (
 	requestLasts = 500 * time.Millisecond
 	// The pad is lifted if it would reach carpet within lookAhead seconds.
 	lookAhead = 0.15
+	// Without a map, the pad is known to have left a carpet this many of its widths after the sensors.
+	padTrails = 1.3
 	// A tank is dry below dryLevel, and has been filled above filledShare of its capacity.
 	dryLevel, filledShare = 0.5, 0.95
 	// longestDry is how long a pad that is down goes without a drop.
@@ -51,6 +54,7 @@ type cleaner struct {
 	request    wend_msgs.CleaningRequest
 	until      time.Duration
 	speed      float64
+	cleared    float64 // m driven since a sensor saw anything but hard floor
 	needsWater bool
 
 	sent               wend_msgs.CleaningCommand
@@ -60,7 +64,7 @@ type cleaner struct {
 
 // Start runs the node.
 func Start(n *ros.Node) (err error) {
-	c := &cleaner{node: n, params: params{Width: 0.30, Flow: 1, Dose: 3, CarpetBelow: 0.55, Boost: 1.6, DirtyAbove: 1.5}, drippedAt: -longestDry}
+	c := &cleaner{node: n, params: params{Fitted: sense.Fitted{Lidar: true}, Width: 0.30, Flow: 1, Dose: 3, CarpetBelow: 0.55, Boost: 1.6, DirtyAbove: 1.5}, drippedAt: -longestDry}
 	if err := n.Declare(&c.params); err != nil {
 		return err
 	}
@@ -95,6 +99,11 @@ func Start(n *ros.Node) (err error) {
 
 // work switches on what is needed, and nothing else. The valve opens for whole periods only.
 func (c *cleaner) work(onTheBeat bool) {
+	if c.floor.under() != wend_msgs.CleanerStatusHard {
+		c.cleared = 0
+	} else if onTheBeat {
+		c.cleared += c.speed * period.Seconds()
+	}
 	var command wend_msgs.CleaningCommand
 	asked := c.node.Now() < c.until
 	if asked && c.request.Vacuum {
@@ -102,9 +111,7 @@ func (c *cleaner) work(onTheBeat bool) {
 			command.Suction = float32(c.Boost)
 		}
 	}
-	if pose, err := c.locator.Pose(); asked && c.request.Mop && !c.needsWater && err == nil {
-		command.Mop = c.floor.takesWater(pose.Point) && c.floor.takesWater(pose.Ahead(lookAhead*c.speed))
-	}
+	command.Mop = asked && c.request.Mop && !c.needsWater && c.mayMop()
 	if command.Water = command.Mop && c.sent.Water; command.Mop && onTheBeat {
 		command.Water = c.drip()
 	}
@@ -112,6 +119,15 @@ func (c *cleaner) work(onTheBeat bool) {
 		c.sent = command
 		c.commands.Publish(&command)
 	}
+}
+
+// mayMop reports whether the pad is over hard floor, and will be for a moment.
+func (c *cleaner) mayMop() bool {
+	if !c.Lidar {
+		return c.cleared > padTrails*c.Width
+	}
+	pose, err := c.locator.Pose()
+	return err == nil && c.floor.takesWater(pose.Point) && c.floor.takesWater(pose.Ahead(lookAhead*c.speed))
 }
 
 // drip reports whether the floor that the pad has passed has earned a pulse of water.

@@ -101,7 +101,7 @@ func TestAScheduleStartsOnceWhateverTheClockDoes(t *testing.T) {
 }
 
 func TestNamesStayTextInASpreadsheet(t *testing.T) {
-	for name, want := range map[string]string{"hall": "hall", "a-b": "a-b", "=1+1": "'=1+1", " @x": "' @x", "a;=b": "a;'=b", "-1": "'-1"} {
+	for name, want := range map[string]string{"hall": "hall", "a-b": "a-b", "=1+1": "'=1+1", "\t@x": "'\t@x", "a;=b": "a;'=b", "-1": "'-1"} {
 		if got := asText(name); got != want {
 			t.Errorf("%q: got %q", name, got)
 		}

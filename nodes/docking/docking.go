@@ -62,6 +62,7 @@ type docking struct {
 
 	home             *geom.Pose
 	charging, bumped bool
+	hasDock          bool // by a beacon, or a battery that tells whether it charges
 	onBeacon         func(*wend_msgs.DockBeacon)
 }
 
@@ -78,10 +79,13 @@ func Start(n *ros.Node) (err error) {
 	d.navigate = ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
 	d.wheels = d.Advertise(n, "cmd_vel_dock")
 	d.homes = ros.Advertise[*geometry_msgs.PoseStamped](n, "dock_pose", ros.LatchedQoS())
-	ros.Subscribe(n, "battery_state", ros.SensorQoS(), func(m *sensor_msgs.BatteryState) { d.charging = sense.Charging(m) })
+	ros.Subscribe(n, "battery_state", ros.SensorQoS(), func(m *sensor_msgs.BatteryState) {
+		d.charging = sense.Charging(m)
+		d.hasDock = d.hasDock || m.PowerSupplyStatus != sensor_msgs.BatteryStatePowerSupplyStatusUnknown
+	})
 	ros.Subscribe(n, "bumper", ros.SensorQoS(), func(m *wend_msgs.Bumper) { d.bumped = m.Left || m.Right })
 	ros.Subscribe(n, "dock_beacon", ros.SensorQoS(), func(m *wend_msgs.DockBeacon) {
-		if d.onBeacon != nil {
+		if d.hasDock = true; d.onBeacon != nil {
 			d.onBeacon(m)
 		}
 	})
@@ -144,7 +148,7 @@ func (d *docking) begin(t *ros.Task) error {
 func (d *docking) undockRobot(t *ros.Task, _ *nav2_msgs.UndockRobotGoal, _ func(*nav2_msgs.UndockRobotFeedback),
 ) (*nav2_msgs.UndockRobotResult, error) {
 	err := d.begin(t)
-	if err == nil {
+	if err == nil && d.hasDock {
 		err = d.backOff(t, *d.home)
 	}
 	if err != nil {
@@ -187,18 +191,18 @@ func (d *docking) target(t *ros.Task, goal *nav2_msgs.DockRobotGoal) (geom.Pose,
 }
 
 // attempt tries once, and corrects dock if the beacon shows it elsewhere.
-// Without a beacon, the robot parks where the dock was.
+// Without a beacon, the robot drives to where the dock was. Without a dock, it parks there.
 func (d *docking) attempt(t *ros.Task, dock *geom.Pose, stage bool, report func(state uint16)) error {
+	if !d.hasDock {
+		return d.goTo(t, *dock)
+	}
 	if err := d.backOff(t, *dock); err != nil {
 		return err
 	}
 	if stage {
 		report(nav2_msgs.DockRobotFeedbackNavToStagingPose)
-		staging := convert.MapPoseMsg(d.node, geom.Pose{Point: dock.Ahead(-d.Staging), Yaw: dock.Yaw})
-		if result, err := d.navigate.Call(t, &nav2_msgs.NavigateToPoseGoal{Pose: staging}, nil); errors.Is(err, ros.ErrAborted) {
-			return fmt.Errorf("%w: %s", errNoStaging, result.ErrorMsg)
-		} else if err != nil {
-			return fmt.Errorf("%w: %w", errNoStaging, err)
+		if err := d.goTo(t, geom.Pose{Point: dock.Ahead(-d.Staging), Yaw: dock.Yaw}); err != nil {
+			return err
 		}
 	}
 	report(nav2_msgs.DockRobotFeedbackInitialPerception)
@@ -221,6 +225,16 @@ func (d *docking) attempt(t *ros.Task, dock *geom.Pose, stage bool, report func(
 		return errNoCharge
 	}
 	return errNoBeacon
+}
+
+func (d *docking) goTo(t *ros.Task, to geom.Pose) error {
+	result, err := d.navigate.Call(t, &nav2_msgs.NavigateToPoseGoal{Pose: convert.MapPoseMsg(d.node, to)}, nil)
+	if errors.Is(err, ros.ErrAborted) {
+		return fmt.Errorf("%w: %s", errNoStaging, result.ErrorMsg)
+	} else if err != nil {
+		return fmt.Errorf("%w: %w", errNoStaging, err)
+	}
+	return nil
 }
 
 func errorCode(err error) uint16 {

@@ -16,8 +16,13 @@ func (f dockFault) Unwrap() error { return f.fault }
 var errNoCharge = dockFault{fault{wend_msgs.RunMissionResultDockNoCharge,
 	"the dock gives no charge; check that it is plugged in and its contacts are clean"}}
 
+var errBatteryLow = dockFault{fault{wend_msgs.RunMissionResultBatteryLow, "the battery is low, and there is no dock; charge the robot and run again"}}
+
 // undock does nothing away from the dock, so there the state stays as it is.
 func (m *mission) undock(t *ros.Task) error {
+	if !m.Lidar {
+		return nil
+	}
 	if m.energy.Charging || m.status.State == wend_msgs.MissionStatusStarting {
 		m.enter(wend_msgs.MissionStatusUndocking)
 	}
@@ -31,7 +36,7 @@ func (m *mission) undock(t *ros.Task) error {
 }
 
 func (m *mission) dock(t *ros.Task) error {
-	if t.Err() != nil {
+	if t.Err() != nil || !m.Lidar {
 		return t.Err()
 	}
 	m.enter(wend_msgs.MissionStatusReturning)

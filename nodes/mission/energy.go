@@ -1,6 +1,7 @@
 package mission
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -64,6 +65,10 @@ func (m *mission) recharge(t *ros.Task, target float64) error {
 		if first || !m.energy.Charging {
 			if err := m.dock(t); err != nil {
 				return err
+			}
+			// A robot without a dock has only parked.
+			if err := t.Until(time.Second, func() bool { return m.hasCharged }); err != nil {
+				return cmp.Or(t.Err(), error(errBatteryLow))
 			}
 			if first {
 				m.status.Recharges++

@@ -15,6 +15,11 @@ const (
 	underWay = 0.4
 )
 
+var errNoLidar = fault{wend_msgs.RunMissionResultBadOrder,
+	"this robot has no lidar, so it cannot map, find a place or go home; it cleans by the strategy bounce, or by hand"}
+
+func isWhole(o wend_msgs.CleaningOrder) bool { return len(o.Rooms)+len(o.Zone)+len(o.Spots) == 0 }
+
 // explore reports whether there was anything to explore.
 func (m *mission) explore(t *ros.Task, resume bool) (found bool, err error) {
 	err = m.work(t, wend_msgs.MissionStatusExploring, func() (bool, error) {
@@ -57,7 +62,7 @@ func (m *mission) updateRooms(t *ros.Task) {
 func (m *mission) clean(t *ros.Task, order wend_msgs.CleaningOrder) error {
 	m.mopping = order.Mode != wend_msgs.CleaningOrderVacuum
 	defer func() { m.mopping = false }()
-	whole := len(order.Rooms)+len(order.Zone)+len(order.Spots) == 0
+	whole := isWhole(order)
 	goal := wend_msgs.CoverGoal{Order: order, Resume: m.memory.resumes(order), Remembered: m.memory.Mapped}
 	blind := order.Strategy == wend_msgs.CleaningOrderBounce
 	switch {

@@ -113,10 +113,12 @@ func (m *memory) resumes(o wend_msgs.CleaningOrder) bool {
 	return m.Unfinished != nil
 }
 
-// record adds a run that has ended. One that ends because the node closes stays unfinished.
+// record adds a run that has ended. One that ends because the node closes, or for a charge by hand, stays unfinished.
 func (m *memory) record(r wend_msgs.Run) {
-	if m.ShutDown = m.node.Closed(); !m.ShutDown {
+	if m.ShutDown = m.node.Closed() || r.Outcome == wend_msgs.RunMissionResultBatteryLow; !m.ShutDown {
 		m.Unfinished = nil
+	}
+	if !m.node.Closed() {
 		m.Runs = append(m.Runs[max(0, len(m.Runs)+1-keptRuns):], storedRun{
 			int64(r.Began.Sec), r.Job, newStoredOrder(r.Order), r.Outcome, r.Message, r.DurationS, r.CleanedM2, r.Recharges,
 		})

@@ -21,6 +21,7 @@ import (
 
 type params struct {
 	state.Params
+	sense.Fitted
 	ChargeMargin  float64 `param:"charge_margin,live" range:"1 10" doc:"on the charge that the work left is expected to need"`
 	Explore       bool    `param:"explore,live" doc:"look for floor that the map lacks; --map turns this off"`
 	Strategy      string  `param:"strategy,live" doc:"for an order that names none: cells, lanes, spiral or bounce"`
@@ -54,7 +55,8 @@ type mission struct {
 	slot      ros.Slot
 
 	energy       wend_msgs.EnergyStatus // zero if the robot reports no battery
-	mopping, dry bool                   // the job needs water; the tank has none
+	hasCharged   bool
+	mopping, dry bool // the job needs water; the tank has none
 	status       wend_msgs.MissionStatus
 	feedback     func(*wend_msgs.RunMissionFeedback)
 
@@ -70,7 +72,7 @@ type mission struct {
 func Start(n *ros.Node) (err error) {
 	m := &mission{
 		node: n, params: params{
-			ChargeMargin: 1.5, Explore: true, LostTimeout: 120, Autostart: noJob,
+			Fitted: sense.Fitted{Lidar: true}, ChargeMargin: 1.5, Explore: true, LostTimeout: 120, Autostart: noJob,
 			Strategy: wend_msgs.CleaningOrderCells, Mode: wend_msgs.CleaningOrderVacuum, RefillTimeout: 1800,
 		},
 		doubt: sense.NewDoubt(n), status: wend_msgs.MissionStatus{State: wend_msgs.MissionStatusIdle},
@@ -87,7 +89,7 @@ func Start(n *ros.Node) (err error) {
 		return err
 	}
 	ros.Subscribe(n, "energy_status", ros.LatchedQoS(), func(e *wend_msgs.EnergyStatus) {
-		if m.energy = *e; m.recalled() {
+		if m.energy, m.hasCharged = *e, m.hasCharged || e.Charging; m.recalled() {
 			m.interrupt()
 		}
 	})
@@ -142,6 +144,9 @@ func (m *mission) serve(t *ros.Task, goal *wend_msgs.RunMissionGoal, feedback fu
 	if !known {
 		err := fmt.Errorf("there is no job %q; ask for clean, explore or dock", goal.Job)
 		return &wend_msgs.RunMissionResult{Outcome: wend_msgs.RunMissionResultUnknownJob, Message: err.Error()}, err
+	}
+	if !m.Lidar && (goal.Job != wend_msgs.RunMissionGoalClean || order.Strategy != wend_msgs.CleaningOrderBounce || !isWhole(order)) {
+		job = func(*ros.Task) error { return errNoLidar }
 	}
 	if err := m.slot.Take(t); err != nil {
 		return &wend_msgs.RunMissionResult{Outcome: wend_msgs.RunMissionResultCanceled}, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wend-robotics/wend/internal/convert"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/simulated"
 	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
@@ -18,7 +19,10 @@ const (
 	odometryEvery = 3 // steps
 )
 
+type fitted = sense.Fitted
+
 type simulator struct {
+	hasLidar         bool
 	node             *ros.Node
 	sim              *sim.Simulation
 	params           sim.Params
@@ -34,8 +38,9 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simu
 	p := struct {
 		sim.Params
 		wheels.Topics
+		fitted
 		Camera bool `param:"camera" doc:"run the camera also while no viewer has asked for it on the topic wanted"`
-	}{Params: sim.Defaults()}
+	}{Params: sim.Defaults(), fitted: fitted{Lidar: true}}
 	if err := n.Declare(&p); err != nil {
 		return nil, err
 	}
@@ -44,8 +49,8 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simu
 		return nil, err
 	}
 	s := &simulator{
-		node: n, sim: place.Start(p.Params, n.Rand()), params: p.Params,
-		scanEvery: odometryEvery * int(math.Round(sim.StepRate/odometryEvery/p.Lidar.Rate)),
+		node: n, sim: place.Start(p.Params, n.Rand()), params: p.Params, hasLidar: p.fitted.Lidar,
+		scanEvery: odometryEvery * int(math.Round(sim.StepRate/odometryEvery/p.Params.Lidar.Rate)),
 		scan:      ros.Advertise[*sensor_msgs.LaserScan](n, "scan", ros.DefaultQoS()),
 		imu:       ros.Advertise[*sensor_msgs.Imu](n, "imu", ros.DefaultQoS()),
 	}
@@ -69,9 +74,9 @@ func (s *simulator) step() {
 	if s.steps++; s.steps%odometryEvery == 0 {
 		s.publishGyro()
 		pose, velocity := s.sim.Odometry()
-		s.hardware.PublishOdometry(s.node.ROSTime(), pose, velocity)
+		s.hardware.Odometry.Publish(s.node.ROSTime(), pose, velocity)
 	}
-	if s.steps%s.scanEvery == 0 {
+	if s.hasLidar && s.steps%s.scanEvery == 0 {
 		s.publishScan()
 	}
 }
@@ -79,7 +84,7 @@ func (s *simulator) step() {
 func (s *simulator) publishGyro() {
 	if rate, fitted := s.sim.Gyro(); fitted {
 		const notMeasured = -1
-		m := &sensor_msgs.Imu{Header: convert.Header(s.node, simulated.BodyFrame)}
+		m := &sensor_msgs.Imu{Header: convert.Header(s.node, convert.BodyFrame)}
 		m.Orientation.W, m.OrientationCovariance[0], m.LinearAccelerationCovariance[0] = 1, notMeasured, notMeasured
 		m.AngularVelocity.Z, m.AngularVelocityCovariance[8] = rate, s.params.Realistic.GyroNoise*s.params.Realistic.GyroNoise
 		s.imu.Publish(m)

@@ -47,7 +47,7 @@ func relay[M msgs.Message](b *Bridge, from, to string, convert func(gz.Message) 
 func (b *Bridge) count(m gz.Message) {
 	pose, velocity := odometry(m)
 	b.motion.Odometry, b.motion.Encoders = b.start.Compose(pose), velocity
-	b.hardware.PublishOdometry(m.Stamp(), b.motion.Odometry, velocity)
+	b.hardware.Odometry.Publish(m.Stamp(), b.motion.Odometry, velocity)
 }
 
 func (b *Bridge) touch(m gz.Message) {

@@ -13,7 +13,7 @@ import (
 	"github.com/wend-robotics/wend/ros"
 )
 
-// ZoneMargin, in metres, lets a cell that a zone only touches count as in it.
+// ZoneMargin is in metres. It lets a cell that a zone only touches count as in it.
 const ZoneMargin = 0.045
 
 // Map holds the latest map, with the hazards and the keep-out zones drawn in as

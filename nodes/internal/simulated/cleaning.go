@@ -41,14 +41,14 @@ func serveCleaning(n *ros.Node, s *sim.Simulation, commanded func()) {
 	if p.Dirt {
 		publisher, told := ros.Advertise[*wend_msgs.Dirt](n, "dirt", qos), 0.0
 		n.Every(dirtPeriod, func() {
-			publisher.Publish(&wend_msgs.Dirt{Header: convert.Header(n, BodyFrame), Grams: float32(s.PickedUp() - told)})
+			publisher.Publish(&wend_msgs.Dirt{Header: convert.Header(n, convert.BodyFrame), Grams: float32(s.PickedUp() - told)})
 			told = s.PickedUp()
 		})
 	}
 	if p.Water.Tank > 0 {
 		publisher := ros.Advertise[*wend_msgs.WaterTank](n, "water_tank", qos)
 		n.Every(tankPeriod, func() {
-			publisher.Publish(&wend_msgs.WaterTank{Header: convert.Header(n, BodyFrame), LevelMl: float32(s.Tank()), CapacityMl: float32(p.Water.Tank)})
+			publisher.Publish(&wend_msgs.WaterTank{Header: convert.Header(n, convert.BodyFrame), LevelMl: float32(s.Tank()), CapacityMl: float32(p.Water.Tank)})
 		})
 	}
 }

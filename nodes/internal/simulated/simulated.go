@@ -5,24 +5,16 @@ package simulated
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/wend-robotics/wend/internal/convert"
-	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
-	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
-	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
-	"github.com/wend-robotics/wend/ros/tf"
 	"github.com/wend-robotics/wend/sim"
 )
-
-// BodyFrame is the frame of what has no place of its own on the robot.
-const BodyFrame = "base_link"
 
 const (
 	// The hardware stops whatever it is not reminded of.
@@ -36,6 +28,8 @@ const (
 
 // Hardware connects a simulation to the hardware topics.
 type Hardware struct {
+	Odometry *wheels.Odometry
+
 	node    *ros.Node
 	sim     *sim.Simulation
 	params  sim.Params
@@ -45,9 +39,6 @@ type Hardware struct {
 
 	drivenAt, switchedAt time.Duration
 
-	frames  *tf.Broadcaster
-	odom    *ros.Publisher[*nav_msgs.Odometry]
-	joints  *ros.Publisher[*sensor_msgs.JointState]
 	battery *ros.Publisher[*sensor_msgs.BatteryState]
 	bumper  *ros.Publisher[*wend_msgs.Bumper]
 	beacon  *ros.Publisher[*wend_msgs.DockBeacon]
@@ -60,9 +51,7 @@ func New(n *ros.Node, s *sim.Simulation, topics wheels.Topics) (*Hardware, error
 	}
 	qos := ros.DefaultQoS()
 	h := &Hardware{
-		node: n, sim: s, params: s.Params(), frames: tf.NewBroadcaster(n),
-		odom:    ros.Advertise[*nav_msgs.Odometry](n, "odom", qos),
-		joints:  ros.Advertise[*sensor_msgs.JointState](n, "joint_states", qos),
+		node: n, sim: s, params: s.Params(), Odometry: wheels.NewOdometry(n),
 		battery: ros.Advertise[*sensor_msgs.BatteryState](n, "battery_state", qos),
 		bumper:  ros.Advertise[*wend_msgs.Bumper](n, "bumper", qos),
 		beacon:  ros.Advertise[*wend_msgs.DockBeacon](n, "dock_beacon", qos),
@@ -95,31 +84,15 @@ func (h *Hardware) Stepped() {
 
 	if left, right := h.sim.Bumper(); h.pressed != [2]bool{left, right} || h.steps%statusEvery == 0 {
 		h.pressed = [2]bool{left, right}
-		h.bumper.Publish(&wend_msgs.Bumper{Header: convert.Header(h.node, BodyFrame), Left: left, Right: right})
+		h.bumper.Publish(&wend_msgs.Bumper{Header: convert.Header(h.node, convert.BodyFrame), Left: left, Right: right})
 	}
 	if h.steps%beaconEvery == 0 {
 		h.publishBeacon()
 	}
 	if h.steps%statusEvery == 0 {
 		h.publishBattery(h.sim.State())
-		joints := &sensor_msgs.JointState{
-			Header: convert.Header(h.node, ""), Name: []string{"left_wheel_joint", "right_wheel_joint"},
-			Position: []float64{h.wheels[0], h.wheels[1]}, Velocity: []float64{leftSpeed / h.params.WheelRadius, rightSpeed / h.params.WheelRadius},
-		}
-		if h.params.AxleSpacing > 0 {
-			joints.Name = append(joints.Name, "rear_left_wheel_joint", "rear_right_wheel_joint")
-			joints.Position, joints.Velocity = slices.Repeat(joints.Position, 2), slices.Repeat(joints.Velocity, 2)
-		}
-		h.joints.Publish(joints)
+		h.Odometry.PublishJoints(h.wheels, [2]float64{leftSpeed / h.params.WheelRadius, rightSpeed / h.params.WheelRadius}, h.params.AxleSpacing > 0)
 	}
-}
-
-// PublishOdometry sends the message and the transform.
-func (h *Hardware) PublishOdometry(stamp time.Duration, pose geom.Pose, velocity drive.Twist) {
-	m := &nav_msgs.Odometry{Header: std_msgs.Header{Stamp: ros.Stamp(stamp), FrameID: convert.OdomFrame}, ChildFrameID: convert.BaseFrame}
-	m.Pose.Pose, m.Twist.Twist = convert.PoseMsg(pose), *convert.TwistMsg(velocity)
-	h.frames.Send(convert.TransformMsg(m.Header, convert.BaseFrame, pose))
-	h.odom.Publish(m)
 }
 
 func (h *Hardware) publishBeacon() {
@@ -141,7 +114,7 @@ func (h *Hardware) publishBattery(state sim.State) {
 	}
 	ampereHours := b.Capacity * b.Health / b.Voltage
 	h.battery.Publish(&sensor_msgs.BatteryState{
-		Header: convert.Header(h.node, BodyFrame), Present: true, PowerSupplyStatus: status,
+		Header: convert.Header(h.node, convert.BodyFrame), Present: true, PowerSupplyStatus: status,
 		Voltage: float32(b.Voltage), Current: float32(state.Power / b.Voltage), Temperature: float32(math.NaN()),
 		Charge: float32(state.Battery * ampereHours), Capacity: float32(ampereHours),
 		DesignCapacity: float32(b.Capacity / b.Voltage), Percentage: float32(state.Battery),

@@ -1,4 +1,4 @@
-// Package wheels sends and receives the cmd_vel topics, in either of their two types.
+// Package wheels sends and receives the cmd_vel topics, in either of their two types, and publishes odometry.
 package wheels
 
 import (

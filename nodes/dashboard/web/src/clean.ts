@@ -3,7 +3,7 @@
 import type { Order, Point } from "./api";
 import { button, element, onSubmit, write } from "./dom";
 import { roomAt } from "./home";
-import { state } from "./live";
+import { has, state, watch } from "./live";
 import { type Tool, use } from "./map";
 import { Picker } from "./picker";
 import { move } from "./status";
@@ -16,7 +16,7 @@ let zone: Point[] | undefined;
 let spot: Point | undefined;
 const picker = new Picker("clean-rooms", update);
 const form = onSubmit("panel-clean", (values) => {
-  const order: Order = { mode: values.get("mode") as string, strategy: values.get("strategy") as string, ...plan().where };
+  const order: Order = { mode: values.get("mode") as string, strategy: has("go") ? values.get("strategy") as string : "bounce", ...plan().where };
   return move("mission", { job: "clean", order });
 });
 const target = form.elements.namedItem("target") as RadioNodeList;
@@ -66,8 +66,9 @@ function plan(): { label: string; where: Order | undefined; tool: Tool } {
 function update(): void {
   const { label, where, tool } = plan();
   element("clean-rooms").hidden = target.value !== "rooms";
-  for (const id of ["start", "clean-mode", "clean-strategy"]) element(id).hidden = !label;
-  button("explore").hidden = !!state.rooms?.list.length;
+  for (const id of ["start", "clean-mode"]) element(id).hidden = !label;
+  element("clean-strategy").hidden = !label || !has("go");
+  button("explore").hidden = !!state.rooms?.list.length || !has("go");
   button("start").disabled = !where;
   write(element("start-label"), label);
   if (isOpen("clean")) use(tool);
@@ -76,3 +77,4 @@ function update(): void {
 form.onchange = update;
 button("explore").onclick = (): unknown => move("mission", { job: "explore" });
 onTab(update);
+watch(["features"], update);

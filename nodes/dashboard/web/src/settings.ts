@@ -7,11 +7,14 @@ const timeLapse = 20;
 const controls = [...document.querySelectorAll<HTMLInputElement | HTMLSelectElement>("[data-setting]")];
 const isSwitch = (control: HTMLElement): control is HTMLInputElement & { type: "checkbox" } => control.matches("[type=checkbox]");
 
+let edited: HTMLElement | undefined;
+
 function update(): void {
   for (const control of controls) {
     const value = state.settings?.[control.dataset["setting"] ?? ""];
     control.closest("label")?.toggleAttribute("hidden", value === undefined);
-    if (value === undefined) continue;
+    // What somebody is typing must not be overwritten.
+    if (value === undefined || edited === control) continue;
     if (control instanceof HTMLSelectElement && ![...control.options].some((option) => option.value === String(value))) {
       control.append(new Option(`${String(value)} times`, String(value)));
     }
@@ -21,10 +24,15 @@ function update(): void {
 }
 
 for (const control of controls) {
+  control.onfocus = (): void => { if (control.matches("[type=number]")) edited = control; };
+  control.onblur = (): void => { edited = undefined; };
   control.onchange = async (): Promise<void> => {
     const typed = Number.isNaN(Number(control.value)) ? control.value : Number(control.value);
     const value = isSwitch(control) ? (control.checked ? timeLapse : 1) : typed;
-    if (!await ask("PUT", `settings/${control.dataset["setting"] ?? ""}`, { value })) update();
+    if (!await ask("PUT", `settings/${control.dataset["setting"] ?? ""}`, { value })) {
+      edited = undefined;
+      update();
+    }
   };
 }
 

@@ -52,7 +52,7 @@ watch(["mission", "delivery", "battery", "water", "emergency_stop", "driven", "e
   button("pause").hidden = !busy || work() === "paused";
   button("resume").hidden = work() !== "paused";
   button("stop").hidden = !(busy && has("clean")) && !onErrand();
-  button("home").hidden = !has("clean") || (!busy && !!battery?.charging);
+  button("home").hidden = !has("clean") || !has("go") || (!busy && !!battery?.charging);
   const progress = find("progress", HTMLProgressElement);
   progress.hidden = !busy || mission?.job !== "clean";
   progress.value = mission?.progress ?? 0;

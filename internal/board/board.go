@@ -1,0 +1,142 @@
+// Package board talks to the controller of a physical base over a serial port.
+// It knows no ROS, starts no goroutine, and never waits.
+package board
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+)
+
+// The drivers.
+const (
+	Wend          = "wend"
+	ArduinoBridge = "ros_arduino_bridge"
+	Create2       = "create2"
+)
+
+// Sonars and FloorSensors name what a [Reading] has, in its order.
+var (
+	Sonars       = [...]string{"front_left", "front", "front_right"}
+	FloorSensors = [...]string{"left", "front_left", "front_right", "right"}
+)
+
+// Settings describe a base.
+type Settings struct {
+	Port          string  `param:"port" doc:"the serial device"`
+	Driver        string  `param:"driver" doc:"the base's protocol: wend, ros_arduino_bridge or create2"`
+	Baud          int     `param:"baud" range:"0 4000000" doc:"0 for the protocol's usual rate"`
+	Encoders      bool    `param:"fitted.encoders" doc:"false makes Wend's firmware assume that the wheels turn as told"`
+	CountsPerTurn float64 `param:"counts_per_turn" range:"0 20000" doc:"of a wheel; 0 for the driver's usual base"`
+	WheelDiameter float64 `param:"wheel_diameter" range:"0 1" doc:"m; 0 likewise"`
+	Track         float64 `param:"track" range:"0 2" doc:"m between the wheels as a turn shows it, skidding included; 0 likewise"`
+	FullSpeed     float64 `param:"full_speed" range:"0.1 3" doc:"m/s of a wheel at full duty"`
+	CliffBelow    float64 `param:"cliff_below" range:"0.02 1" doc:"reflectance under which there is no floor"`
+	CarpetBelow   float64 `param:"carpet_below" range:"0 1" doc:"reflectance under which the floor is carpet"`
+	CreepGap      float64 `param:"creep_gap" range:"0 0.2" doc:"m from an obstacle at which the firmware stops even a creep"`
+	Divider       float64 `param:"battery.divider" range:"1 50" doc:"volts at the battery for each at the pin"`
+	EmptyVolts    float64 `param:"battery.empty_volts" range:"1 100" doc:"V at level 0"`
+	FullVolts     float64 `param:"battery.full_volts" range:"1 100" doc:"V at level 1"`
+}
+
+// Defaults returns the settings of the cleaner in the build manual.
+func Defaults() Settings {
+	return Settings{
+		Port: "/dev/ttyACM0", Driver: Wend, Encoders: true, FullSpeed: 0.55, CliffBelow: 0.1, CarpetBelow: 0.55, CreepGap: 0.01,
+		Divider: 5, EmptyVolts: 13.2, FullVolts: 16.6,
+	}
+}
+
+// Order is what the base is to do.
+type Order struct {
+	Wheels              [2]float64 // m/s, left and right
+	Suction             float64    // share of the nominal power
+	Brushes, Mop, Water bool
+}
+
+// nominalSuction is the duty that leaves room for the boost on carpet.
+const nominalSuction = 0.625
+
+func (o Order) suctionDuty() float64 { return min(o.Suction*nominalSuction, 1) }
+
+func millimetres(metres float64) int16 {
+	return int16(math.Round(1000 * min(max(metres, -30), 30)))
+}
+
+// Reading is one report of the base. A slice is nil where the base has no such sensors.
+type Reading struct {
+	// Travel is how far each wheel has gone since the last reading, in metres, and Elapsed how long that took.
+	Travel  [2]float64
+	Elapsed time.Duration
+
+	Sonars      []float64 // m; NaN for a dead one, +Inf without an echo
+	Reflectance []float64
+	Drops       []bool
+	Bumper      []bool // left and right
+	Battery     *Battery
+	Halted      bool // by a reflex of its own
+
+	counts [2]uint16
+	uptime time.Duration // 0 if the base does not tell
+}
+
+// Battery has NaN for what the base does not measure.
+type Battery struct {
+	Volts, Amps, Level float64
+	OnCharger          bool
+}
+
+// driver is one protocol, for the life of one connection.
+type driver interface {
+	// parse takes the next bytes. An error means a base that answers, but cannot be used.
+	parse(data []byte) ([]Reading, error)
+	// command returns the bytes to send now. It also begins the conversation.
+	command(now time.Duration, o Order) []byte
+	// farewell leaves the base at rest.
+	farewell() []byte
+}
+
+// kind is what is known of a protocol and the base that usually speaks it.
+type kind struct {
+	usual  Settings
+	advice string // for a base that says nothing
+	start  func(*Settings) driver
+}
+
+var kinds = map[string]kind{
+	Wend: {
+		Settings{Baud: 115200, CountsPerTurn: 748, WheelDiameter: 0.07, Track: 0.235},
+		"flash Wend's firmware", func(s *Settings) driver { return &wend{Settings: s} },
+	},
+	ArduinoBridge: {
+		Settings{Baud: 57600},
+		"flash ROSArduinoBridge", func(s *Settings) driver { return &arduinoBridge{Settings: s} },
+	},
+	Create2: {
+		Settings{Baud: 115200, CountsPerTurn: 508.8, WheelDiameter: 0.072, Track: 0.235},
+		"press Clean to wake the robot", func(*Settings) driver { return &create{} },
+	},
+}
+
+// Complete returns the settings with each 0 replaced by the driver's usual value.
+func (s Settings) Complete() (Settings, error) {
+	s.Driver = strings.ToLower(s.Driver)
+	k, known := kinds[s.Driver]
+	s.Baud, s.CountsPerTurn = cmp.Or(s.Baud, k.usual.Baud), cmp.Or(s.CountsPerTurn, k.usual.CountsPerTurn)
+	s.WheelDiameter, s.Track = cmp.Or(s.WheelDiameter, k.usual.WheelDiameter), cmp.Or(s.Track, k.usual.Track)
+	switch {
+	case !known:
+		return s, fmt.Errorf("driver: there is no %.40q; use %s, %s or %s", s.Driver, Wend, ArduinoBridge, Create2)
+	case s.CountsPerTurn == 0 || s.WheelDiameter == 0 || s.Track == 0:
+		return s, fmt.Errorf("the driver %s needs your base's counts_per_turn, wheel_diameter and track; set those parameters", s.Driver)
+	case s.countsPerMetre() < 100 || s.countsPerMetre() > math.MaxUint16:
+		return s, fmt.Errorf("counts_per_turn and wheel_diameter give %.0f counts a metre, and 100 to 65,535 can be used; the diameter is in metres", s.countsPerMetre())
+	case s.FullVolts <= s.EmptyVolts:
+		return s, fmt.Errorf("battery.full_volts: must be above battery.empty_volts, which is %g", s.EmptyVolts)
+	}
+	return s, nil
+}
+
+func (s Settings) countsPerMetre() float64 { return s.CountsPerTurn / (math.Pi * s.WheelDiameter) }

@@ -1,0 +1,150 @@
+package board
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"go.bug.st/serial"
+)
+
+// PollPeriod is how often [Link.Exchange] is to be called.
+const PollPeriod = 5 * time.Millisecond
+
+const (
+	// Opening the port resets an Arduino, whose bootloader then takes two seconds.
+	bootPatience = 4 * time.Second
+	patience     = time.Second
+	retryPause   = 250 * time.Millisecond
+)
+
+// Link keeps a connection to a base, through any number of unpluggings.
+type Link struct {
+	// Settings other than the port, its rate and the driver may be changed at any time.
+	Settings
+	// Problem says why the base cannot be used, and what to do. It is nil from a reading until the next problem.
+	Problem error
+
+	port     serial.Port
+	driver   driver
+	odometer odometer
+	deadline time.Duration // for the next reading, or without a port for the next try
+	answered bool
+	garbled  bool
+	refusal  error
+	buffer   [4096]byte
+}
+
+// NewLink opens nothing yet.
+func NewLink(s Settings) (*Link, error) {
+	s, err := s.Complete()
+	return &Link{Settings: s}, err
+}
+
+// Exchange returns what the base has reported since the last call, and passes it an order.
+func (l *Link) Exchange(now time.Duration, o Order) []Reading {
+	if l.port == nil {
+		if now >= l.deadline {
+			l.open(now)
+		}
+		return nil
+	}
+	n, err := l.port.Read(l.buffer[:])
+	readings := l.take(now, l.buffer[:n])
+	if data := l.driver.command(now, o); err == nil && data != nil {
+		_, err = l.port.Write(data)
+	}
+	if err != nil {
+		l.fail(now, errors.New("the connection is lost; plug the cable in again"))
+	} else if now > l.deadline {
+		l.fail(now, l.explainSilence())
+	}
+	return readings
+}
+
+func (l *Link) take(now time.Duration, data []byte) (readings []Reading) {
+	all, refusal := l.driver.parse(data)
+	l.garbled, l.refusal = l.garbled || len(data) > 0, cmp.Or(refusal, l.refusal)
+	for _, r := range all {
+		if l.odometer.measure(now, &r, l.countsPerMetre()) {
+			readings = append(readings, r)
+			l.Problem, l.answered, l.deadline = nil, true, now+patience
+		}
+	}
+	return readings
+}
+
+func (l *Link) open(now time.Duration) {
+	port, err := serial.Open(l.Port, &serial.Mode{BaudRate: l.Baud})
+	if err != nil {
+		l.fail(now, l.explainRefusal(err))
+		return
+	}
+	*l = Link{
+		Settings: l.Settings, Problem: l.Problem, port: port, deadline: now + bootPatience,
+		driver: kinds[l.Driver].start(&l.Settings),
+	}
+	if err := errors.Join(port.SetReadTimeout(0), port.ResetInputBuffer()); err != nil {
+		l.fail(now, err)
+	}
+}
+
+func (l *Link) fail(now time.Duration, err error) {
+	if l.port != nil {
+		_ = l.port.ResetOutputBuffer() // or closing would wait for a base that takes nothing
+		l.Close()
+	}
+	l.Problem, l.deadline = fmt.Errorf("%s: %w", l.Port, err), now+retryPause
+}
+
+// Close leaves the base at rest, if it can still be reached.
+func (l *Link) Close() {
+	if l.port != nil {
+		_, _ = l.port.Write(l.driver.farewell())
+		_ = l.port.Close()
+		l.port = nil
+	}
+}
+
+func (l *Link) explainSilence() error {
+	switch {
+	case l.answered:
+		return errors.New("the base has fallen silent; check its cable and its supply")
+	case l.refusal != nil:
+		return l.refusal
+	case l.garbled:
+		return fmt.Errorf("what comes is not the protocol %s at %d baud; set baud to the firmware's rate, which is usually %d, or choose another driver",
+			l.Driver, l.Baud, kinds[l.Driver].usual.Baud)
+	}
+	return fmt.Errorf("nothing answers at %d baud; check that this is the base's port and its baud rate, and %s", l.Baud, kinds[l.Driver].advice)
+}
+
+func (l *Link) explainRefusal(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.New("there is no such port; plug the base in, or set port to its device" + others())
+	}
+	if refused, ok := errors.AsType[*serial.PortError](err); ok {
+		switch refused.Code() {
+		case serial.PermissionDenied:
+			return errors.New(`you may not use this port; run "sudo usermod -aG dialout $USER", and log in again`)
+		case serial.PortBusy:
+			return errors.New("another program has this port; close the serial monitor, or the other Wend")
+		case serial.InvalidSerialPort:
+			return fmt.Errorf("this is no serial port, or it cannot do %d baud; set port to the base's device%s", l.Baud, others())
+		}
+	}
+	return fmt.Errorf("%w; set port to the base's device", err)
+}
+
+// others names the ports that there are.
+func others() string {
+	ports, _ := filepath.Glob("/dev/tty[AU][CS][MB]*") // ACM and USB
+	if len(ports) == 0 {
+		return ""
+	}
+	return ", such as " + strings.Join(ports, " or ")
+}

@@ -1,0 +1,128 @@
+package serial
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/board"
+	"github.com/wend-robotics/wend/internal/convert"
+	"github.com/wend-robotics/wend/msgs/sensor_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/ranges"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const (
+	// Each sonar pings once in sonarPeriod.
+	sonarPeriod  = 60 * time.Millisecond
+	statusPeriod = 200 * time.Millisecond
+	// The battery's voltage dips under load, so its level follows a mean over voltsMemory.
+	voltsMemory = 20 * time.Second
+	// An HC-SR04's, in radians and metres.
+	sonarSpread, sonarRange = 0.26, 3
+)
+
+// sensors publishes those that the base has.
+type sensors struct {
+	board.Settings
+	node    *ros.Node
+	locator *sense.Locator
+
+	sonars      []func(metres float64)
+	cliffs      []func(drop bool)
+	reflectance *ros.Publisher[*wend_msgs.FloorReflectance]
+	bumper      *ros.Publisher[*wend_msgs.Bumper]
+	battery     *ros.Publisher[*sensor_msgs.BatteryState]
+
+	sonarsDue, statusDue time.Duration
+	pressed              []bool
+	volts                float64
+	hasCharged           bool
+}
+
+func newSensors(n *ros.Node, settings board.Settings) *sensors {
+	s := &sensors{
+		Settings: settings, node: n, locator: sense.NewLocator(n),
+		reflectance: ros.Advertise[*wend_msgs.FloorReflectance](n, "floor_reflectance", ros.DefaultQoS()),
+		bumper:      ros.Advertise[*wend_msgs.Bumper](n, "bumper", ros.DefaultQoS()),
+		battery:     ros.Advertise[*sensor_msgs.BatteryState](n, "battery_state", ros.DefaultQoS()),
+	}
+	for _, name := range board.Sonars {
+		s.sonars = append(s.sonars, ranges.Sonar(n, name, sonarSpread, sonarRange))
+	}
+	for _, name := range board.FloorSensors {
+		s.cliffs = append(s.cliffs, ranges.Cliff(n, name))
+	}
+	return s
+}
+
+// due reports whether a period is over, and begins the next.
+func (s *sensors) due(at *time.Duration, period time.Duration) bool {
+	if s.node.Now() < *at {
+		return false
+	}
+	*at = s.node.Now() + period - board.PollPeriod
+	return true
+}
+
+func (s *sensors) publish(r board.Reading) {
+	for i, drop := range r.Drops {
+		s.cliffs[i](drop)
+	}
+	if s.due(&s.sonarsDue, sonarPeriod) {
+		for i, distance := range r.Sonars {
+			s.sonars[i](distance)
+		}
+		s.publishReflectance(r.Reflectance)
+	}
+	status := s.due(&s.statusDue, statusPeriod)
+	if r.Bumper != nil && (status || !slices.Equal(r.Bumper, s.pressed)) {
+		s.pressed = r.Bumper
+		s.bumper.Publish(&wend_msgs.Bumper{Header: convert.Header(s.node, convert.BodyFrame), Left: r.Bumper[0], Right: r.Bumper[1]})
+	}
+	if r.Battery != nil && status {
+		s.publishBattery(*r.Battery)
+	}
+}
+
+// publishReflectance takes the sensors' places from the robot's description.
+func (s *sensors) publishReflectance(values []float64) {
+	m := &wend_msgs.FloorReflectance{Header: convert.Header(s.node, convert.BaseFrame)}
+	for i, value := range values {
+		mount, err := s.locator.Mount("cliff_" + board.FloorSensors[i])
+		if err != nil {
+			return
+		}
+		m.Sensors, m.Reflectance = append(m.Sensors, convert.PointMsg(mount.Point)), append(m.Reflectance, float32(value))
+	}
+	if values != nil {
+		s.reflectance.Publish(m)
+	}
+}
+
+func (s *sensors) publishBattery(b board.Battery) {
+	if s.volts == 0 {
+		s.volts = b.Volts
+	}
+	if s.volts += (b.Volts - s.volts) * statusPeriod.Seconds() / voltsMemory.Seconds(); math.IsNaN(b.Level) {
+		b.Level = min(max((s.volts-s.EmptyVolts)/(s.FullVolts-s.EmptyVolts), 0), 1)
+	}
+	// Until a charger has been seen, the base may be one that has no dock.
+	status := sensor_msgs.BatteryStatePowerSupplyStatusUnknown
+	switch s.hasCharged = s.hasCharged || b.OnCharger; {
+	case b.OnCharger && b.Level > 0.99:
+		status = sensor_msgs.BatteryStatePowerSupplyStatusFull
+	case b.OnCharger:
+		status = sensor_msgs.BatteryStatePowerSupplyStatusCharging
+	case s.hasCharged:
+		status = sensor_msgs.BatteryStatePowerSupplyStatusDischarging
+	}
+	unknown := float32(math.NaN())
+	s.battery.Publish(&sensor_msgs.BatteryState{
+		Header: convert.Header(s.node, convert.BodyFrame), Present: true, PowerSupplyStatus: status,
+		Voltage: float32(b.Volts), Current: float32(b.Amps), Percentage: float32(b.Level),
+		Temperature: unknown, Charge: unknown, Capacity: unknown, DesignCapacity: unknown,
+	})
+}

@@ -1,0 +1,9 @@
+package sense
+
+// Sonars names the topics under sonar/, from left to right.
+var Sonars = [...]string{"front_left", "front", "front_right"}
+
+// Fitted is the parameter by which the nodes know the basic build.
+type Fitted struct {
+	Lidar bool `param:"fitted.lidar" doc:"false for the basic build, which has only its sonars to go by"`
+}
