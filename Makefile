@@ -16,7 +16,7 @@ GO         = scripts/go-for $(TRANSPORT)
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build install packages gazebo test quick test-web test-firmware test-ros firmware flash emulator lint accept bench generate
+.PHONY: run build install packages gazebo test quick test-web test-firmware test-ros test-dist dist firmware flash emulator lint accept bench generate
 
 run: build ## Clean the built-in flat; ARGS adds flags
 	$(BIN) clean $(ARGS)
@@ -26,6 +26,9 @@ build:
 
 install: build ## The program, and the ROS 2 package wend
 	scripts/install '$(BIN)' '$(PREFIX)'
+
+dist: ## Archives for amd64 and arm64, in bin/dist
+	scripts/dist
 
 packages:
 	scripts/need pkg-config g++ cyclonedds-dev libfastrtps-dev
@@ -61,6 +64,9 @@ test-web: ## The page in Chromium; ARGS='-shots DIR' keeps screenshots
 
 test-firmware: emulator ## The firmware's images in simavr
 	go test -tags firmware -count 1 ./internal/emulator
+
+test-dist: dist ## The archives under qemu, and an installation from a clone
+	scripts/test-dist
 
 test-ros: packages gazebo ## Against the ROS 2 Jazzy that is sourced
 	scripts/test-ros $(TRANSPORT) $(ARGS)
