@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/wend-robotics/wend/nav/geom"
-	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/sim/world"
 )
 
@@ -61,13 +60,17 @@ func (s *Simulation) facesAlong(from, ray geom.Point) (faces []face) {
 		}
 	}
 	scene, tallest := &s.scene, 0.0
-	walk := scene.tangible.Ray(from, direction)
-	for distance, before := 0.0, walk.Index; distance < limit && tallest < wallHeight; distance, before = nextCell(&walk) {
-		if !scene.tangible.Cells[walk.Index] {
+	before := -1
+	for i, distance := range scene.tangible.Ray(from, direction) {
+		if distance >= limit || tallest >= wallHeight {
+			break
+		}
+		sideways := i-before == 1 || before-i == 1
+		if before = i; !scene.tangible.Cells[i] {
 			continue
 		}
-		f := scene.faceOf(walk.Index)
-		if f.depth, f.light = distance/ray.Len(), 1; walk.Index-before == 1 || before-walk.Index == 1 {
+		f := scene.faceOf(i)
+		if f.depth, f.light = distance/ray.Len(), 1; sideways {
 			f.light = 0.84
 		}
 		if f.height > tallest {
@@ -78,11 +81,6 @@ func (s *Simulation) facesAlong(from, ray geom.Point) (faces []face) {
 		faces = append(faces, last)
 	}
 	return faces
-}
-
-func nextCell(r *grid.Ray) (distance float64, before int) {
-	before = r.Index
-	return r.Step(), before
 }
 
 func (s *scene) faceOf(cell int) face {

@@ -85,7 +85,7 @@ func (s *Simulation) Sonar(bearing float64) float64 {
 	}
 	direction, turn := geom.Polar(1, pose.Yaw-SonarSpread/2), geom.Polar(1, SonarSpread/(rays-1))
 	for range rays {
-		nearest, direction = min(nearest, s.cast(s.scene.audible, from, direction, min(nearest, SonarRange))), direction.Turn(turn)
+		nearest, direction = min(nearest, s.cast(s.scene.sonar, from, direction, min(nearest, SonarRange))), direction.Turn(turn)
 	}
 	return nearest + noise*s.random.NormFloat64()
 }

@@ -116,7 +116,7 @@ func (s *Simulation) sweep() []float32 {
 			_, share := math.Modf(at)
 			pose = geom.Pose{Point: pose.Lerp(next.Point, share), Yaw: pose.Yaw + share*geom.Wrap(next.Yaw-pose.Yaw)}
 		}
-		distance := s.cast(s.scene.solid, pose.Point, geom.Polar(1, pose.Yaw-math.Pi+2*math.Pi*float64(i)/float64(f.Rays)), lidar.Range)
+		distance := s.cast(s.scene.lidar, pose.Point, geom.Polar(1, pose.Yaw-math.Pi+2*math.Pi*float64(i)/float64(f.Rays)), lidar.Range)
 		if math.IsInf(distance, 1) || f.random.Float64() < f.DropOuts {
 			ranges[i] = float32(math.Inf(1))
 			continue

@@ -14,6 +14,7 @@ type scene struct {
 	walls, fixed grid.Mask
 	// What the lidar, the sonars and the body meet.
 	solid, audible, tangible grid.Mask
+	lidar, sonar             openness // of the first two
 	silent, blind            [len(world.CliffSensors)]bool
 	placed                   []world.Shape
 	dock                     geom.Pose
@@ -70,6 +71,10 @@ func (s *scene) furnish(placed []world.Shape) {
 	s.audible = with(with(s.solid, s.Glass, func(world.Shape) bool { return true }), low,
 		func(shape world.Shape) bool { return shape.IsLow() && shape.Height >= lowestEcho })
 	s.tangible = with(s.audible, low, func(shape world.Shape) bool { return shape.IsLow() && shape.Height < lowestEcho })
+	s.lidar = newOpenness(s.solid)
+	if s.sonar = s.lidar; &s.audible.Cells[0] != &s.solid.Cells[0] {
+		s.sonar = newOpenness(s.audible)
+	}
 }
 
 // with returns a mask and those of the shapes that count: the mask itself if none does.

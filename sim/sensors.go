@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/wend-robotics/wend/nav/geom"
-	"github.com/wend-robotics/wend/nav/grid"
 )
 
 const (
@@ -23,27 +22,20 @@ func (s *Simulation) Scan() []float32 {
 	ranges := make([]float32, lidar.Rays)
 	direction, turn := geom.Polar(1, pose.Yaw-math.Pi), geom.Polar(1, 2*math.Pi/float64(lidar.Rays))
 	for i := range ranges {
-		ranges[i] = float32(s.cast(s.scene.solid, pose.Point, direction, lidar.Range) + lidar.Noise*s.random.NormFloat64())
+		ranges[i] = float32(s.cast(s.scene.lidar, pose.Point, direction, lidar.Range) + lidar.Noise*s.random.NormFloat64())
 		direction = geom.Point{X: direction.X*turn.X - direction.Y*turn.Y, Y: direction.X*turn.Y + direction.Y*turn.X}
 	}
 	return ranges
 }
 
-// cast needs no bounds check, since the world's border is solid.
-func (s *Simulation) cast(among grid.Mask, from, direction geom.Point, limit float64) float64 {
+func (s *Simulation) cast(among openness, from, direction geom.Point, limit float64) float64 {
 	nearest := math.Inf(1)
 	for _, o := range s.obstacles {
 		if distance := o.cast(from, direction); distance <= limit {
 			nearest, limit = distance, distance
 		}
 	}
-	solid, ray := among.Cells, among.Ray(from, direction)
-	for distance := 0.0; distance <= limit; distance = ray.Step() {
-		if solid[ray.Index] {
-			return distance
-		}
-	}
-	return nearest
+	return min(nearest, among.cast(from, direction, limit))
 }
 
 // Bumper returns the two switches of the bumper, which covers the front half.
@@ -65,7 +57,7 @@ func (s *Simulation) Beacon() (dock geom.Pose, seen bool) {
 	}
 	toLamp := dock.Ahead(s.params.Radius / 2).Sub(robot.Point)
 	if math.Abs(geom.Wrap(toLamp.Angle()-dock.Yaw)) > beaconSpread ||
-		s.cast(s.scene.solid, robot.Point, geom.Polar(1, toLamp.Angle()), toLamp.Len()) < toLamp.Len() {
+		s.cast(s.scene.lidar, robot.Point, geom.Polar(1, toLamp.Angle()), toLamp.Len()) < toLamp.Len() {
 		return geom.Pose{}, false
 	}
 	noise := func() float64 { return p.BeaconNoise * s.random.NormFloat64() }

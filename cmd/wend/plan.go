@@ -19,7 +19,7 @@ func newPlan() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "plan --map M --scen S",
 		Short: "Print the length of the shortest path for each query of a benchmark",
-		Long: `Runs the navigator's A* on a Moving AI benchmark, and prints one line a query:
+		Long: `Runs the navigator's search on a Moving AI benchmark, and prints one line a query:
 the length of the shortest path in cells, or "inf" if there is none. Moves are
 8-connected, diagonals cost √2, and corners are not cut.`,
 		Example: "  wend plan --map arena2.map --scen arena2.map.scen",
@@ -44,13 +44,14 @@ func plan(mapPath, scenarioPath string) error {
 		return err
 	}
 	lines, workers := make([]string, len(queries)), runtime.GOMAXPROCS(0)
+	uniform := search.NewUniform(m)
 	var all sync.WaitGroup
 	for first := range workers {
 		all.Go(func() {
 			var s search.Searcher
 			for i := first; i < len(queries); i += workers {
 				lines[i] = "inf"
-				if found, ok := s.Between(m, m.Index(queries[i].Start), m.Index(queries[i].Goal), math.Inf(1)); ok {
+				if found, ok := s.Across(uniform, m.Index(queries[i].Start), m.Index(queries[i].Goal), math.Inf(1)); ok {
 					lines[i] = fmt.Sprintf("%.8f", found.Cost)
 				}
 			}

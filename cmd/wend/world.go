@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -19,12 +18,7 @@ func newWorld() *cobra.Command {
 		Short:   "Print a world as SDF, for Gazebo",
 		Long:    "Prints a built-in world, a world file, a map, a picture or a building as an SDF world, without a robot.",
 		Example: "  wend world sdf plan.png > plan.sdf",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("name one world, as in: wend world sdf flat")
-			}
-			return nil
-		},
+		Args:    oneWorld,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if site.IsBuilding(args[0]) {
 				return printBuilding(args[0])
@@ -40,8 +34,8 @@ func newWorld() *cobra.Command {
 		},
 	}
 	addPlanFlags(convert, &opts.Resolution, &opts.Dock)
-	c := &cobra.Command{Use: "world", Short: "Convert worlds", Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error { return c.Help() }}
-	c.AddCommand(convert)
+	c := &cobra.Command{Use: "world", Short: "Check, generate and convert worlds", Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error { return c.Help() }}
+	c.AddCommand(newCheck(), newGenerate(), convert)
 	return c
 }
 
@@ -54,4 +48,11 @@ func printBuilding(name string) error {
 	text, err := sdf.Building(s)
 	fmt.Print(text)
 	return err
+}
+
+func oneWorld(c *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("name one world, as in: %s flat", c.CommandPath())
+	}
+	return nil
 }

@@ -97,7 +97,8 @@ func TestTheWaitDecidesBetweenLifts(t *testing.T) {
 	for want, waits := range map[int][]float64{0: {60, 0}, 1: {80, 0}, -1: {math.Inf(1), math.Inf(1)}} {
 		pace := building.Pace{Speed: 1, Waits: waits, Storey: 3}
 		route, found := g.Route(from.Spot, to.Spot, pace)
-		if found != (want >= 0) || found && (route.Legs[0].Lift != want || math.Abs(route.Seconds-g.Times(from.Spot, []building.Spot{to.Spot}, pace)[0]) > 1e-6) {
+		seconds := g.Times(from.Spot, []building.Spot{to.Spot}, pace)[0] // on a finer grid
+		if found != (want >= 0) || found && (route.Legs[0].Lift != want || math.Abs(route.Seconds-seconds) > 1) || found == math.IsInf(seconds, 1) {
 			t.Errorf("with waits of %v: %.1f s, found %v", waits, route.Seconds, found)
 		}
 	}

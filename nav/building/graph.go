@@ -7,6 +7,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/search"
 	"github.com/wend-robotics/wend/nav/space"
 )
 
@@ -23,8 +24,10 @@ type Graph struct {
 }
 
 type lattice struct {
-	grid.Grid[int32]              // one more than the index of each cell's node
-	space            *space.Space // nil in the cell model
+	grid.Grid[int32] // one more than the index of each cell's node
+	// Both are nil in the cell model.
+	space *space.Space
+	open  *search.Uniform // the nodes of the space at which the robot fits
 }
 
 type node struct {
@@ -60,8 +63,9 @@ func Cells(b *Building, side float64) *Graph {
 func Drivable(b *Building, radius float64, margins space.Margins) *Graph {
 	g := &Graph{Building: b, diagonal: true}
 	for floor, f := range b.Floors {
-		l := lattice{grid.New[int32](grid.Covering(f.Map.Origin, f.Map.Corner(), min(driveCell, radius))), space.New(radius, margins)}
+		l := lattice{Grid: grid.New[int32](grid.Covering(f.Map.Origin, f.Map.Corner(), min(driveCell, radius))), space: space.New(radius, margins)}
 		l.space.Update(f.Map, nil)
+		l.open = l.space.Passable()
 		fine, least := l.space.Nodes(), float32(l.space.Least())
 		for i, clearance := range fine.Cells {
 			if clearance < least {

@@ -57,20 +57,6 @@ func (g *Graph) Route(from, to Spot, p Pace) (Route, bool) {
 	return Route{legs, visits[goal].seconds}, true
 }
 
-// Times returns the seconds to each of many spots, or infinity.
-func (g *Graph) Times(from Spot, to []Spot, p Pace) []float64 {
-	times := slices.Repeat([]float64{math.Inf(1)}, len(to))
-	if start := g.nodeAt(from); start >= 0 {
-		visits := g.search(start, p, func(int) float64 { return 0 }, func(int) bool { return false })
-		for i, s := range to {
-			if n := g.nodeAt(s); n >= 0 && visits[n].reached {
-				times[i] = visits[n].seconds
-			}
-		}
-	}
-	return times
-}
-
 // estimate never exceeds the time to the goal: straight there, or straight to a lift and straight on from one.
 func (g *Graph) estimate(goal int, p Pace) func(int) float64 {
 	straight := func(a, b int) float64 {

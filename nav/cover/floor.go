@@ -2,6 +2,7 @@ package cover
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -52,10 +53,20 @@ func (f *Floor) easyFloor() grid.Mask {
 	easy, cleanable := roomy(f.ways), roomy(f.Space)
 	grid.Keep(easy, f.passable, true)
 	floor := grid.New[bool](f.Dirty.Layout)
+	nodes := grid.New[bool](easy.Layout)
 	for _, node := range grid.LargestPatch(easy) {
-		if cleanable.Cells[node] {
-			floor.FillDisc(easy.Point(node), f.Width/2, true)
+		nodes.Cells[node] = cleanable.Cells[node]
+	}
+	for node, in := range nodes.Cells {
+		if !in {
+			continue
 		}
+		// The outermost nodes have no clearance. Amid others, a node adds only the floor that is nearest to it.
+		radius := f.Width / 2
+		if nodes.Cells[node-1] && nodes.Cells[node+1] && nodes.Cells[node-nodes.Width] && nodes.Cells[node+nodes.Width] {
+			radius = min(radius, nodes.Resolution*math.Sqrt2/2)
+		}
+		floor.FillDisc(nodes.Point(node), radius, true)
 	}
 	grid.Keep(floor, f.wanted, true)
 	return floor

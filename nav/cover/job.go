@@ -51,6 +51,7 @@ type Job struct {
 	wanted, cleanable grid.Mask
 	hemmed            geom.Path // places around the area at which the unknown left no room then
 	outdated          bool
+	lookedAt          int // the version of the space that was last compared with the plan
 
 	fruitful bool // whether the stage has produced a leg
 	pending  []stroke
@@ -213,7 +214,8 @@ func hemmed(s *space.Space, area grid.Mask) (nodes geom.Path) {
 
 // Outdated reports whether so much more of the area has come into view that its stage is to be planned anew.
 func (j *Job) Outdated(s *space.Space) bool {
-	if j.phase == planned && j.stage.Flowing && !j.outdated {
+	if j.phase == planned && j.stage.Flowing && !j.outdated && s.Version() != j.lookedAt {
+		j.lookedAt = s.Version()
 		free := 0
 		for _, p := range j.hemmed {
 			if s.Clearance(p) > s.Least()+easyGap {

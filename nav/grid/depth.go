@@ -24,6 +24,9 @@ func Depths(m Mask) Grid[float32] {
 		row := cells[y*m.Width : (y+1)*m.Width]
 		lowest = lowest[:0]
 		for x, d := range row {
+			if d == 0 && x > 0 && x < len(row)-1 && row[x-1]+row[x+1] == 0 {
+				continue // a neighbour is nearer to every cell of m
+			}
 			p := parabola{float64(x), float64(d) * float64(d), math.Inf(-1)}
 			for ; len(lowest) > 0; lowest = lowest[:len(lowest)-1] {
 				q := lowest[len(lowest)-1]
@@ -34,6 +37,9 @@ func Depths(m Mask) Grid[float32] {
 			lowest = append(lowest, p)
 		}
 		for x, k := 0, 0; x < len(row); x++ {
+			if row[x] == 0 {
+				continue
+			}
 			for k+1 < len(lowest) && lowest[k+1].from < float64(x) {
 				k++
 			}

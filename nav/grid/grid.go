@@ -81,15 +81,26 @@ func (g Grid[T]) Resample(l Layout, outside T) Grid[T] {
 	for x := range columns {
 		columns[x] = g.CellAt(l.Centre(Cell{X: x})).X
 	}
+	// Most often, the new grid is a part of the old one.
+	shifted := l.Width > 0 && columns[0] >= 0 && columns[0]+l.Width <= g.Width
+	for x, column := range columns {
+		shifted = shifted && column == columns[0]+x
+	}
 	for y := range l.Height {
 		var from []T
 		if row := g.CellAt(l.Centre(Cell{Y: y})).Y; uint(row) < uint(g.Height) {
 			from = g.Cells[row*g.Width : (row+1)*g.Width]
 		}
-		to := out.Cells[y*l.Width:]
+		to := out.Cells[y*l.Width:][:l.Width]
+		if from != nil && shifted {
+			copy(to, from[columns[0]:])
+			continue
+		}
 		for x, column := range columns {
-			if to[x] = outside; uint(column) < uint(len(from)) {
+			if uint(column) < uint(len(from)) {
 				to[x] = from[column]
+			} else {
+				to[x] = outside
 			}
 		}
 	}
@@ -142,10 +153,11 @@ func IsFree(value int8) bool { return value >= 0 && value < 25 }
 
 // AsMap returns the map on which the cells of a mask are occupied, and the others free.
 func AsMap(solid Mask) Occupancy {
-	return Convert(solid, func(solid bool) int8 {
-		if solid {
-			return Occupied
+	m := New[int8](solid.Layout) // all free
+	for i, is := range solid.Cells {
+		if is {
+			m.Cells[i] = Occupied
 		}
-		return Free
-	})
+	}
+	return m
 }

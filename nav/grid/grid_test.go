@@ -20,16 +20,20 @@ func TestRayEntersEachCellWhereTheLineDoes(t *testing.T) {
 		if trial < 2 {
 			direction = geom.Point{X: float64(trial), Y: float64(trial - 1)}
 		}
-		ray := layout.Ray(from, direction)
-		for entered := 0.0; entered < 0.6; {
-			cell := ray.Index
-			left := ray.Step()
+		cell, entered := -1, 0.0
+		for next, left := range layout.Ray(from, direction) {
+			if entered >= 0.6 {
+				break
+			} else if cell < 0 {
+				cell = next
+				continue
+			}
 			for _, s := range []float64{entered + 1e-9, left - 1e-9} {
 				if want := layout.Index(layout.CellAt(from.Add(direction.Scale(s)))); cell != want {
 					t.Fatalf("from %v along %v at %g m: cell %d, want %d", from, direction, s, cell, want)
 				}
 			}
-			entered = left
+			cell, entered = next, left
 		}
 	}
 }

@@ -1,51 +1,55 @@
 package grid
 
 import (
+	"iter"
 	"math"
 
 	"github.com/wend-robotics/wend/nav/geom"
 )
 
-// Ray walks every cell that a half-line touches, in order (the DDA of
-// Amanatides and Woo, 1987). It does not stop at the grid's border.
-type Ray struct {
-	Index int // of the current cell
+// A ray reckons in whole ticks, so that a step needs no branch: one could not be predicted.
+const (
+	ticksPerMetre = 1 << 40
+	longestPitch  = 1 << 20 // m
+)
 
-	stepX, stepY   int
-	nextX, nextY   float64 // m to the next column and row
-	pitchX, pitchY float64 // m between columns and between rows
+// crossings are where a ray passes from one column, or row, to the next.
+type crossings struct {
+	stride      int   // of the index
+	next, pitch int64 // ticks
 }
 
-// Ray starts in the cell around from. Direction has length 1.
-func (l Layout) Ray(from, direction geom.Point) Ray {
-	cell, p := l.CellAt(from), l.Scaled(from)
-	r := Ray{Index: l.Index(cell)}
-	r.stepX, r.nextX, r.pitchX = l.crossings(p.X-float64(cell.X), direction.X, 1)
-	r.stepY, r.nextY, r.pitchY = l.crossings(p.Y-float64(cell.Y), direction.Y, l.Width)
-	return r
-}
-
-func (l Layout) crossings(offset, direction float64, stride int) (step int, first, pitch float64) {
-	pitch = l.Resolution / math.Abs(direction)
+func newCrossings(resolution, offset, direction float64, stride int) crossings {
+	pitch := resolution / math.Abs(direction)
 	switch {
-	case math.IsInf(pitch, 1):
-		return 0, pitch, pitch
+	case !(pitch < longestPitch):
+		return crossings{0, longestPitch * ticksPerMetre, 0}
 	case direction > 0:
-		return stride, (1 - offset) * pitch, pitch
+		offset = 1 - offset
+	default:
+		stride = -stride
 	}
-	return -stride, offset * pitch, pitch
+	return crossings{stride, int64(offset * pitch * ticksPerMetre), int64(pitch * ticksPerMetre)}
 }
 
-// Step moves to the next cell, and returns the distance at which the ray enters it.
-func (r *Ray) Step() (distance float64) {
-	if r.nextX < r.nextY {
-		distance = r.nextX
-		r.nextX += r.pitchX
-		r.Index += r.stepX
-	} else {
-		distance = r.nextY
-		r.nextY += r.pitchY
-		r.Index += r.stepY
+// Ray yields the index of every cell that a half-line touches, and the distance at which it enters that cell (the DDA
+// of Amanatides and Woo, 1987). Direction has length 1. It does not stop at the grid's border.
+func (l Layout) Ray(from, direction geom.Point) iter.Seq2[int, float64] {
+	return func(yield func(int, float64) bool) {
+		index, x, y := l.aim(from, direction)
+		for entered := int64(0); yield(index, float64(entered)/ticksPerMetre); {
+			lead := x.next - y.next
+			sideways := lead >> 63 // all ones if a column comes first
+			entered = y.next + lead&sideways
+			x.next += x.pitch & sideways
+			y.next += y.pitch &^ sideways
+			index += x.stride&int(sideways) | y.stride&^int(sideways)
+		}
 	}
-	return distance
+}
+
+func (l Layout) aim(from, direction geom.Point) (index int, x, y crossings) {
+	p := l.Scaled(from)
+	column, row := math.Floor(p.X), math.Floor(p.Y)
+	return int(row)*l.Width + int(column), newCrossings(l.Resolution, p.X-column, direction.X, 1), newCrossings(l.Resolution, p.Y-row, direction.Y, l.Width)
 }

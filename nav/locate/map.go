@@ -124,10 +124,9 @@ func (m *Map) blocks(from, direction geom.Point, distance float64) bool {
 	// The ray must stay on the map.
 	low, high := m.solid.Origin.Sub(from), m.solid.Corner().Sub(from)
 	distance = min(distance, math.Abs(max(low.X/direction.X, high.X/direction.X))-1e-6, math.Abs(max(low.Y/direction.Y, high.Y/direction.Y))-1e-6)
-	ray := m.solid.Ray(from, direction)
-	for entered := 0.0; entered < distance; entered = ray.Step() {
-		if m.solid.Cells[ray.Index] {
-			return true
+	for i, entered := range m.solid.Ray(from, direction) {
+		if !(entered < distance) || m.solid.Cells[i] {
+			return entered < distance
 		}
 	}
 	return false

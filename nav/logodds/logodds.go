@@ -105,10 +105,11 @@ func (m *Map) InsertWeighted(origin geom.Point, beams []Beam, weight float64) er
 			end -= m.params.HitDepth
 			hit = m.struck(origin, b)
 		}
-		ray := m.odds.Ray(origin, b.Direction)
-		for entered := 0.0; entered < end && ray.Index != hit; entered = ray.Step() {
-			if odds[ray.Index] > floor && !m.passesBy(ray.Index, origin, b) {
-				m.add(ray.Index, miss)
+		for i, entered := range m.odds.Ray(origin, b.Direction) {
+			if entered >= end || i == hit {
+				break
+			} else if odds[i] > floor && !m.passesBy(i, origin, b) {
+				m.add(i, miss)
 			}
 		}
 		if b.Hit {
@@ -127,10 +128,11 @@ func (m *Map) struck(origin geom.Point, b Beam) int {
 	if depth == 0 || m.states.Cells[cell] == grid.Occupied || b.Range < 2*depth {
 		return cell
 	}
-	ray := m.odds.Ray(origin.Add(b.Direction.Scale(b.Range-1.5*depth)), b.Direction)
-	for entered := 0.0; entered < 3*depth; entered = ray.Step() {
-		if m.states.Cells[ray.Index] == grid.Occupied {
-			return ray.Index
+	for i, entered := range m.odds.Ray(origin.Add(b.Direction.Scale(b.Range-1.5*depth)), b.Direction) {
+		if entered >= 3*depth {
+			break
+		} else if m.states.Cells[i] == grid.Occupied {
+			return i
 		}
 	}
 	return cell

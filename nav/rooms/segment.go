@@ -41,9 +41,9 @@ func Segment(m grid.Occupancy) Labels {
 
 // withoutFurniture also makes the outermost cells solid, so that every cell of the floor has four neighbours.
 func withoutFurniture(floor grid.Mask) grid.Mask {
-	solid := grid.Convert(floor, func(free bool) bool { return !free })
-	for patch := range grid.Patches(solid, grid.ByCorners) {
-		if isFurniture(floor.Layout, patch) {
+	walls, rest := longRuns(floor)
+	for patch := range grid.Patches(rest, grid.ByCorners) {
+		if isFurniture(walls, patch) {
 			for _, i := range patch {
 				floor.Cells[i] = true
 			}
@@ -58,9 +58,36 @@ func withoutFurniture(floor grid.Mask) grid.Mask {
 	return floor
 }
 
-func isFurniture(l grid.Layout, patch []int) bool {
+// longRuns parts what is no floor: the runs along a row that are too long for furniture, and the rest.
+// That spares a search through all that lies outside the building.
+func longRuns(floor grid.Mask) (long, rest grid.Mask) {
+	long, rest = grid.New[bool](floor.Layout), grid.New[bool](floor.Layout)
+	for y := range floor.Height {
+		for from, end := y*floor.Width, (y+1)*floor.Width; from < end; from++ {
+			to, kind := from, rest.Cells
+			for to < end && !floor.Cells[to] {
+				to++
+			}
+			if float64(to-from)*floor.Resolution > largestFurniture {
+				kind = long.Cells
+			}
+			for ; from < to; from++ {
+				kind[from] = true
+			}
+		}
+	}
+	return long, rest
+}
+
+func isFurniture(walls grid.Mask, patch []int) bool {
+	l := walls.Layout
 	low, high := l.Cell(patch[0]), l.Cell(patch[0])
 	for _, i := range patch {
+		for n := range l.Neighbours(i, grid.ByCorners) {
+			if walls.Cells[n] {
+				return false
+			}
+		}
 		c := l.Cell(i)
 		low, high = grid.Cell{X: min(low.X, c.X), Y: min(low.Y, c.Y)}, grid.Cell{X: max(high.X, c.X), Y: max(high.Y, c.Y)}
 		if math.Hypot(float64(high.X-low.X+1), float64(high.Y-low.Y+1))*l.Resolution > largestFurniture {

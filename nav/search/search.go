@@ -1,5 +1,5 @@
 // Package search finds cheapest paths on 8-connected grids, by A* with the
-// octile heuristic (Hart, Nilsson and Raphael, 1968). Paths never cut the
+// octile heuristic (Hart, Nilsson and Raphael, 1968), or by jump points where costs are uniform. Paths never cut the
 // corner of a blocked cell.
 package search
 
@@ -37,6 +37,7 @@ type Searcher struct {
 
 type node struct {
 	cost   float64
+	parent int32  // in a jump point search
 	epoch  uint16 // the other fields hold only if this is the searcher's
 	move   uint8  // by which the node was reached
 	closed bool

@@ -85,3 +85,39 @@ func TestAgreesWithExhaustiveSearch(t *testing.T) {
 		}
 	}
 }
+
+func TestJumpingAgreesWithAStar(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var s search.Searcher
+	for trial := range 300 {
+		// The sides straddle the ends of words.
+		costs := grid.New[uint8](grid.Layout{Resolution: 1, Width: 1 + random.IntN(135), Height: 1 + random.IntN(135)})
+		clutter := 0.4 * math.Pow(random.Float64(), 3)
+		for i := range costs.Cells {
+			costs.Cells[i] = search.Plain
+		}
+		uniform := search.NewUniform(costs)
+		for i := range costs.Cells {
+			if random.Float64() < clutter {
+				costs.Cells[i] = search.Blocked
+				uniform.Set(costs.Cell(i), false)
+			}
+		}
+		for range 10 {
+			start, goal := random.IntN(costs.Size()), random.IntN(costs.Size())
+			want, wantOK := s.Between(costs, start, goal, math.Inf(1))
+			got, ok := s.Across(uniform, start, goal, math.Inf(1))
+			walked := 0.0
+			for i := 1; i < len(got.Path); i++ {
+				walked += stepCost(costs, got.Path[i-1], got.Path[i])
+			}
+			if ok != wantOK || !(math.Abs(got.Cost-want.Cost)+math.Abs(walked-want.Cost) < 1e-6) ||
+				ok && (len(got.Path) != len(want.Path) || got.Path[0] != start || got.Path[len(got.Path)-1] != goal) {
+				t.Fatalf("trial %d: cost %g along %g, %v; want %g, %v", trial, got.Cost, walked, ok, want.Cost, wantOK)
+			}
+			if _, ok := s.Across(uniform, start, goal, want.Cost-0.01); ok {
+				t.Fatalf("trial %d: the limit was ignored", trial)
+			}
+		}
+	}
+}

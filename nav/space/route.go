@@ -45,12 +45,12 @@ func (s *Space) Route(from, to geom.Point, limit float64) (geom.Path, error) {
 	if !ok {
 		return nil, ErrGoalBlocked
 	}
-	found, ok := s.searcher.Between(s.costs, start, goal, limit/s.costs.Resolution)
+	nodes, ok := s.search(start, goal, limit/s.costs.Resolution)
 	if !ok {
 		return nil, ErrNoRoute
 	}
 	path := geom.Path{from}
-	for _, node := range found.Path {
+	for _, node := range nodes {
 		path = append(path, s.costs.Point(node))
 	}
 	if s.Fits(to) {

@@ -43,6 +43,8 @@ type Space struct {
 	reach     int       // cells beyond which clearance is not measured
 	version   int
 	searcher  search.Searcher
+	// The nodes that are not blocked, and those that are plain. Both are nil until a long route needs them.
+	passable, roomy *search.Uniform
 }
 
 // New returns a space with no room in it yet.
@@ -116,6 +118,7 @@ func (s *Space) reset(cells grid.Layout) {
 	nodes.Origin = cells.Origin.Sub(geom.Point{X: cells.Resolution / 2, Y: cells.Resolution / 2})
 	s.solid = grid.Mask{Layout: cells, Cells: slices.Repeat([]bool{true}, cells.Size())}
 	s.clearance, s.costs, s.extra = grid.New[float32](nodes), grid.New[uint8](nodes), nil
+	s.passable, s.roomy = nil, nil
 	s.stale = grid.New[bool](grid.Layout{Width: cells.Width/tileSide + 1, Height: cells.Height/tileSide + 1})
 	s.reach = int(math.Ceil(s.preferred/cells.Resolution)) + 1
 }
@@ -178,6 +181,7 @@ func rowGaps(solid []bool, left, reach int) (gaps [tileSide]int) {
 }
 
 func (s *Space) store(node int, clearance float64) {
+	was := s.costs.Cells[node]
 	s.clearance.Cells[node] = float32(clearance)
 	switch {
 	case clearance >= s.preferred:
@@ -186,6 +190,10 @@ func (s *Space) store(node int, clearance float64) {
 		s.costs.Cells[node] = search.Plain + uint8(math.Ceil(squeezeFee*(s.preferred-clearance)/(s.preferred-s.least)))
 	default:
 		s.costs.Cells[node] = search.Blocked
+	}
+	if cost := s.costs.Cells[node]; cost != was && s.passable != nil {
+		s.passable.Set(s.costs.Cell(node), cost != search.Blocked)
+		s.roomy.Set(s.costs.Cell(node), cost == search.Plain)
 	}
 }
 

@@ -5,6 +5,8 @@
 package surface
 
 import (
+	"bytes"
+
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 )
@@ -88,9 +90,10 @@ func (m *Map) gone(p geom.Point) bool {
 func (m *Map) Draw() grid.Occupancy {
 	drawn := m.known.Clone()
 	var tried grid.Mask
-	for i, kind := range m.Samples.Cells {
-		if kind != Carpet {
-			continue
+	for i := -1; ; {
+		skip := bytes.IndexByte(m.Samples.Cells[i+1:], Carpet)
+		if i += 1 + skip; skip < 0 {
+			return drawn
 		}
 		if tried.Size() == 0 {
 			tried = grid.New[bool](m.Samples.Layout)
@@ -104,7 +107,6 @@ func (m *Map) Draw() grid.Occupancy {
 			tried.Cells[middle] = true
 		}
 	}
-	return drawn
 }
 
 func (m *Map) hardNear(p geom.Point) bool {

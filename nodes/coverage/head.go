@@ -20,7 +20,8 @@ import (
 const (
 	sweepPeriod = 100 * time.Millisecond
 	showPeriod  = 10 * time.Second
-	shownCell   = 0.05 // m
+	shownCell   = 0.05    // m
+	shownCells  = 1 << 20 // of a record, in each period
 	// longestStep is the most, in metres, that the pose can move between two sweeps without having jumped.
 	longestStep = 0.25
 	// dryLead is how far around the pad, in metres, the floor must have been vacuumed for the suction to rest.
@@ -70,7 +71,14 @@ func newHead(n *ros.Node, locator *sense.Locator, p params) (*head, error) {
 		cleaned:  ros.Advertise[*nav_msgs.OccupancyGrid](n, "cleaned", ros.LatchedQoS()),
 	}
 	n.Every(sweepPeriod, h.sweep)
-	n.Every(showPeriod, h.show)
+	var shownAt time.Duration
+	n.Every(showPeriod, func() {
+		// A large floor is shown less often, so that a second costs no more.
+		if n.Now()-shownAt >= showPeriod*time.Duration(h.records[cover.Dry].Swept().Size()/shownCells) {
+			shownAt = n.Now()
+			h.show()
+		}
+	})
 	ros.Subscribe(n, "cleaning_command", ros.DefaultQoS(), func(m *wend_msgs.CleaningCommand) { h.padDown = m.Mop })
 	ros.Subscribe(n, "dirty_spots", ros.DefaultQoS(), func(m *geometry_msgs.PointStamped) {
 		if h.on && h.pass == cover.Dry {

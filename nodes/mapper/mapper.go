@@ -33,6 +33,8 @@ type mapper struct {
 	floor            *logodds.Map
 	published, cells int // its version, and its size then
 	beams            []logodds.Beam
+	stoodAt          geom.Pose
+	standing         int // scans from there
 }
 
 // Start runs the node, with SLAM unless a parameter says otherwise.
@@ -48,10 +50,7 @@ func start(n *ros.Node, slam bool) error {
 	}
 	m.floor, m.belief = logodds.New(m.Params), belief.New(n)
 	m.maps = ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS())
-	see := func(scan sense.Scan) {
-		m.draw(scan.Scan, scan.Robot)
-		m.belief.Found(scan.Robot, scan.Robot)
-	}
+	see := m.seeExactly
 	var s *slammer
 	if m.SLAM {
 		s = newSLAM(m)
@@ -75,6 +74,18 @@ func start(n *ros.Node, slam bool) error {
 	})
 	ros.Serve(n, "~/save_map", nav2_msgs.SaveMap, m.save)
 	return nil
+}
+
+func (m *mapper) seeExactly(scan sense.Scan) {
+	// After many scans from one place, as on the dock, few more are needed to notice a change.
+	const many, few = 100, 10
+	if m.standing++; scan.Robot != m.stoodAt {
+		m.standing, m.stoodAt = 0, scan.Robot
+	}
+	if m.standing < many || m.standing%few == 0 {
+		m.draw(scan.Scan, scan.Robot)
+	}
+	m.belief.Found(scan.Robot, scan.Robot)
 }
 
 func (m *mapper) draw(scan lidar.Scan, robot geom.Pose) {

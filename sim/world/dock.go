@@ -18,6 +18,8 @@ const (
 	roomyGap  = 0.3   // m that a chosen dock has to spare around its run-up
 )
 
+var errNoFloor = errors.New("no free floor that the robot fits on; floor must be white (250 or lighter) and opaque, or free in a map, and the resolution right")
+
 // dockyard judges places for a dock.
 type dockyard struct {
 	*space.Space
@@ -34,8 +36,7 @@ func (w *World) placeDock(given *geom.Pose, radius float64) error {
 	y.Update(grid.AsMap(blocked).Resample(w.Solid.Refine(defaultResolution), grid.Occupied), nil)
 	region := grid.LargestPatch(grid.Convert(y.Nodes(), func(clearance float32) bool { return float64(clearance) >= y.Least() }))
 	if len(region) == 0 {
-		return errors.New("no free floor that the robot fits on; floor must be white (250 or lighter) and opaque, " +
-			"or free in a map, and the resolution right")
+		return errNoFloor
 	}
 	for _, e := range w.Events {
 		if e.Carry != nil && y.Clearance(geom.Point{X: e.Carry[0], Y: e.Carry[1]}) < radius {

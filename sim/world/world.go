@@ -27,17 +27,20 @@ const (
 
 // World is one floor, as it is when a run starts.
 type World struct {
-	Name      string    // as it was asked for
-	Sources   []string  // the files that it was read from
-	Warning   string    // about those, if not empty
-	Solid     grid.Mask // the outermost cells always are
-	Walls     grid.Mask // Solid without the furniture
+	Name      string         // as it was asked for
+	Sources   []string       // the files that it was read from
+	Warning   string         // about those, if not empty
+	Read      grid.Occupancy // the plan as its files give it, if there is one
+	Solid     grid.Mask      // the outermost cells always are
+	Walls     grid.Mask      // Solid without the furniture
 	Furniture []Shape
 	Rugs      []Shape
 	Stains    []Shape
 	Hazards
 	Dock   geom.Pose // of a docked robot
 	Events []Event   // in order of time
+
+	drawn bool // by a world file
 }
 
 // Hazards are what the lidar does not show. None of them is in Solid.
@@ -135,6 +138,7 @@ func (w *World) read(resolution float64) (*geom.Pose, error) {
 		}
 		return nil, w.usePlan(m)
 	}
+	w.drawn = true
 	return w.readFile(root)
 }
 
@@ -163,9 +167,13 @@ func (w *World) usePlan(m mapfile.File) error {
 			m.Path, size.X, size.Y, maxSide)
 	}
 	w.Sources, w.Warning = append(w.Sources, m.Path, m.Picture), m.Warning
+	w.Read = m.Occupancy
 	w.Solid = grid.Convert(m.Occupancy, func(value int8) bool { return value != grid.Free })
 	return nil
 }
+
+// IsBarePlan reports whether the world is only a map or a picture.
+func (w *World) IsBarePlan() bool { return !w.drawn }
 
 // Plan returns the solid cells as a map.
 func (w *World) Plan() grid.Occupancy { return grid.AsMap(w.Solid) }

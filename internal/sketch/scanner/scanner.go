@@ -18,9 +18,10 @@ const Reach = 6
 // Range returns what a lidar with 1 cm of noise reads along a pose's heading, or +Inf.
 // The map's border must be occupied.
 func Range(m grid.Occupancy, from geom.Pose, random *rand.Rand) float64 {
-	ray := m.Ray(from.Point, geom.Polar(1, from.Yaw))
-	for distance := 0.0; distance <= Reach; distance = ray.Step() {
-		if m.Cells[ray.Index] == grid.Occupied {
+	for i, distance := range m.Ray(from.Point, geom.Polar(1, from.Yaw)) {
+		if distance > Reach {
+			break
+		} else if m.Cells[i] == grid.Occupied {
 			return distance + 0.01*random.NormFloat64()
 		}
 	}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/nav/building"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/sim/site"
+	"github.com/wend-robotics/wend/sim/world"
+)
+
+func newCheck() *cobra.Command {
+	opts := world.Options{Radius: drive.Vacuum().Radius}
+	c := &cobra.Command{
+		Use:   "check WORLD",
+		Short: "Read a world, and say what is in it",
+		Long: `Reads a built-in world, a world file, a map, a picture or a building, and prints its size,
+its cells, and how much of its floor the vacuum can reach. A map that the robot does not
+fit into is still a map: that gives a warning. Exit status 2 means that it cannot be read.`,
+		Example: "  wend world check map.yaml\n  wend world check plan.png --resolution 0.02",
+		Args:    oneWorld,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if site.IsBuilding(args[0]) {
+				return checkBuilding(args[0], opts.Radius)
+			}
+			return checkWorld(args[0], opts)
+		},
+	}
+	addPlanFlags(c, &opts.Resolution, &opts.Dock)
+	return c
+}
+
+func checkWorld(name string, opts world.Options) error {
+	w, dockErr := world.Load(name, opts)
+	if dockErr != nil {
+		var err error
+		if w, err = world.Load(name, world.Options{Resolution: opts.Resolution, NoDock: true}); err != nil {
+			return err
+		} else if opts.Dock != nil || !w.IsBarePlan() {
+			return dockErr
+		}
+	}
+	warn(w.Warning)
+	m := w.Plan()
+	if w.IsBarePlan() {
+		m = w.Read
+	}
+	size, free, occupied, unknown := m.Corner().Sub(m.Origin), m.Count(grid.Free), m.Count(grid.Occupied), m.Count(grid.Unknown)
+	fmt.Printf("%s\n  size      %.4g × %.4g m from (%.4g, %.4g); %d × %d cells of %g m\n", name, size.X, size.Y, m.Origin.X, m.Origin.Y, m.Width, m.Height, m.Resolution)
+	fmt.Printf("  cells     %d free, %d occupied, %d unknown, %d in between\n", free, occupied, unknown, m.Size()-free-occupied-unknown)
+	if dockErr != nil {
+		warn(dockErr.Error())
+		return nil
+	}
+	s := space.New(opts.Radius, space.DefaultMargins())
+	s.Update(w.Plan().Resample(w.Solid.Refine(0.05), grid.Occupied), nil)
+	reach := grid.Grow(s.Reachable(w.Dock.Point), opts.Radius)
+	fmt.Printf("  floor     %.1f m² free, of which the robot reaches %.1f\n  dock      %.2f,%.2f,%.2f\n", m.Area(free), reach.Area(reach.Count(true)), w.Dock.X, w.Dock.Y, w.Dock.Yaw)
+	return nil
+}
+
+func checkBuilding(name string, radius float64) error {
+	s, err := site.Load(name, radius)
+	if err == nil {
+		err = building.Drivable(&s.Building, radius, space.DefaultMargins()).Check()
+	}
+	if err != nil {
+		return err
+	}
+	warn(s.Warning)
+	var rooms []string
+	for _, room := range s.Rooms {
+		rooms = append(rooms, room.Name)
+	}
+	slices.Sort(rooms)
+	fmt.Printf("%s\n  floors    %d\n  lifts     %d\n  rooms     %s\n", name, len(s.Building.Floors), len(s.Lifts), strings.Join(rooms, ","))
+	return nil
+}

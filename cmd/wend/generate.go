@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wend-robotics/wend/internal/generate"
+	"github.com/wend-robotics/wend/internal/output"
+)
+
+func newGenerate() *cobra.Command {
+	var o generate.Order
+	var out string
+	kind := newChoice(generate.Home, generate.Office, generate.Hotel)
+	c := &cobra.Command{
+		Use:   "generate",
+		Short: "Make up a home, an office or a hotel",
+		Long: `Writes world.yaml, a furnished floor. A hotel also gets building.yaml, with three
+such floors and a lift, for "wend deliver". The same flags give the same files.`,
+		Example: "  wend world generate --seed 7 --out home7\n  wend clean --world home7/world.yaml",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			o.Kind = kind.chosen
+			files, err := generate.Files(o)
+			if err != nil {
+				return err
+			}
+			names := output.Names(slices.Sorted(maps.Keys(files)))
+			if err := names.Prepare(out); err != nil {
+				return err
+			}
+			if err := names.Write(out, files); err != nil {
+				return failure{err}
+			}
+			for _, name := range names {
+				fmt.Println(filepath.Join(out, name))
+			}
+			return nil
+		},
+	}
+	c.Flags().SortFlags = false
+	c.Flags().Uint64Var(&o.Seed, "seed", 1, "`number` from which the world follows")
+	c.Flags().Var(kind, "kind", "what to make")
+	c.Flags().Float64Var(&o.Area, "area", 0, "`m²` inside the outer walls, about (default: by the seed, 30 to 90 for a home)")
+	c.Flags().BoolVar(&o.Faults, "faults", false, "add hazards, and mishaps during the run")
+	c.Flags().StringVar(&out, "out", "out", "`folder` for the files")
+	return c
+}
