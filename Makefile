@@ -7,6 +7,7 @@ SCORER ?=
 PREFIX ?= $(HOME)/.local
 BIN    ?= bin/wend
 BOARD  ?= uno
+TIME   ?= 30s
 PORT   ?= /dev/ttyACM0
 
 # How the program reaches ROS 2: dds, rclgo or none.
@@ -16,7 +17,7 @@ GO         = scripts/go-for $(TRANSPORT)
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build install packages gazebo test quick test-web test-firmware test-ros test-dist dist firmware flash emulator lint accept bench generate
+.PHONY: run build install packages gazebo test quick test-web test-firmware test-ros test-dist dist firmware flash emulator race fuzz lint accept bench profile generate
 
 run: build ## Clean the built-in flat; ARGS adds flags
 	$(BIN) clean $(ARGS)
@@ -71,6 +72,12 @@ test-dist: dist ## The archives under qemu, and an installation from a clone
 test-ros: packages gazebo ## Against the ROS 2 Jazzy that is sourced
 	scripts/test-ros $(TRANSPORT) $(ARGS)
 
+race: packages ## The race detector, on all that runs in goroutines
+	scripts/go-for dds test -race -p 1 -timeout 30m ./ros/... ./nodes/... ./internal/web ./internal/doctor ./nav/building
+
+fuzz: ## Each parser, for TIME
+	scripts/fuzz '$(TIME)'
+
 lint: packages $(LINT)
 	scripts/need libsimavr-dev libelf-dev cppcheck shellcheck flake8 mypy $$(command -v npm >/dev/null || echo npm)
 	$(LINT) run
@@ -91,11 +98,15 @@ accept: packages gazebo emulator build ## docs/measurements.md lists the PARTs, 
 	go test -tags accept -count 1 -timeout 3h -v -run '^Test($(PART))' ./internal/accept -args \
 		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))'
 
-bench: packages
+bench: packages build ## Some need DATA
 	go test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/run ./nav/building ./nav/cover
 	scripts/chromium
 	go test -tags web -run '^$$' -bench . -benchtime 1x ./internal/web
 	$(GO) test -run '^$$' -bench . -timeout 1h ./internal/live
+	go test -tags accept -run '^$$' -bench . -benchtime 1x -timeout 2h ./internal/accept -args -wend '$(abspath $(BIN))' -data '$(abspath $(DATA))'
+
+profile: ## Renews the profile by which the compiler optimizes the program
+	go test -run '^$$' -bench Office -benchtime 1x -o bin/run.test -cpuprofile cmd/wend/default.pgo ./internal/run
 
 generate: ## The message types, the page's script, worlds/*.sdf, config/vacuum.yaml and docs/nodes.md
 	go generate ./...

@@ -33,7 +33,7 @@ var (
 // usage is what a program took.
 type usage struct{ seconds, megabytes float64 }
 
-func execute(t *testing.T, program string, args ...string) ([]byte, usage) {
+func execute(t testing.TB, program string, args ...string) ([]byte, usage) {
 	t.Helper()
 	var stderr bytes.Buffer
 	command, began := exec.CommandContext(t.Context(), program, args...), time.Now()
@@ -46,7 +46,7 @@ func execute(t *testing.T, program string, args ...string) ([]byte, usage) {
 }
 
 // readFile unpacks a file that is gzipped.
-func readFile(t *testing.T, path string) []byte {
+func readFile(t testing.TB, path string) []byte {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	if err == nil && filepath.Ext(path) == ".gz" {
@@ -61,7 +61,7 @@ func readFile(t *testing.T, path string) []byte {
 	return text
 }
 
-func find(t *testing.T, pattern string) []string {
+func find(t testing.TB, pattern string) []string {
 	t.Helper()
 	paths, _ := filepath.Glob(filepath.Join(*data, pattern))
 	if *data == "" || len(paths) == 0 {
@@ -71,7 +71,7 @@ func find(t *testing.T, pattern string) []string {
 }
 
 // simulate runs a job that must end done, and returns the report and its folder.
-func simulate(t *testing.T, job, world string, seed int, flags ...string) (r run.Report, out string, used usage) {
+func simulate(t testing.TB, job, world string, seed int, flags ...string) (r run.Report, out string, used usage) {
 	t.Helper()
 	out = t.TempDir()
 	_, used = execute(t, *wend, append([]string{job, "--world", world, "--seed", strconv.Itoa(seed), "--out", out}, flags...)...)
@@ -143,13 +143,16 @@ func TestExplore(t *testing.T) {
 }
 
 func TestMaps(t *testing.T) {
-	for _, pattern := range []string{"maps/*/map.yaml", "maps/odd/*.yaml"} {
-		for _, world := range find(t, pattern) {
-			t.Run(filepath.Base(filepath.Dir(world))+"_"+filepath.Base(world), func(t *testing.T) {
-				t.Parallel()
-				mission(t, "clean", world, 1)
-			})
+	for _, world := range append(find(t, "maps/*/*.yaml"), find(t, "maps/*/*/*.yaml")...) {
+		if !bytes.Contains(readFile(t, world), []byte("image:")) {
+			continue
 		}
+		t.Run(filepath.Base(filepath.Dir(world))+"_"+filepath.Base(world), func(t *testing.T) {
+			t.Parallel()
+			if text, _ := execute(t, *wend, "world", "check", world); bytes.Contains(text, []byte("  dock ")) {
+				mission(t, "clean", world, 1)
+			}
+		})
 	}
 }
 

@@ -31,3 +31,14 @@ func TestDamageYieldsNothingFromOutside(t *testing.T) {
 		}
 	}
 }
+
+func FuzzMessage(f *testing.F) {
+	f.Add([]byte(gz.Message{}.WithInt(2, 7).With(1, gz.Message{}.WithFloat(3, 1.5))))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m := gz.Message(data)
+		_, _, _ = m.Stamp(), m.Int(2), m.Float(1, 3)
+		if len(m.Text(1, 2)) > len(data) || len(m.Each(1)) > len(data) || 8*len(m.Floats(3)) > len(data) {
+			t.Error("more came out than went in")
+		}
+	})
+}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/wend-robotics/wend/msgs"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 	"github.com/wend-robotics/wend/ros"
@@ -127,17 +128,44 @@ func BenchmarkAMillionMessages(b *testing.B) {
 	}
 }
 
-// BenchmarkLiveStack cleans the flat with all the nodes in one process.
+// BenchmarkLiveStack cleans with SLAM for a minute and a half of real time. The simulator has a process
+// of its own, as a robot's drivers do. A scan's delay runs from when this process hears it to when it hears the next cmd_vel.
 func BenchmarkLiveStack(b *testing.B) {
-	for b.Loop() {
-		v := newOperator(b).view("")
-		up := spawn(b, wend, "up", "--speed", "20", "--mission", "clean")
-		v.awaitEnd()
-		cpu, _, peak := usage(b, up.Process.Pid)
-		b.ReportMetric(peak, "peak-MB")
-		b.ReportMetric(100*cpu.Seconds()/v.now().Seconds(), "CPU-%-of-simulated-time")
-		if peak >= 150 || v.status().Outcome != "done" {
-			b.Errorf("%s in %.0f MB; want done in under 150 MB", v.status().Outcome, peak)
+	const warmUp, span = 15 * time.Second, 90 * time.Second
+	v := newOperator(b).view("")
+	spawn(b, wend, "node", "simulator", "--sensors", "realistic")
+	up := spawn(b, wend, "up", "--robot", "external", "--mission", "clean", "--listen", "127.0.0.1:0")
+	time.Sleep(warmUp)
+	var delays []time.Duration
+	v.do(func(*ros.Task) {
+		var scannedAt time.Time
+		moving := false
+		ros.Subscribe(v.node, "scan", ros.SensorQoS(), func(*sensor_msgs.LaserScan) {
+			if moving {
+				scannedAt = time.Now()
+			}
+		})
+		ros.Subscribe(v.node, "cmd_vel", ros.SensorQoS(), func(m *geometry_msgs.Twist) {
+			if !scannedAt.IsZero() {
+				delays = append(delays, time.Since(scannedAt))
+			}
+			scannedAt, moving = time.Time{}, *m != geometry_msgs.Twist{}
+		})
+	})
+	before, _, _ := usage(b, up.Process.Pid)
+	time.Sleep(span)
+	cpu, _, peak := usage(b, up.Process.Pid)
+	var sorted []time.Duration
+	if v.do(func(*ros.Task) { sorted = slices.Sorted(slices.Values(delays)) }); len(sorted) < 500 {
+		b.Fatal("the robot has hardly driven")
+	}
+	b.ReportMetric(0, "ns/op")
+	for unit, figure := range map[string][2]float64{
+		"CPU-%": {100 * (cpu - before).Seconds() / span.Seconds(), 10}, "MB": {peak, 100}, "p99-ms": {1e3 * sorted[len(sorted)*99/100].Seconds(), 10},
+	} {
+		b.ReportMetric(figure[0], unit)
+		if b.ReportMetric(figure[1], unit+"-limit"); figure[0] >= figure[1] {
+			b.Errorf("%.1f %s; want under %g", figure[0], unit, figure[1])
 		}
 	}
 }

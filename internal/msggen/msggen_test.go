@@ -43,3 +43,13 @@ func TestMistakesAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	const sample = "uint8 A=1\nstring<=5[<=3] names # a comment\nfloat64 x 1.5\n---\nother/Type[4] y\n"
+	f.Add(sample)
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := parse("p", "srv", "Name", text); err != nil && text == sample {
+			t.Error(err)
+		}
+	})
+}

@@ -1,11 +1,17 @@
 package run_test
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/wend-robotics/wend/internal/generate"
 	"github.com/wend-robotics/wend/internal/run"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/stack"
 )
 
@@ -34,5 +40,25 @@ func BenchmarkFlat(b *testing.B) {
 	b.ReportMetric(megabytes, "peak-MB")
 	if speed < 200 || megabytes >= 200 {
 		b.Errorf("%.0f times real time in %.0f MB; want 200 or more, in under 200 MB", speed, megabytes)
+	}
+}
+
+// BenchmarkOffice is also what "make profile" records.
+func BenchmarkOffice(b *testing.B) {
+	for sensors, area := range map[string]float64{sim.Ideal: 500, sim.Realistic: 120} {
+		b.Run(sensors, func(b *testing.B) {
+			files, err := generate.Files(generate.Order{Seed: 1, Kind: generate.Office, Area: area})
+			world, parameters := filepath.Join(b.TempDir(), "world.yaml"), &ros.Overrides{}
+			if err = errors.Join(err, os.WriteFile(world, files["world.yaml"], 0o600)); err != nil {
+				b.Fatal(err)
+			}
+			for parameters.Set("/**/simulator", "sensors", sensors); b.Loop(); {
+				r, err := run.New(stack.Config{World: world, Options: ros.NodeOptions{Parameters: parameters}}, 1)
+				if err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(r.Execute(b.Context(), "clean", nil).Speed(), "x-real-time")
+			}
+		})
 	}
 }

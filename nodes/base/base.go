@@ -146,6 +146,9 @@ func (b *base) see(scan sense.Scan) {
 			b.near = append(b.near, p)
 		}
 	}
+	if b.output != (drive.Twist{}) {
+		b.update()
+	}
 }
 
 func (b *base) blindFault() faults.Fault {
