@@ -216,3 +216,14 @@ func TestKeepOutZonesAreNeverEntered(t *testing.T) {
 		})
 	}
 }
+
+func TestLeavesALedgeThatItFindsTooNarrow(t *testing.T) {
+	t.Parallel()
+	// The cliff sensors pass just inside the edge, and swing over it only in the turn at the end.
+	for seed := range uint64(3) {
+		r := startWith(t, "size: [3, 2.4]\ndock: [0.45, 1.2, 3.1416]\nstairs: [{at: [2.45, 1.373], size: [0.9, 1.2]}]", "{simulator: {ros__parameters: {sensors: realistic}}}", stack.Config{}, seed)
+		if result := r.Execute(t.Context(), "clean", nil); !result.Done() {
+			t.Error(result.Summary())
+		}
+	}
+}

@@ -150,7 +150,7 @@ func (v *navigator) recover(t *ros.Task, cause error, s *setbacks) error {
 			return err
 		}
 	}
-	if err := v.escape(t); err != nil {
+	if err := v.escape(t, s.here >= v.Recoveries); err != nil {
 		return err
 	}
 	switch {

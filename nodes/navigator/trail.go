@@ -5,6 +5,7 @@ import (
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -68,10 +69,12 @@ func (v *navigator) fitsAgain(s *space.Space, p geom.Point) bool {
 }
 
 // escape takes the robot back along its trail, out of a cable's margin or a zone that was drawn over it.
-func (v *navigator) escape(t *ros.Task) error {
+// A robot that is cornered also leaves a place that a new hazard has made too narrow.
+func (v *navigator) escape(t *ros.Task, cornered bool) error {
 	pose, err := v.locator.Pose()
 	floor, s := v.obstacles.floor, v.obstacles.current()
-	if err != nil || floor.At(pose.Point, 0) == floor.Bare.At(pose.Point, 0) {
+	hemmedIn := cornered && !s.Fits(pose.Point) && slices.ContainsFunc(floor.Hazards, func(h hazard.Hazard) bool { return h.Dist(pose.Point) < h.Radius+2*s.Least() })
+	if err != nil || !hemmedIn && floor.At(pose.Point, 0) == floor.Bare.At(pose.Point, 0) {
 		return nil
 	}
 	var back geom.Path
