@@ -105,8 +105,9 @@ bench: packages build ## Some need DATA
 	$(GO) test -run '^$$' -bench . -timeout 1h ./internal/live
 	go test -tags accept -run '^$$' -bench . -benchtime 1x -timeout 2h ./internal/accept -args -wend '$(abspath $(BIN))' -data '$(abspath $(DATA))'
 
-profile: ## Renews the profile by which the compiler optimizes the program
-	go test -run '^$$' -bench Office -benchtime 1x -o bin/run.test -cpuprofile cmd/wend/default.pgo ./internal/run
+profile: ## Where a mission's time goes
+	go test -run '^$$' -bench Office -benchtime 1x -o bin/run.test -cpuprofile bin/cpu.prof ./internal/run
+	go tool pprof -top -cum -nodecount 60 bin/cpu.prof
 
 generate: ## The message types, the page's script, worlds/*.sdf, config/vacuum.yaml and docs/nodes.md
 	go generate ./...

@@ -30,6 +30,8 @@ const (
 type Map struct {
 	Samples grid.Grid[uint8]
 	known   grid.Occupancy // free near a sample, and unknown elsewhere
+	drawn   grid.Occupancy // empty if all must be drawn anew
+	news    geom.Path      // the samples since then
 }
 
 // Fit lays the map over another, and keeps what it holds.
@@ -38,11 +40,13 @@ func (m *Map) Fit(l grid.Layout) {
 		return
 	}
 	m.Samples, m.known = m.Samples.Resample(l.Refine(sampleCell), Unseen), m.known.Resample(l, grid.Unknown)
+	m.drawn = grid.Occupancy{}
 }
 
 // Restore takes over the samples of an earlier map.
 func (m *Map) Restore(samples grid.Grid[uint8]) {
 	m.Samples, m.known = samples, grid.Occupancy{}.Resample(grid.Covering(samples.Origin, samples.Corner(), 2*sampleCell), grid.Unknown)
+	m.drawn = grid.Occupancy{}
 	for i, kind := range samples.Cells {
 		if kind != Unseen {
 			m.known.FillDisc(samples.Point(i), surveyed, grid.Free)
@@ -58,6 +62,7 @@ func (m *Map) Note(p geom.Point, kind uint8) bool {
 		return false
 	}
 	m.Samples.Cells[m.Samples.Index(c)] = kind
+	m.news = append(m.news, p)
 	m.known.FillDisc(p, surveyed, grid.Free)
 	// A carpet that has been taken away must not live on between the new tracks.
 	for i := range m.Samples.Disc(p, reach) {
@@ -88,6 +93,22 @@ func (m *Map) gone(p geom.Point) bool {
 
 // Draw returns a map on which hard floor is free, and what may be carpet is occupied.
 func (m *Map) Draw() grid.Occupancy {
+	// sway is how far, in metres, a sample can change the drawing, with the carpet that it makes [Map.Note] forget.
+	const sway = 3*reach + 4*sampleCell
+	if m.drawn.Size() == 0 {
+		m.drawn = m.drawAll()
+	} else if len(m.news) > 0 {
+		around, changed := m.known.Crop(m.news, 2*sway), m.known.Crop(m.news, sway)
+		part := Map{Samples: m.Samples.Resample(around.Refine(sampleCell), Unseen), known: m.known.Resample(around, grid.Unknown)}
+		for i, value := range part.drawAll().Resample(changed, grid.Unknown).Cells {
+			m.drawn.Cells[m.drawn.Index(m.drawn.CellAt(changed.Point(i)))] = value
+		}
+	}
+	m.news = m.news[:0]
+	return m.drawn.Clone()
+}
+
+func (m *Map) drawAll() grid.Occupancy {
 	drawn := m.known.Clone()
 	var tried grid.Mask
 	for i := -1; ; {

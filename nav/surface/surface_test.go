@@ -1,6 +1,8 @@
 package surface_test
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/wend-robotics/wend/nav/geom"
@@ -35,5 +37,25 @@ func TestARugIsDrawnWholeAndForgottenOnceItIsGone(t *testing.T) {
 	}
 	if left := survey(&m, geom.Circle(geom.Point{X: 9}, 1)).Count(grid.Occupied); left > 0 {
 		t.Errorf("%d cells of carpet are left", left)
+	}
+}
+
+func TestDrawingBitByBitGivesTheSameMap(t *testing.T) {
+	var often, once surface.Map
+	floor := grid.Covering(geom.Point{X: -1}, geom.Point{X: 3, Y: 3}, 0.05)
+	often.Fit(floor)
+	once.Fit(floor)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		from, step := geom.Point{X: 4*random.Float64() - 1, Y: 3 * random.Float64()}, geom.Polar(0.02, 7*random.Float64())
+		kind := []uint8{surface.Hard, surface.Hard, surface.Carpet}[random.IntN(3)]
+		for i := range 20 {
+			often.Note(from.Add(step.Scale(float64(i))), kind)
+			once.Note(from.Add(step.Scale(float64(i))), kind)
+		}
+		often.Draw()
+	}
+	if !slices.Equal(often.Draw().Cells, once.Draw().Cells) {
+		t.Error("the maps differ")
 	}
 }

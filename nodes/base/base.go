@@ -146,10 +146,16 @@ func (b *base) see(scan sense.Scan) {
 			b.near = append(b.near, p)
 		}
 	}
-	if b.output != (drive.Twist{}) {
+	// Each scan is answered at once. It only brakes: a change of speed would use up the acceleration that the next command needs.
+	if b.tooFast() {
 		b.update()
+	} else if b.output != (drive.Twist{}) {
+		b.wheels(b.output)
 	}
 }
+
+// tooFast reports whether only the brakes can stop the robot in time.
+func (b *base) tooFast() bool { return b.within(b.output, b.Braking) != b.output }
 
 func (b *base) blindFault() faults.Fault {
 	if !b.Lidar || b.node.Now()-b.seeingUntil < 2*silenceLasts {
@@ -194,8 +200,7 @@ func (b *base) update() {
 		elapsed = min(elapsed, period.Seconds())
 	}
 	next := b.Approach(b.output, b.within(wanted, b.Acceleration), b.Acceleration*elapsed)
-	tooFast := b.within(b.output, b.Braking) != b.output
-	if b.stopped || now >= b.seeingUntil || barred && b.output.Linear > 0 || tooFast || unsafe || letGo {
+	if b.stopped || now >= b.seeingUntil || barred && b.output.Linear > 0 || b.tooFast() || unsafe || letGo {
 		next = drive.Twist{} // a sudden zero makes the hardware brake
 	}
 	if next != (drive.Twist{}) || b.output != (drive.Twist{}) {

@@ -35,6 +35,7 @@ type mapper struct {
 	beams            []logodds.Beam
 	stoodAt          geom.Pose
 	standing         int // scans from there
+	spare            int // scans that need not be drawn
 }
 
 // Start runs the node, with SLAM unless a parameter says otherwise.
@@ -79,11 +80,16 @@ func start(n *ros.Node, slam bool) error {
 func (m *mapper) seeExactly(scan sense.Scan) {
 	// After many scans from one place, as on the dock, few more are needed to notice a change.
 	const many, few = 100, 10
+	// A scan that changes no more cells than noise does shows a known place, where every third will do.
+	const noise, spared = 3, 2
 	if m.standing++; scan.Robot != m.stoodAt {
 		m.standing, m.stoodAt = 0, scan.Robot
 	}
-	if m.standing < many || m.standing%few == 0 {
-		m.draw(scan.Scan, scan.Robot)
+	if m.spare--; m.standing < many && m.spare < 0 || m.standing%few == 0 && m.standing > 0 {
+		before := m.floor.Version()
+		if m.draw(scan.Scan, scan.Robot); m.floor.Version()-before <= noise {
+			m.spare = spared
+		}
 	}
 	m.belief.Found(scan.Robot, scan.Robot)
 }
