@@ -1,6 +1,8 @@
 package mapfile_test
 
 import (
+	"image"
+	"image/png"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,6 +34,10 @@ func edit(old, replacement string) string { return strings.Replace(description, 
 
 func TestReadsAsMapServerDoes(t *testing.T) {
 	trinary := []int8{100, 100, -1, 0}
+	var withAlpha strings.Builder
+	if err := png.Encode(&withAlpha, &image.NRGBA{Rect: image.Rect(0, 0, 3, 1), Stride: 12, Pix: []byte{0, 0, 0, 255, 255, 255, 255, 0, 255, 255, 255, 255}}); err != nil {
+		t.Fatal(err)
+	}
 	for name, c := range map[string]struct {
 		yaml, pgm string
 		want      []int8
@@ -42,6 +48,7 @@ func TestReadsAsMapServerDoes(t *testing.T) {
 		"text":       {description, "P2\r\n# made by hand\r\n4 1 255\r\n0 80\r\n205 254", trinary},
 		"16 bits":    {description, "P5 4 1 65535\n\x00\x00\x50\x50\xcd\xcd\xfe\xfe", trinary},
 		"few greys":  {description, "P2 4 1 15 0 4 11 15\n", trinary},
+		"alpha":      {description, withAlpha.String(), []int8{100, -1, 0}},
 		"negate":     {edit("negate: 0", "negate: 1"), greys, []int8{0, -1, 100, 100}},
 		"scale":      {edit("0.65", "1\nmode: Scale"), greys, []int8{100, 61, 0, 0}},
 		"raw":        {description + "mode: raw", greys, []int8{0, 80, -1, -1}},
