@@ -17,8 +17,7 @@ import (
 // version is that of gz-sim in Gazebo Harmonic.
 const version = "8"
 
-// ErrMissing is what [Find] returns if there is no Gazebo.
-var ErrMissing = errors.New(`cannot find Gazebo Harmonic (gz sim 8); run "make gazebo" in Wend's folder, or put your own gz on the PATH`)
+var errMissing = errors.New(`cannot find Gazebo Harmonic (gz sim 8); run "make gazebo" in Wend's folder, or put your own gz on the PATH`)
 
 // Gazebo is an installation.
 type Gazebo struct {
@@ -42,7 +41,7 @@ func Find(ctx context.Context) (*Gazebo, error) {
 			return g, nil
 		}
 	}
-	return nil, ErrMissing
+	return nil, errMissing
 }
 
 // activate returns the variables that a conda prefix needs.

@@ -19,11 +19,11 @@ func Read(path string, limitMB int64) ([]byte, error) {
 		return nil, unreadable(path, err)
 	}
 	defer f.Close()
-	return ReadAll(path, f, limitMB)
+	return readAll(path, f, limitMB)
 }
 
-// ReadAll is [Read] for a stream that came from path.
-func ReadAll(path string, r io.Reader, limitMB int64) ([]byte, error) {
+// readAll is [Read] for a stream that came from path.
+func readAll(path string, r io.Reader, limitMB int64) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, limitMB<<20+1))
 	if err != nil {
 		return nil, unreadable(path, err)

@@ -17,7 +17,7 @@ func Lines(path string, limitMB int64) (iter.Seq2[int, string], error) {
 		if zipErr != nil {
 			return nil, fmt.Errorf("%s: not gzip, or cut short; copy it again, or drop .gz from its name", path)
 		}
-		data, err = ReadAll(path, unzipped, limitMB)
+		data, err = readAll(path, unzipped, limitMB)
 	}
 	return func(yield func(int, string) bool) {
 		number := 0

@@ -31,7 +31,7 @@ type bench struct {
 }
 
 func newBench(p Params, m grid.Occupancy, robot geom.Point) *bench {
-	b := &bench{Job: NewJob(p, Lanes{}, Area{}), space: space.New(p.Radius, space.DefaultMargins()), robot: robot}
+	b := &bench{Job: newJob(p, Lanes{}, Area{}), space: space.New(p.Radius, space.DefaultMargins()), robot: robot}
 	b.space.Update(m, nil)
 	b.record.Fit(m.Layout)
 	return b
@@ -99,7 +99,7 @@ func TestFloorThatGetsBlockedStaysOwedUntilItIsCleaned(t *testing.T) {
 		t.Errorf("with the box, %.3f m² remain", b.record.Remaining())
 	}
 	b.space.Update(room, nil)
-	b.Job = NewJob(b.params, nil, Area{})
+	b.Job = newJob(b.params, nil, Area{})
 	if b.finish(); len(b.record.Gaps(0.02)) > 0 || b.record.Remaining() > 0.15 {
 		t.Errorf("without it, %.3f m² remain", b.record.Remaining())
 	}

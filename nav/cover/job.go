@@ -58,8 +58,8 @@ type Job struct {
 	current  stroke
 }
 
-// NewJob returns a job that has no stage drawn yet.
-func NewJob(p Params, strategy Strategy, area Area) *Job {
+// newJob returns a job that has no stage drawn yet.
+func newJob(p Params, strategy Strategy, area Area) *Job {
 	return &Job{params: p, strategy: strategy, area: area}
 }
 

@@ -114,7 +114,7 @@ func (r *Round) Advance(k Knowledge) (owed grid.Mask, by Pass, more bool) {
 	switch done := r.job; {
 	case more:
 	case r.pass == Dry && r.order.Wet:
-		r.job, r.pass = NewJob(r.params, done.strategy, done.area), Wet
+		r.job, r.pass = newJob(r.params, done.strategy, done.area), Wet
 		r.job.start, r.job.exit = done.start, done.exit
 	default:
 		r.job = nil
@@ -150,7 +150,7 @@ func (r *Round) begin(k Knowledge) bool {
 		}
 		strategy = nil
 	}
-	r.job, r.pass, r.begun = NewJob(r.params, strategy, area), Dry, true
+	r.job, r.pass, r.begun = newJob(r.params, strategy, area), Dry, true
 	if r.job.exit = exit; r.itinerary != nil {
 		r.job.start = r.itinerary.home
 	}

@@ -15,23 +15,16 @@ func (s *Searcher) Across(u *Uniform, start, goal int, limit float64) (Result, b
 	if from := u.Cell(start); !u.open(from.X, from.Y) || !u.open(j.goal.X, j.goal.Y) {
 		return Result{}, false
 	}
-	s.reset(u.Size())
-	s.nodes[start] = node{epoch: s.epoch}
-	s.open.Push(0, start)
-	for len(s.open) > 0 {
-		best := s.open.Pop()
-		here := &s.nodes[best.Index]
-		switch {
-		case best.Priority > limit:
+	for s.begin(u.Size(), start); ; {
+		best, found := s.closeBest(limit)
+		if !found {
 			return Result{}, false
-		case best.Index == goal:
-			return Result{j.trace(start, goal), here.cost}, true
-		case !here.closed:
-			here.closed, j.parent = true, best.Index
-			j.expand(u.Cell(best.Index), here, best.Index == start)
+		} else if best == goal {
+			return Result{j.trace(start, goal), s.nodes[goal].cost}, true
 		}
+		j.parent = best
+		j.expand(u.Cell(best), &s.nodes[best], best == start)
 	}
-	return Result{}, false
 }
 
 type jumper struct {

@@ -71,24 +71,28 @@ func (s *Searcher) run(costs Costs, start int, limit float64, target *grid.Cell,
 	if costs.Cells[start] == Blocked {
 		return Result{}, false
 	}
-	s.reset(costs.Size())
-	s.nodes[start] = node{epoch: s.epoch}
-	s.open.Push(0, start)
-	for len(s.open) > 0 {
-		best := s.open.Pop()
-		here := &s.nodes[best.Index]
-		switch {
-		case best.Priority > limit:
+	for s.begin(costs.Size(), start); ; {
+		best, found := s.closeBest(limit)
+		if !found {
 			return Result{}, false
-		case here.closed:
-			continue
-		case isGoal(best.Index):
-			return Result{s.trace(costs.Width, start, best.Index), here.cost}, true
+		} else if isGoal(best) {
+			return Result{s.trace(costs.Width, start, best), s.nodes[best].cost}, true
 		}
-		here.closed = true
-		s.expand(&costs, best.Index, target)
+		s.expand(&costs, best, target)
 	}
-	return Result{}, false
+}
+
+// closeBest closes the most promising node, unless none is left within limit.
+func (s *Searcher) closeBest(limit float64) (index int, found bool) {
+	for len(s.open) > 0 {
+		if best := s.open.Pop(); best.Priority > limit {
+			break
+		} else if n := &s.nodes[best.Index]; !n.closed {
+			n.closed = true
+			return best.Index, true
+		}
+	}
+	return 0, false
 }
 
 func (s *Searcher) expand(costs *Costs, index int, target *grid.Cell) {
@@ -119,11 +123,13 @@ func octile(dx, dy int) float64 {
 	return float64(max(dx, dy)) + (math.Sqrt2-1)*float64(min(dx, dy))
 }
 
-func (s *Searcher) reset(size int) {
+func (s *Searcher) begin(size, start int) {
 	s.open = s.open[:0]
 	if s.epoch++; s.epoch == 0 || len(s.nodes) < size {
 		s.nodes, s.epoch = make([]node, size), 1
 	}
+	s.nodes[start] = node{epoch: s.epoch}
+	s.open.Push(0, start)
 }
 
 func (s *Searcher) trace(width, start, goal int) []int {

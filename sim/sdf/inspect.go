@@ -22,7 +22,7 @@ func IsFile(name string) bool {
 type Facts struct {
 	Name    string
 	Step    float64  // s of physics
-	Lacks   []System // of [Systems]
+	Lacks   []System // of those that the robot needs
 	HasDock bool
 }
 
@@ -48,10 +48,10 @@ func Inspect(text []byte) (Facts, error) {
 	}
 	const defaultStep, defaultSystems = 0.001, 3
 	w := file.Worlds[0]
-	f := Facts{w.Name, cmp.Or(w.Step, defaultStep), Systems[defaultSystems:], slices.Contains(w.Models, named{Dock})}
+	f := Facts{w.Name, cmp.Or(w.Step, defaultStep), systems[defaultSystems:], slices.Contains(w.Models, named{Dock})}
 	if len(w.Plugins) > 0 { // then Gazebo adds none by itself
 		kind := func(name string) string { return path.Ext(strings.ReplaceAll(name, ":", ".")) } // older names begin with ignition
-		f.Lacks = slices.DeleteFunc(slices.Clone(Systems), func(s System) bool {
+		f.Lacks = slices.DeleteFunc(slices.Clone(systems), func(s System) bool {
 			return slices.ContainsFunc(w.Plugins, func(p named) bool { return kind(p.Name) == kind(s.Name) })
 		})
 	}

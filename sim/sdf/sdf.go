@@ -26,8 +26,8 @@ const (
 // System is a plugin of a world.
 type System struct{ File, Name, Settings string }
 
-// Systems are those that the robot needs.
-var Systems = []System{
+// systems are those that the robot needs.
+var systems = []System{
 	{File: "gz-sim-physics-system", Name: "gz::sim::systems::Physics"},
 	{File: "gz-sim-user-commands-system", Name: "gz::sim::systems::UserCommands"},
 	{File: "gz-sim-scene-broadcaster-system", Name: "gz::sim::systems::SceneBroadcaster"},
@@ -121,7 +121,7 @@ func assemble(name string, models []model, low, high geom.Point, top float64) (s
 	if top > 0 { // from the end, to see under the floors
 		eye = []float64{low.X - 5 - 0.6*top, middle.Y, top + 5, 0, 0.55, 0}
 	}
-	return render("world", map[string]any{"Systems": Systems, "Models": models, "Eye": eye, "Ground": top == 0}), nil
+	return render("world", map[string]any{"Systems": systems, "Models": models, "Eye": eye, "Ground": top == 0}), nil
 }
 
 // Thing returns the SDF of a shape that is put down in a world later.

@@ -48,8 +48,8 @@ type Fault struct {
 	Kind string
 }
 
-// BuiltIn lists the names of the built-in buildings.
-func BuiltIn() (names []string) {
+// builtIn lists the names of the built-in buildings.
+func builtIn() (names []string) {
 	files, _ := fs.ReadDir(worlds.Files, "buildings") // it is embedded
 	for _, f := range files {
 		names = append(names, strings.TrimSuffix(f.Name(), ".yaml"))
@@ -58,10 +58,10 @@ func BuiltIn() (names []string) {
 }
 
 func read(name string) ([]byte, error) {
-	if slices.Contains(BuiltIn(), strings.ToLower(name)) {
+	if slices.Contains(builtIn(), strings.ToLower(name)) {
 		return worlds.Files.ReadFile("buildings/" + strings.ToLower(name) + ".yaml")
 	} else if !mapfile.IsYAML(name) {
-		return nil, fmt.Errorf("%s: not a building file or a built-in building; %s", name, input.Suggest(name, BuiltIn()))
+		return nil, fmt.Errorf("%s: not a building file or a built-in building; %s", name, input.Suggest(name, builtIn()))
 	}
 	return input.Read(name, input.YAMLLimitMB)
 }

@@ -46,8 +46,7 @@ const lidarHeight = 0.08
 // IsLow reports whether the shape passes under the lidar.
 func (s Shape) IsLow() bool { return s.Height > 0 && s.Height < lidarHeight }
 
-// Within reports whether p is within a distance of the shape, whose legs do not count.
-func (s Shape) Within(distance float64, p geom.Point) bool {
+func (s Shape) within(distance float64, p geom.Point) bool {
 	p = p.Sub(s.Pose().Point)
 	if far := distance + s.Radius + (s.Size[0]+s.Size[1])/2; p.Dot(p) > far*far {
 		return false
@@ -56,9 +55,9 @@ func (s Shape) Within(distance float64, p geom.Point) bool {
 	return p.Dist(geom.Point{X: geom.Clamp(p.X, s.Size[0]/2), Y: geom.Clamp(p.Y, s.Size[1]/2)}) <= distance+s.Radius
 }
 
-// Near is [Shape.Within] for any of the shapes.
+// Near reports whether p is within a distance of any of the shapes, whose legs do not count.
 func Near(shapes []Shape, distance float64, p geom.Point) bool {
-	return slices.ContainsFunc(shapes, func(s Shape) bool { return s.Within(distance, p) })
+	return slices.ContainsFunc(shapes, func(s Shape) bool { return s.within(distance, p) })
 }
 
 // Cells yields the indices of the cells whose middles the shape covers. What is
