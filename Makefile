@@ -78,13 +78,14 @@ race: packages ## The race detector, on all that runs in goroutines
 fuzz: ## Each parser, for TIME
 	scripts/fuzz '$(TIME)'
 
+# The AVR has no STL for cppcheck to suggest.
 lint: packages $(LINT)
 	scripts/need libsimavr-dev libelf-dev cppcheck shellcheck flake8 mypy $$(command -v npm >/dev/null || echo npm)
 	$(LINT) run
 	$(LINT) run --build-tags dds,gazebo,jazzy,web,firmware
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability $$(git ls-files '*.c' '*.cpp' ':!firmware')
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability --platform=avr8 --language=c++ \
-		-D__AVR_ATmega2560__ '-DISR(vector)=void vector()' $$(git ls-files 'firmware/*.cpp' 'firmware/*.ino')
+		--suppress=useStlAlgorithm -D__AVR_ATmega2560__ '-DISR(vector)=void vector()' $$(git ls-files 'firmware/*.cpp' 'firmware/*.ino')
 	cd nodes/dashboard/web && npm ci --silent && npm run --silent check
 	shellcheck .ci/run scripts/*
 	flake8 --max-line-length 120 $$(git ls-files '*.py')

@@ -79,6 +79,6 @@ func checkBuilding(name string, radius float64) error {
 		rooms = append(rooms, room.Name)
 	}
 	slices.Sort(rooms)
-	fmt.Printf("%s\n  floors    %d\n  lifts     %d\n  rooms     %s\n", name, len(s.Building.Floors), len(s.Lifts), strings.Join(rooms, ","))
+	fmt.Printf("%s\n  floors    %d\n  lifts     %d\n  rooms     %s\n", name, len(s.Floors), len(s.Lifts), strings.Join(rooms, ","))
 	return nil
 }

@@ -18,7 +18,7 @@ struct Frame {
   uint32_t crc;
 
   uint32_t checksum() const {
-    const uint8_t *bytes = &version;
+    const auto *bytes = reinterpret_cast<const uint8_t *>(this);
     uint32_t sum = 0xFFFFFFFF;
     for (uint8_t i = 0; i < sizeof *this - sizeof crc; i++) {
       sum ^= bytes[i];

@@ -6,8 +6,11 @@ import (
 	"time"
 )
 
-// The reflex of Wend's firmware: within StopGap of an obstacle, in metres, it allows only Creep, in m/s.
-const StopGap, Creep = 0.2, 0.098
+// Near an obstacle, Wend's firmware allows only a creep.
+const (
+	StopGap = 0.2   // m
+	Creep   = 0.098 // m/s
+)
 
 const (
 	adcTop, adcVolts    = 1023, 5

@@ -41,12 +41,15 @@ var (
 	bumperPins                 = [2]int{24, 25}
 )
 
-// More of them.
+// The pins of the cleaning tools.
 const (
-	SuctionPin, BrushesPin, MopPin, ValvePin = 11, 4, 7, 8
-	chargerPin, batteryChannel               = 26, 4
-	unoA5                                    = 19
+	SuctionPin = 11
+	BrushesPin = 4
+	MopPin     = 7
+	ValvePin   = 8
 )
+
+const chargerPin, batteryChannel, unoA5 = 26, 4, 19
 
 const outputA, outputB = 0x80, 0x20
 

@@ -17,7 +17,7 @@ func TestGazeboVideoOnAPageInItsOwnProcess(t *testing.T) {
 	operator{TB: t}.await("a frame", func() bool {
 		response, err := http.DefaultClient.Do(request)
 		must(t, err)
-		defer response.Body.Close()
+		defer func() { _ = response.Body.Close() }() // it is only read
 		frame, err := jpeg.Decode(response.Body)
 		return err == nil && frame.Bounds().Dx() == 320
 	})
