@@ -24,7 +24,7 @@ func TestTheBasicBuild(t *testing.T) {
 		if r := bounceIn(t, "empty", seed, wend_msgs.RunMissionGoal{Job: "clean"}); r.Coverage < 0.95 {
 			t.Error(r.Summary())
 		}
-		if r := bounceIn(t, "hazards", seed, wend_msgs.RunMissionGoal{Job: "clean", Order: wend_msgs.CleaningOrder{Mode: "both"}}); r.Falls > 0 || r.Water == 0 || r.WetRug > 0.05 {
+		if r := bounceIn(t, "hazards", seed, wend_msgs.RunMissionGoal{Job: "clean", Order: wend_msgs.CleaningOrder{Mode: "both"}}); r.Falls > 0 || r.Outcome == "clean_failed" || r.Water == 0 || r.WetRug > 0.05 {
 			t.Errorf("%s%+v", r.Summary(), r.Cleaning)
 		}
 	}

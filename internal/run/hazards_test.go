@@ -217,13 +217,40 @@ func TestKeepOutZonesAreNeverEntered(t *testing.T) {
 	}
 }
 
+func TestBacksWellOffACableThatItMeetsAtSpeed(t *testing.T) {
+	t.Parallel()
+	r := startWith(t, "size: [4, 2]\ndock: [0.45, 1, 3.1416]\ncables: [{at: [3, 1], size: [0.02, 1]}]", "{}", stack.Config{}, 1)
+	var caught, freed geom.Point
+	ros.Subscribe(r.Operator, "hazard_found", ros.DefaultQoS(), func(*wend_msgs.Hazards) { caught = r.Truth.State().Pose.Point })
+	navigator := ros.NewActionClient(r.Operator, "follow_path", nav2_msgs.FollowPath)
+	script(t, r, func(task *ros.Task) {
+		r.Truth.Carry(geom.NewPose(2, 1, 0))
+		_ = task.Sleep(3 * time.Second)
+		navigator.Send(&nav2_msgs.FollowPathGoal{Path: *convert.PathMsg(r.Operator, geom.Path{{X: 2, Y: 1}, {X: 3.6, Y: 1}})}, nil)
+		for caught == (geom.Point{}) && r.Graph.Now() < time.Minute {
+			_ = task.Sleep(50 * time.Millisecond)
+		}
+		_ = task.Sleep(1100 * time.Millisecond)
+		freed = r.Truth.State().Pose.Point
+	})
+	if caught.X-freed.X < 0.06 {
+		t.Errorf("caught at %v, it backs off only to %v; want 6 cm", caught, freed)
+	}
+}
+
 func TestLeavesALedgeThatItFindsTooNarrow(t *testing.T) {
 	t.Parallel()
-	// The cliff sensors pass just inside the edge, and swing over it only in the turn at the end.
-	for seed := range uint64(3) {
-		r := startWith(t, "size: [3, 2.4]\ndock: [0.45, 1.2, 3.1416]\nstairs: [{at: [2.45, 1.373], size: [0.9, 1.2]}]", "{simulator: {ros__parameters: {sensors: realistic}}}", stack.Config{}, seed)
+	for _, c := range []struct {
+		name, stairs string
+		seed         uint64
+	}{
+		{"the sensors swing over the edge only in the turn at the end", "{at: [2.45, 1.373], size: [0.9, 1.2]}", 0},
+		{"the same, with other noise", "{at: [2.45, 1.373], size: [0.9, 1.2]}", 1},
+		{"any turn by the corner swings a sensor over it", "{at: [2.5, 0.895], size: [0.9, 0.9]}", 2},
+	} {
+		r := startWith(t, "size: [3, 2.4]\ndock: [0.45, 1.2, 3.1416]\nstairs: ["+c.stairs+"]", "{simulator: {ros__parameters: {sensors: realistic}}}", stack.Config{}, c.seed)
 		if result := r.Execute(t.Context(), "clean", nil); !result.Done() {
-			t.Error(result.Summary())
+			t.Error(c.name, result.Summary())
 		}
 	}
 }

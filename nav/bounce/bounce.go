@@ -22,6 +22,8 @@ type Senses struct {
 const (
 	turnRate, backSpeed, backTime = 1.2, 0.08, 1.2
 	frontGap, sideGap             = 0.08, 0.1
+	// The base backs up by undoing a turn first, which takes this many times as long as the turn.
+	undoing = 3
 	// A dash ends after longestDash, since the robot may be pushing at what the sonars miss.
 	longestDash = 30
 	heldSpeed   = 0.02
@@ -57,6 +59,8 @@ type Robot struct {
 	held      float64 // s
 	front     float64
 	unchanged float64 // s for which front has stood
+	before    Senses  // the last turn
+	turnTime  float64 // s that it took
 }
 
 // New returns a robot that dashes at a speed in m/s.
@@ -70,6 +74,8 @@ func (r *Robot) Step(s Senses, dt float64) drive.Twist {
 	switch ahead := r.phase == dashing || r.phase == following; {
 	case s.Struck && r.phase != backing || ahead && r.stuck(s, dt):
 		r.enter(backing, backTime)
+	case r.left <= 0 && r.phase == turning && r.caught(s):
+		r.enter(backing, backTime+undoing*r.turnTime)
 	case r.left <= 0 && r.phase == turning:
 		r.enter(dashing, longestDash)
 	case r.left <= 0:
@@ -90,7 +96,14 @@ func (r *Robot) enter(p phase, lasts float64) { r.phase, r.left, r.held, r.uncha
 
 func (r *Robot) turnAway(s Senses) {
 	r.side = math.Copysign(1, min(s.Left, 1)-min(s.Right, 1))
-	r.enter(turning, math.Pi*(0.3+0.8*r.random.Float64())/turnRate)
+	r.before, r.turnTime = s, math.Pi*(0.3+0.8*r.random.Float64())/turnRate
+	r.enter(turning, r.turnTime)
+}
+
+// caught reports whether a turn has changed nothing that the sonars hear.
+func (r *Robot) caught(s Senses) bool {
+	same := func(a, b float64) bool { return a == b || math.Abs(a-b) < someWay }
+	return same(s.Left, r.before.Left) && same(s.Front, r.before.Front) && same(s.Right, r.before.Right)
 }
 
 func (r *Robot) stuck(s Senses, dt float64) bool {

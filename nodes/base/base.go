@@ -40,7 +40,7 @@ type params struct {
 // inputs are in order of rising priority.
 var inputs = [...]string{"cmd_vel_nav", "cmd_vel_behavior", "cmd_vel_dock", "cmd_vel_teleop"}
 
-const docking, teleop = 2, 3
+const recovery, docking, teleop = 1, 2, 3
 
 const (
 	period = 50 * time.Millisecond
@@ -137,9 +137,8 @@ func (b *base) reflex(alarm *bool, raised bool) {
 }
 
 func (b *base) see(scan sense.Scan) {
-	horizon := b.Radius + max(b.KeepOff+b.stoppingDistance(b.MaxSpeed), b.SonarStop+echoLead+2*explained)
+	horizon := b.horizon()
 	b.scannedFrom = b.pose
-	b.noteZones(horizon)
 	b.near, b.seeingUntil = b.near[:0], b.node.Now()+ros.Seconds(b.ScanTimeout)
 	for _, beam := range scan.Beams {
 		if p := scan.End(beam); beam.Hit && p.Dot(p) < horizon*horizon {
@@ -152,6 +151,11 @@ func (b *base) see(scan sense.Scan) {
 	} else if b.output != (drive.Twist{}) {
 		b.wheels(b.output)
 	}
+}
+
+// horizon is the distance beyond which nothing limits the speed.
+func (b *base) horizon() float64 {
+	return b.Radius + max(b.KeepOff+b.stoppingDistance(b.MaxSpeed), b.SonarStop+echoLead+2*explained)
 }
 
 // tooFast reports whether only the brakes can stop the robot in time.
@@ -195,6 +199,7 @@ func (b *base) update() {
 		wanted = drive.Twist{}
 	}
 	wanted, unsafe := b.overFloor(wanted)
+	b.noteZones()
 	elapsed := min(now-b.changedAt, 2*period).Seconds()
 	if b.output == (drive.Twist{}) {
 		elapsed = min(elapsed, period.Seconds())

@@ -112,7 +112,7 @@ func (b *base) silentFor() (name string, longest time.Duration) {
 func (b *base) overFloor(t drive.Twist) (allowed drive.Twist, brake bool) {
 	c := &b.cliffs
 	_, silence := b.silentFor()
-	c.retreating = c.retreating && (c.ahead || b.bumped && t.Linear <= 0 && t.Angular == 0)
+	c.retreating = c.retreating && (c.ahead || t.Angular == 0 && (b.bumped && t.Linear <= 0 || b.commandedBy(recovery) && t.Linear < 0))
 	switch {
 	case !c.fitted:
 		return t, false
@@ -141,10 +141,10 @@ func (b *base) overFloor(t drive.Twist) (allowed drive.Twist, brake bool) {
 	return t, brake
 }
 
-// wedged reports whether the robot has turned into something, and so has no trail straight behind it.
+// wedged reports whether the robot must get clear of something, but has turned, and so has no trail straight behind it.
 func (b *base) wedged(back drive.Twist) bool {
 	const enough = 0.04 // m
-	return b.bumped && !b.commandedBy(docking) && b.cliffs.trail.Room(b.Body, b.pose, back, enough) < enough
+	return (b.bumped || b.commandedBy(recovery)) && !b.commandedBy(docking) && b.cliffs.trail.Room(b.Body, b.pose, back, enough) < enough
 }
 
 // turnShare of a wheel's speed in a turn counts toward the limit, since the sensors swing wider than the wheels.

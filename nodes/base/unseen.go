@@ -127,7 +127,9 @@ func (b *base) noteSnag() {
 	if b.bumped || b.output.Linear < snagSpeed || b.moving.Linear > snagSpeed/4 || math.Abs(b.moving.Angular) > 0.1 {
 		b.unseen.rolledAt = now
 	} else if now-b.unseen.rolledAt > snagTime {
-		b.unseen.rolledAt = now
+		// The wheels stand already. To slow the command down gently would use up the time for backing off.
+		b.unseen.rolledAt, b.output = now, drive.Twist{}
+		b.wheels(b.output)
 		b.report(wend_msgs.HazardCable, geom.Point{X: b.WheelBase / 2})
 	}
 }

@@ -16,11 +16,12 @@ type zones struct {
 }
 
 // noteZones leaves out a zone that the robot is already in, so that it can get out.
-func (b *base) noteZones(horizon float64) {
+func (b *base) noteZones() {
 	z := &b.zones
 	if z.fence = z.fence[:0]; len(z.all[wend_msgs.ZoneKeepOut]) == 0 {
 		return
 	}
+	horizon := b.horizon()
 	robot, err := b.locator.Pose()
 	for _, zone := range z.all[wend_msgs.ZoneKeepOut] {
 		if distance := zone.Distance(robot.Point); err != nil || distance > horizon || distance < b.Radius/2 {

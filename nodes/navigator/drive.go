@@ -146,7 +146,7 @@ func (v *navigator) recover(t *ros.Task, cause error, s *setbacks) error {
 	v.node.Log().Debug("recovering", "cause", cause, "x", s.where.X, "y", s.where.Y, "times", s.here)
 	if v.obstacles.mustBackUp() || errors.Is(cause, errStuck) {
 		v.stop()
-		if err := v.backUp(t); err != nil {
+		if err := v.backUp(t, s.here); err != nil {
 			return err
 		}
 	}
@@ -163,9 +163,14 @@ func (v *navigator) recover(t *ros.Task, cause error, s *setbacks) error {
 	return t.Sleep(time.Second)
 }
 
-func (v *navigator) backUp(t *ros.Task) error {
+// backUp goes further with each try at an edge, since any turn close to it swings a sensor over it.
+func (v *navigator) backUp(t *ros.Task, try int) error {
 	defer v.recovery(drive.Twist{})
-	for range backUpTime / period {
+	steps := int(backUpTime / period)
+	if v.obstacles.halted() {
+		steps *= try
+	}
+	for range steps {
 		v.recovery(drive.Twist{Linear: -backUpSpeed})
 		if err := t.Sleep(period); err != nil {
 			return err

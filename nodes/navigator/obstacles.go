@@ -37,7 +37,10 @@ type obstacles struct {
 }
 
 // mustBackUp reports whether the robot has run into something.
-func (o *obstacles) mustBackUp() bool { return o.bumped || o.node.Now() < o.haltedUntil }
+func (o *obstacles) mustBackUp() bool { return o.bumped || o.halted() }
+
+// halted reports whether that is a cliff or a cable.
+func (o *obstacles) halted() bool { return o.node.Now() < o.haltedUntil }
 
 type mark struct {
 	at    geom.Point

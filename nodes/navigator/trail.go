@@ -77,21 +77,28 @@ func (v *navigator) escape(t *ros.Task, cornered bool) error {
 	if err != nil || !hemmedIn && floor.At(pose.Point, 0) == floor.Bare.At(pose.Point, 0) {
 		return nil
 	}
-	var back geom.Path
-	for i, p := range slices.Backward(v.trail) {
-		// The robot has already backed up over the last of it.
-		if len(back) > 0 || p.Dist(pose.Point) > 3*trailStep {
-			back = append(back, p)
-		}
-		if len(back) == 0 || !s.Fits(p) {
-			continue
-		}
-		before := v.trail[:i:i]
-		_, err := v.drive(t, back, pace{speed: retraceSpeed, drivenBefore: true, escaping: true}, func(geom.Pose, float64) {})
-		if v.stop(); err == nil {
-			v.trail = before // no way leads in there again
-		}
-		break
+	back, before := wayOut(v.trail, pose.Point, s.Fits)
+	if back == nil {
+		return nil
+	}
+	_, err = v.drive(t, back, pace{speed: retraceSpeed, drivenBefore: true, escaping: true}, func(geom.Pose, float64) {})
+	if v.stop(); err == nil {
+		v.trail = before // no way leads in there again
+	} else if v.obstacles.mustBackUp() {
+		return v.backUp(t, 1)
 	}
 	return t.Err()
+}
+
+// wayOut splits a trail at the last place where the robot fits. The way back to there is the one
+// by which the robot first came, without its tries to get out since.
+func wayOut(trail geom.Path, robot geom.Point, fits func(geom.Point) bool) (back, before geom.Path) {
+	for i, p := range slices.Backward(trail) {
+		if p.Dist(robot) <= 3*trailStep {
+			back = back[:0]
+		} else if back = append(back, p); fits(p) {
+			return back, trail[:i:i]
+		}
+	}
+	return nil, nil
 }

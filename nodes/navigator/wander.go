@@ -35,7 +35,7 @@ func (v *navigator) wanderLeg(t *ros.Task) error {
 		return err
 	}
 	if v.obstacles.mustBackUp() {
-		return v.backUp(t)
+		return v.backUp(t, 1)
 	}
 	start, err := v.locator.Odometry()
 	if err != nil {
