@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -35,6 +36,11 @@ type usage struct{ seconds, megabytes float64 }
 
 func execute(t testing.TB, program string, args ...string) ([]byte, usage) {
 	t.Helper()
+	// A child's peak of memory starts at its parent's, so that is lowered first.
+	debug.FreeOSMemory()
+	if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
+		t.Fatal(err)
+	}
 	var stderr bytes.Buffer
 	command, began := exec.CommandContext(t.Context(), program, args...), time.Now()
 	command.Stderr = &stderr

@@ -12,8 +12,6 @@ import "C"
 
 import (
 	"errors"
-	"runtime/cgo"
-	"sync"
 	"time"
 	"unsafe"
 
@@ -124,58 +122,16 @@ func (s spec) create(participant entity, endpoint func(topic entity, qos *C.dds_
 type port struct {
 	entity
 	topic    entity
-	receiver cgo.Handle // of a reader
+	receiver uintptr // of a reader
 }
 
 func (p port) close() error {
-	// Deleting waits for callbacks under way.
-	err := errors.Join(p.delete(), p.topic.delete())
-	if p.receiver != 0 {
-		p.receiver.Delete()
-	}
-	return err
+	receivers.Delete(p.receiver)
+	return errors.Join(p.delete(), p.topic.delete())
 }
 
 func newWriter(participant entity, s spec) (port, error) {
 	return s.create(participant, func(topic entity, qos *C.dds_qos_t) C.dds_entity_t {
 		return C.dds_create_writer(participant.c(), topic.c(), qos, nil)
 	})
-}
-
-// sample is what a reader has received from a writer.
-type sample struct {
-	data   []byte
-	reader entity
-	writer instance
-}
-
-type receiver struct {
-	mutex   sync.Mutex // keeps samples in order
-	receive func(sample)
-}
-
-func newReader(participant entity, s spec, receive func(sample)) (port, error) {
-	handle := cgo.NewHandle(&receiver{receive: receive})
-	p, err := s.create(participant, func(topic entity, qos *C.dds_qos_t) C.dds_entity_t {
-		return C.wend_create_reader(participant.c(), topic.c(), qos, C.uintptr_t(handle))
-	})
-	if err != nil {
-		handle.Delete()
-		return p, err
-	}
-	p.receiver = handle
-	wendOnData(p.c(), C.uintptr_t(handle)) // what was latched may have come before the listener worked
-	return p, nil
-}
-
-//export wendOnData
-func wendOnData(reader C.dds_entity_t, handle C.uintptr_t) {
-	r := cgo.Handle(handle).Value().(*receiver)
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	for s := C.wend_take(reader); s.owner != nil; s = C.wend_take(reader) {
-		data := C.GoBytes(s.bytes, C.int(min(s.size, 1<<31-1)))
-		C.wend_release(s.owner)
-		r.receive(sample{data, entity(reader), s.writer})
-	}
 }

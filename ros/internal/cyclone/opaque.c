@@ -4,10 +4,11 @@
 
 #include <dds/ddsi/ddsi_serdata.h>
 #include <dds/ddsi/q_radmin.h>
+#include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-extern void wendOnData(dds_entity_t reader, uintptr_t handle);
+#include <unistd.h>
 
 // What dds_write is given.
 typedef struct {
@@ -161,26 +162,39 @@ dds_entity_t wend_create_topic(dds_entity_t participant, const char *name, const
 
 dds_return_t wend_write(dds_entity_t writer, const void *bytes, size_t size) { return dds_write(writer, &(span){bytes, size}); }
 
-wend_sample wend_take(dds_entity_t reader) {
-  struct ddsi_serdata *d;
-  dds_sample_info_t info;
-  while (dds_takecdr(reader, &d, 1, &info, DDS_ANY_STATE) == 1) {
-    if (info.valid_data) {
-      return (wend_sample){d, ((blob *)d)->bytes, get_size(d), info.publication_handle};
-    }
-    ddsi_serdata_unref(d);
-  }
-  return (wend_sample){0};
-}
-
 void wend_release(struct ddsi_serdata *owner) { ddsi_serdata_unref(owner); }
 
-static void on_data(dds_entity_t reader, void *handle) { wendOnData(reader, (uintptr_t)handle); }
+static int outlet = -1;
+static pthread_mutex_t in_order = PTHREAD_MUTEX_INITIALIZER;
 
-dds_entity_t wend_create_reader(dds_entity_t participant, dds_entity_t topic, const dds_qos_t *qos, uintptr_t handle) {
-  dds_listener_t *listener = dds_create_listener((void *)handle);
+void wend_deliver_to(int fd) { outlet = fd; }
+
+static void on_data(dds_entity_t reader, void *receiver) {
+  struct ddsi_serdata *d;
+  dds_sample_info_t info;
+  pthread_mutex_lock(&in_order);
+  while (dds_takecdr(reader, &d, 1, &info, DDS_ANY_STATE) == 1) {
+    ssize_t written = 0;
+    if (info.valid_data) {
+      wend_sample s = {d, ((blob *)d)->bytes, get_size(d), reader, info.publication_handle, (uintptr_t)receiver};
+      do {
+        written = write(outlet, &s, sizeof s);
+      } while (written < 0 && errno == EINTR);
+    }
+    if (written <= 0) {
+      ddsi_serdata_unref(d);
+    }
+  }
+  pthread_mutex_unlock(&in_order);
+}
+
+dds_entity_t wend_create_reader(dds_entity_t participant, dds_entity_t topic, const dds_qos_t *qos, uintptr_t receiver) {
+  dds_listener_t *listener = dds_create_listener((void *)receiver);
   dds_lset_data_available(listener, on_data);
   dds_entity_t reader = dds_create_reader(participant, topic, qos, listener);
   dds_delete_listener(listener);
+  if (reader > 0) {
+    on_data(reader, (void *)receiver); // what was latched may have come before the listener worked
+  }
   return reader;
 }

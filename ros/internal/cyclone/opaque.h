@@ -6,18 +6,20 @@
 
 // A sample that has been taken. Its bytes last until wend_release.
 typedef struct {
-  struct ddsi_serdata *owner; // NULL if there was none
+  struct ddsi_serdata *owner;
   const void *bytes;
   uint32_t size;
+  dds_entity_t reader;
   dds_instance_handle_t writer;
+  uintptr_t receiver;
 } wend_sample;
 
 dds_entity_t wend_create_topic(dds_entity_t participant, const char *name, const char *type_name);
 dds_return_t wend_write(dds_entity_t writer, const void *bytes, size_t size);
-wend_sample wend_take(dds_entity_t reader);
 void wend_release(struct ddsi_serdata *owner);
 
-// The reader calls wendOnData with handle whenever it has samples.
-dds_entity_t wend_create_reader(dds_entity_t participant, dds_entity_t topic, const dds_qos_t *qos, uintptr_t handle);
+// Each reader writes its samples, as wend_sample, to the pipe that was given before.
+void wend_deliver_to(int fd);
+dds_entity_t wend_create_reader(dds_entity_t participant, dds_entity_t topic, const dds_qos_t *qos, uintptr_t receiver);
 
 #endif
