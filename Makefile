@@ -61,7 +61,7 @@ quick: ## The tests without whole missions or a network
 
 test-web: ## The page in Chromium; ARGS='-shots DIR' keeps screenshots
 	scripts/chromium
-	go test -tags web ./internal/web -args $(ARGS)
+	go test -tags web -run '^TestPage' ./internal/web -args $(ARGS)
 
 test-firmware: emulator ## The firmware's images in simavr
 	go test -tags firmware -count 1 ./internal/emulator

@@ -45,7 +45,7 @@ func (p *page) finish(runs int) {
 	p.reads("#state", "On the dock")
 }
 
-func TestCleaning(t *testing.T) {
+func TestPageCleaning(t *testing.T) {
 	onBothScreens(t, func(t *testing.T, phone bool) {
 		link, _ := up(t, "--world", home, "--speed", "10")
 		p := open(t, link, phone)
@@ -101,7 +101,7 @@ func TestCleaning(t *testing.T) {
 	})
 }
 
-func TestRoomsZonesAndSchedules(t *testing.T) {
+func TestPageRoomsZonesAndSchedules(t *testing.T) {
 	const name = `=<img src=x onerror=alert(1)>`
 	onBothScreens(t, func(t *testing.T, phone bool) {
 		args := mapped(t, "10")
@@ -166,7 +166,7 @@ func TestRoomsZonesAndSchedules(t *testing.T) {
 	})
 }
 
-func TestDriving(t *testing.T) {
+func TestPageDriving(t *testing.T) {
 	onBothScreens(t, func(t *testing.T, phone bool) {
 		link, _ := up(t, mapped(t, "2")...)
 		p := open(t, link, phone)
@@ -221,7 +221,7 @@ func TestDriving(t *testing.T) {
 	})
 }
 
-func TestDelivering(t *testing.T) {
+func TestPageDelivering(t *testing.T) {
 	onBothScreens(t, func(t *testing.T, phone bool) {
 		building, err := filepath.Abs("testdata/inn.yaml")
 		must(t, err)
@@ -266,7 +266,7 @@ func TestDelivering(t *testing.T) {
 	})
 }
 
-func TestSimulating(t *testing.T) {
+func TestPageSimulating(t *testing.T) {
 	onBothScreens(t, func(t *testing.T, phone bool) {
 		link, _ := up(t, "--world", home, "--mission", "explore", "--ros-args", "-p", "battery.level:=0.5", "--")
 		p := open(t, link, phone)
@@ -306,7 +306,7 @@ func TestSimulating(t *testing.T) {
 	})
 }
 
-func TestTheKeyboardIsEnough(t *testing.T) {
+func TestPageByKeyboardAlone(t *testing.T) {
 	t.Parallel()
 	args := append(mapped(t, "5"), "--ros-args", "-p", "hosts:=robot.example", "--")
 	link, _ := up(t, args...)
