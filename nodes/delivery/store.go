@@ -8,12 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
-
-	"github.com/google/renameio/v2"
 
 	"github.com/wend-robotics/wend/internal/input"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/state"
 )
 
 const (
@@ -85,20 +83,12 @@ func (s *store) read() error {
 	return nil
 }
 
-// claim makes the folder this node's alone, and reads it.
+// claim makes the queue this node's alone, and reads it.
 func (s *store) claim() (err error) {
-	if err := os.MkdirAll(s.folder, 0o700); err != nil {
+	if s.lock, err = state.Claim(s.folder, "delivery"); err != nil {
 		return err
 	}
-	if s.lock, err = os.Open(s.folder); err != nil {
-		return err
-	}
-	if syscall.Flock(int(s.lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
-		err = fmt.Errorf("another delivery node uses %s; stop it, or give this one another state_folder", s.folder)
-	} else {
-		err = s.read()
-	}
-	if err != nil {
+	if err = s.read(); err != nil {
 		s.release()
 	}
 	return err
@@ -106,7 +96,7 @@ func (s *store) claim() (err error) {
 
 func (s *store) release() {
 	if s.lock != nil {
-		_ = s.lock.Close() // it was only read
+		_ = s.lock.Close() // it was only held
 		s.lock = nil
 	}
 }
@@ -119,14 +109,7 @@ func (s *store) change(edit func(*record)) error {
 	next.Open, next.Ended = slices.Clone(next.Open), slices.Clone(next.Ended)
 	edit(&next)
 	next.Ended = next.Ended[max(0, len(next.Ended)-maxEnded):]
-	text, err := json.MarshalIndent(next, "", " ")
-	if err == nil {
-		err = renameio.WriteFile(filepath.Join(s.folder, storeName), text, 0o600, renameio.WithTempDir(s.folder))
-	}
-	if err == nil {
-		err = s.lock.Sync() // the new name must outlast a power cut too
-	}
-	if err != nil {
+	if err := state.Replace(filepath.Join(s.folder, storeName), next); err != nil {
 		return fmt.Errorf("cannot store the queue: %w", err)
 	}
 	s.record = next

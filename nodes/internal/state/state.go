@@ -11,10 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"syscall"
 	"time"
-
-	"github.com/google/renameio/v2"
 
 	"github.com/wend-robotics/wend/internal/input"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -65,7 +62,7 @@ func Open[T Content](n *ros.Node, p Params, name string) (*File[T], *T, error) {
 		return f, nil, nil
 	}
 	f.path = filepath.Join(p.Folder, name+".json")
-	lock, err := claim(p.Folder, name)
+	lock, err := Claim(p.Folder, name)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -77,27 +74,6 @@ func Open[T Content](n *ros.Node, p Params, name string) (*File[T], *T, error) {
 	})
 	content, err := read[T](f.path)
 	return f, content, err
-}
-
-func claim(folder, name string) (lock *os.File, err error) {
-	if err = os.MkdirAll(folder, 0o700); err == nil {
-		lock, err = os.OpenFile(filepath.Join(folder, "."+name+".lock"), os.O_CREATE|os.O_RDWR, 0o600)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: cannot be the state folder: %w; choose one that you can write to", folder, cause(err))
-	}
-	if syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
-		return nil, errors.Join(fmt.Errorf("%s: another Wend uses this state folder; stop it, or choose another", folder), lock.Close())
-	}
-	return lock, nil
-}
-
-// cause drops the name of a temporary file from an error.
-func cause(err error) error {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return errno
-	}
-	return err
 }
 
 func read[T Content](path string) (*T, error) {
@@ -137,12 +113,8 @@ func (f *File[T]) write(content T) error {
 	if f.path == "" {
 		return nil
 	}
-	text, err := json.MarshalIndent(envelope[T]{version, &content}, "", " ")
-	if err == nil {
-		err = renameio.WriteFile(f.path, text, 0o600, renameio.WithTempDir(filepath.Dir(f.path)))
-	}
-	if err != nil {
-		return fmt.Errorf("cannot store %s: %w; the earlier file is unharmed, so make room and run again", f.path, cause(err))
+	if err := Replace(f.path, envelope[T]{version, &content}); err != nil {
+		return fmt.Errorf("cannot store %s: %w; the earlier file is unharmed, so make room and run again", f.path, err)
 	}
 	return nil
 }
