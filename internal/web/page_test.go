@@ -306,6 +306,17 @@ func TestPageSimulating(t *testing.T) {
 	})
 }
 
+func TestPageWithoutLidar(t *testing.T) {
+	onBothScreens(t, func(t *testing.T, phone bool) {
+		link, _ := up(t, "--world", "empty", "--body", "basic")
+		p := open(t, link, phone)
+		p.until(`document.getElementById("no-map").checkVisibility()`)
+		p.press("#start")
+		p.reads("#state", "Cleaning")
+		p.check("no-lidar")
+	})
+}
+
 func TestPageByKeyboardAlone(t *testing.T) {
 	t.Parallel()
 	args := append(mapped(t, "5"), "--ros-args", "-p", "hosts:=robot.example", "--")
