@@ -3,6 +3,7 @@
      the arguments of robot.launch.xml. -->
 <launch>
   <arg name="world" default="flat" description="flat, empty, or a world file, map, picture or SDF file"/>
+  <arg name="body" default="vacuum" description="the robot: a built-in body's name, or a file"/>
   <arg name="dock" default="" description="X,Y,YAW of the docked robot; in an SDF world it is 0,0,0 unless given"/>
   <arg name="mission" default="clean" description="the job to begin with: clean, explore or none"/>
   <arg name="gui" default="true" description="open Gazebo's window"/>
@@ -11,6 +12,9 @@
   <arg name="out" default="" description="a folder for the report and the picture, written at the end"/>
   <arg name="use_gazebo_bridge" default="true" description="false leaves this node out, and Gazebo with it"/>
 
+  <let name="body" value="vacuum" if="$(equals 'body:$(var body)' body:)"/>
+  <let name="wend_hardware_arguments" value="use_gazebo_bridge:=$(var use_gazebo_bridge)
+      world:=$(var world) dock:=$(var dock) gui:=$(var gui) seed:=$(var seed) speed:=$(var speed) out:=$(var out)"/>
   <include file="$(dirname)/robot.launch.xml">
     <arg name="use_sim_time" value="true"/>
   </include>
@@ -18,13 +22,14 @@
   <group if="$(var use_gazebo_bridge)">
     <push_ros_namespace namespace="$(var namespace)"/>
     <node pkg="wend" exec="gazebo_bridge" name="gazebo_bridge"
-          args="--body=$(var body) --world=$(var world) --dock=$(var dock) --seed=$(var seed) --out=$(var out)"
+          args="--body=$(var body) --world=$(var world) --dock=$(var dock) --seed=$(var seed) --out=$(var out) --map=$(var map) --state=$(var state)"
           ros_args="--params-file $(var params)" output="screen" on_exit="shutdown">
       <param name="use_sim_time" value="true"/>
       <param name="top_speed" value="$(var speed)"/>
       <param name="gui" value="$(var gui)"/>
       <param name="urdf" value="$(var urdf)" type="str"/>
       <remap from="/tf" to="tf"/>
+      <remap from="/tf_static" to="tf_static"/>
       <remap from="scan" to="$(var scan)"/>
       <remap from="odom" to="$(var odom)"/>
       <remap from="cmd_vel" to="$(var cmd_vel)"/>

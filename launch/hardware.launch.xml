@@ -10,23 +10,15 @@
   <arg name="use_serial_bridge" default="true" description="false leaves this node out"/>
   <arg name="use_lidar_driver" default="$(not-equals 'lidar:$(var lidar)' lidar:)" description="false leaves this node out"/>
   <arg name="use_camera" default="$(not-equals 'camera:$(var camera)' camera:)" description="false leaves this node out"/>
-  <arg name="use_bouncer" default="$(equals $(var body) basic)"
-       description="true for a body without lidar, in place of the nodes that need a map"/>
 
-  <group scoped="false" unless="$(not $(var use_bouncer))">
-    <let name="use_calibrator" value="false"/>
-    <let name="use_mapper" value="false"/>
-    <let name="use_hazards" value="false"/>
-    <let name="use_rooms" value="false"/>
-    <let name="use_navigator" value="false"/>
-    <let name="use_explorer" value="false"/>
-    <let name="use_coverage" value="false"/>
-    <let name="use_docking" value="false"/>
-  </group>
+  <let name="body" value="cleaner" if="$(equals 'body:$(var body)' body:)"/>
+  <let name="wend_hardware_arguments" value="use_serial_bridge:=$(var use_serial_bridge) port:=$(var port) driver:=$(var driver)
+      use_lidar_driver:=$(var use_lidar_driver) lidar:=$(var lidar) use_camera:=$(var use_camera) camera:=$(var camera)"/>
   <include file="$(dirname)/robot.launch.xml"/>
 
   <group>
     <push_ros_namespace namespace="$(var namespace)"/>
+    <set_parameter name="use_sim_time" value="$(var use_sim_time)"/>
     <set_remap from="/tf" to="tf"/>
     <set_remap from="/tf_static" to="tf_static"/>
     <set_remap from="scan" to="$(var scan)"/>
@@ -38,9 +30,7 @@
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="lidar_driver" name="lidar_driver" if="$(var use_lidar_driver)" args="--body=$(var body) --lidar=$(var lidar)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="camera" name="camera" if="$(var use_camera)" args="--camera=$(var camera)"
-          ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-    <node pkg="wend" exec="bouncer" name="bouncer" if="$(var use_bouncer)" args="--body=$(var body)"
+    <node pkg="wend" exec="camera" name="camera" if="$(var use_camera)" args="--body=$(var body) --camera=$(var camera)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
   </group>
 </launch>

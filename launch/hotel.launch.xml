@@ -7,8 +7,11 @@
   <arg name="body" default="courier" description="the robot: a built-in body's name, or a file"/>
   <arg name="order" default="best" description="best, nearest or given"/>
   <arg name="state" default="" description="the folder of the queue; empty for ~/.local/state/wend and the namespace"/>
+  <arg name="mission" default="none" description="only none: in a building the robot delivers"/>
   <arg name="use_delivery" default="true" description="false leaves this node out"/>
 
+  <let name="body" value="courier" if="$(equals 'body:$(var body)' body:)"/>
+  <let name="wend_hotel_arguments" value="use_delivery:=$(var use_delivery) robot:=$(var robot) world:=$(var world) order:=$(var order)"/>
   <let name="use_localizer" value="true"/>
   <let name="use_mapper" value="false"/>
   <let name="use_explorer" value="false"/>
@@ -20,18 +23,18 @@
   <let name="use_mission" value="false"/>
   <include file="$(dirname)/sim.launch.xml" if="$(equals $(var robot) sim)"/>
   <include file="$(dirname)/gazebo.launch.xml" if="$(equals $(var robot) gazebo)"/>
-  <include file="$(dirname)/robot.launch.xml" if="$(equals $(var robot) external)"/>
+  <include file="$(dirname)/robot.launch.xml" unless="$(or $(equals $(var robot) sim) $(equals $(var robot) gazebo))"/>
 
   <group if="$(var use_delivery)">
     <push_ros_namespace namespace="$(var namespace)"/>
-    <node pkg="wend" exec="delivery" name="delivery" args="--body=$(var body) --world=$(var world)" ros_args="--params-file $(var params)"
-          respawn="$(var respawn)" respawn_delay="1.0" output="screen">
+    <node pkg="wend" exec="delivery" name="delivery" args="--body=$(var body) --world=$(var world) --state=$(var state)"
+          ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <param name="use_sim_time" value="$(var use_sim_time)"/>
       <param name="order" value="$(var order)" type="str"/>
-      <param name="state_folder" value="$(var state)" type="str"/>
       <remap from="/tf" to="tf"/>
       <remap from="/tf_static" to="tf_static"/>
       <remap from="scan" to="$(var scan)"/>
+      <remap from="odom" to="$(var odom)"/>
     </node>
   </group>
 </launch>

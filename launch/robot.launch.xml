@@ -27,6 +27,7 @@
   <arg name="use_navigator" default="true" description="false leaves this node out"/>
   <arg name="use_explorer" default="true" description="false leaves this node out"/>
   <arg name="use_coverage" default="true" description="false leaves this node out"/>
+  <arg name="use_bouncer" default="true" description="false leaves out this node, which only a body without a lidar has"/>
   <arg name="use_cleaner" default="true" description="false leaves this node out"/>
   <arg name="use_create3" default="true" description="false leaves this node out"/>
   <arg name="use_battery" default="true" description="false leaves this node out"/>
@@ -34,13 +35,48 @@
   <arg name="use_mission" default="true" description="false leaves this node out"/>
   <arg name="use_dashboard" default="true" description="false leaves this node out"/>
 
+  <let name="params" value="$(find-pkg-share wend)/config/none.yaml" if="$(equals 'params:$(var params)' params:)"/>
+
   <group>
     <push_ros_namespace namespace="$(var namespace)"/>
+
+    <!-- A bad argument ends the launch here, before any node starts. The check reads them from the environment, where they
+         need no quoting. A file that includes this one adds its own. -->
+    <set_env name="WEND_LAUNCH_ARGUMENTS" value="
+        namespace:=$(var ros_namespace) params:=$(var params) body:=$(var body) mission:=$(var mission) map:=$(var map)
+        state:=$(var state) slam:=$(var slam) rviz:=$(var rviz) listen:=$(var listen) urdf:=$(var urdf) scan:=$(var scan)
+        odom:=$(var odom) cmd_vel:=$(var cmd_vel) use_sim_time:=$(var use_sim_time) respawn:=$(var respawn)
+        use_description:=$(var use_description) use_calibrator:=$(var use_calibrator) use_base:=$(var use_base)
+        use_mapper:=$(var use_mapper) use_localizer:=$(var use_localizer) use_hazards:=$(var use_hazards)
+        use_rooms:=$(var use_rooms) use_navigator:=$(var use_navigator) use_explorer:=$(var use_explorer)
+        use_coverage:=$(var use_coverage) use_bouncer:=$(var use_bouncer) use_cleaner:=$(var use_cleaner)
+        use_create3:=$(var use_create3) use_battery:=$(var use_battery) use_docking:=$(var use_docking)
+        use_mission:=$(var use_mission) use_dashboard:=$(var use_dashboard)
+        $(var wend_hardware_arguments '') $(var wend_hotel_arguments '')"/>
+    <let name="has_lidar" value="$(command '&quot;$(find-pkg-prefix wend)/bin/wend&quot; check-launch' warn)"/>
+    <unset_env name="WEND_LAUNCH_ARGUMENTS"/>
+
+    <let name="use_bouncer" value="false" if="$(var has_lidar)"/>
+    <group scoped="false" unless="$(var has_lidar)">
+      <let name="use_calibrator" value="false"/>
+      <let name="use_mapper" value="false"/>
+      <let name="use_localizer" value="false"/>
+      <let name="use_hazards" value="false"/>
+      <let name="use_rooms" value="false"/>
+      <let name="use_navigator" value="false"/>
+      <let name="use_explorer" value="false"/>
+      <let name="use_coverage" value="false"/>
+      <let name="use_docking" value="false"/>
+    </group>
+
     <set_parameter name="use_sim_time" value="$(var use_sim_time)"/>
     <set_remap from="/tf" to="tf"/>
     <set_remap from="/tf_static" to="tf_static"/>
     <set_remap from="scan" to="$(var scan)"/>
     <set_remap from="odom" to="$(var odom)"/>
+
+    <!-- Other packages' nodes come first, so that nothing has started if one is not installed. -->
+    <node pkg="rviz2" exec="rviz2" name="rviz" if="$(var rviz)" args="-d $(find-pkg-share wend)/launch/wend.rviz"/>
 
     <!-- With <param from>, a mistyped path would be only a warning. -->
     <node pkg="wend" exec="description" name="description" if="$(var use_description)" args="--body=$(var body)"
@@ -71,6 +107,8 @@
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="coverage" name="coverage" if="$(var use_coverage)" args="--body=$(var body) --state=$(var state)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="bouncer" name="bouncer" if="$(var use_bouncer)" args="--body=$(var body)"
+          ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="cleaner" name="cleaner" if="$(var use_cleaner)" args="--body=$(var body) --state=$(var state)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="create3" name="create3" if="$(var use_create3)" args="--body=$(var body)"
@@ -87,7 +125,5 @@
     <node pkg="wend" exec="dashboard" name="dashboard" if="$(var use_dashboard)"
           args="--body=$(var body) --state=$(var state) --listen=$(var listen)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
-
-    <node pkg="rviz2" exec="rviz2" name="rviz" if="$(var rviz)" args="-d $(find-pkg-share wend)/launch/wend.rviz"/>
   </group>
 </launch>

@@ -10,6 +10,9 @@
   <arg name="out" default="" description="a folder for the report and the picture, written at the end"/>
   <arg name="use_simulator" default="true" description="false leaves this node out"/>
 
+  <let name="body" value="vacuum" if="$(equals 'body:$(var body)' body:)"/>
+  <let name="wend_hardware_arguments" value="use_simulator:=$(var use_simulator)
+      world:=$(var world) sensors:=$(var sensors) seed:=$(var seed) speed:=$(var speed) out:=$(var out)"/>
   <include file="$(dirname)/robot.launch.xml">
     <arg name="use_sim_time" value="true"/>
   </include>
@@ -22,6 +25,7 @@
       <param name="use_sim_time" value="true"/>
       <param name="real_time_factor" value="$(var speed)"/>
       <remap from="/tf" to="tf"/>
+      <remap from="/tf_static" to="tf_static"/>
       <remap from="scan" to="$(var scan)"/>
       <remap from="odom" to="$(var odom)"/>
       <remap from="cmd_vel" to="$(var cmd_vel)"/>

@@ -5,6 +5,8 @@ import (
 	"log/slog"
 	"os"
 	"strings"
+
+	"github.com/wend-robotics/wend/internal/file/input"
 )
 
 // SplitArgs separates a program's own arguments from the ROS 2 arguments, which run from
@@ -61,7 +63,7 @@ func ParseArgs(args []string) (opts NodeOptions, err error) {
 var valueFlags = map[string]func(*NodeOptions, string) error{
 	"-r": (*NodeOptions).addRemap, "--remap": (*NodeOptions).addRemap,
 	"-p": (*NodeOptions).addParameter, "--param": (*NodeOptions).addParameter,
-	"--params-file": func(o *NodeOptions, file string) error { return o.Parameters.Read(file) },
+	"--params-file": func(o *NodeOptions, file string) error { return o.Parameters.Read(input.ExpandHome(file)) },
 	"--log-level":   (*NodeOptions).addLogLevel,
 	// Wend has neither security enclaves nor a logging library to configure.
 	"-e": ignoreValue, "--enclave": ignoreValue, "--log-config-file": ignoreValue, "--log-file-name": ignoreValue,

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,8 +14,9 @@ import (
 	"github.com/wend-robotics/wend/stack"
 )
 
-func newNode(rosArgs []string) *cobra.Command {
-	var f liveFlags
+func newNode(rosArgs []string) *cobra.Command { return new(liveFlags).nodeCommand(rosArgs) }
+
+func (f *liveFlags) nodeCommand(rosArgs []string) *cobra.Command {
 	var list bool
 	names := stack.Names()
 	c := &cobra.Command{
@@ -60,8 +60,8 @@ simulator the robot's --map and --state too, so that it knows the map's frame.
 // rejectOtherNodesFlags returns an error if a flag was given that the named node does not take.
 func (f *liveFlags) rejectOtherNodesFlags(c *cobra.Command, node string) error {
 	switch {
-	case node != stack.Localizer && node != stack.Simulator && f.Map != "":
-		return errors.New("--map: only the localizer and the simulator take this flag; leave it out")
+	case node != stack.Localizer && node != stack.Simulator && node != stack.Gazebo && f.Map != "":
+		return errors.New("--map: only the localizer, the simulator and gazebo_bridge take this flag; leave it out")
 	case node != stack.Dashboard && f.listen != "":
 		return errors.New("--listen: only the dashboard takes this flag; leave it out")
 	case node != stack.Serial && f.portFlags != portFlags{}:
@@ -78,11 +78,9 @@ func (f *liveFlags) rejectOtherNodesFlags(c *cobra.Command, node string) error {
 
 func (f *liveFlags) runNode(c *cobra.Command, node string, rosArgs []string) error {
 	ctx := ros.UntilSignal(c.Context())
-	if node == stack.Delivery && !c.Flags().Changed("world") {
-		f.World = "hotel"
-	}
-	f.startOnly(node)
-	if err := f.checkNode(ctx, node, rosArgs); err != nil {
+	c.SetContext(ctx)
+	_, err := f.checkNode(c, node, rosArgs)
+	if err != nil {
 		return err
 	}
 	live, err := ros.Open()
@@ -111,32 +109,48 @@ func (f *liveFlags) startOnly(node string) {
 	f.Without = slices.DeleteFunc(stack.Names(), func(name string) bool { return name == node })
 }
 
-// checkNode applies the arguments to the configuration, and validates it in a dry run.
-func (f *liveFlags) checkNode(ctx context.Context, name string, rosArgs []string) error {
+// checkNode applies the arguments to the configuration, and validates it in a dry run, whose closed node it returns.
+func (f *liveFlags) checkNode(c *cobra.Command, name string, rosArgs []string) (*ros.Node, error) {
+	// No shell expands the ~ in a launch argument.
+	for _, path := range []*string{&f.World, &f.Body, &f.Map, &f.State, &f.out} {
+		*path = input.ExpandHome(*path)
+	}
+	if name == stack.Delivery && !c.Flags().Changed("world") {
+		f.World = "hotel"
+	}
+	f.startOnly(name)
 	var defaults []string
 	if name == stack.Gazebo {
 		defaults = []string{"-p", "use_sim_time:=true"}
 	}
 	err := f.parse(rosArgs, defaults...)
 	if err == nil && name == stack.Gazebo {
-		err = f.useGazebo(ctx)
+		err = f.useGazebo(c.Context())
 	} else if err == nil && f.gui {
 		err = errors.New("--gui: only gazebo_bridge takes this flag; leave it out")
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	s, err := dryRun(f.Config)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(s.Nodes) == 0 {
-		return fmt.Errorf("--body %s: this body has no use for the node %s", f.Body, name)
+		return nil, unusedNodeError{f.Body, name}
 	}
-	if err := f.Options.Parameters.CheckOwn(s.Nodes[0]); err != nil {
-		return err
+	err = f.Options.Parameters.CheckOwn(s.Nodes[0])
+	if err != nil {
+		return nil, err
 	}
-	return f.prepareOutput(s)
+	return s.Nodes[0], f.prepareOutput(s)
+}
+
+// unusedNodeError says that a body's graph lacks a node, as one without a lidar lacks the mapper.
+type unusedNodeError struct{ body, node string }
+
+func (e unusedNodeError) Error() string {
+	return fmt.Sprintf("--body %s: this body has no use for the node %s", e.body, e.node)
 }
 
 // rejectSimulatorFlags returns an error if a flag was given that only a simulator takes.

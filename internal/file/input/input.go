@@ -21,6 +21,15 @@ func Read(path string, limitMB int64) ([]byte, error) {
 	return readAll(path, f, limitMB)
 }
 
+// ExpandHome puts the user's home folder in place of a leading ~, as a shell would.
+func ExpandHome(path string) string {
+	home, err := os.UserHomeDir()
+	if err != nil || path != "~" && !strings.HasPrefix(path, "~/") {
+		return path
+	}
+	return home + path[1:]
+}
+
 // readAll is [Read] for a stream that came from path.
 func readAll(path string, r io.Reader, limitMB int64) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, limitMB<<20+1))

@@ -10,6 +10,7 @@ import (
 	"text/template"
 
 	"github.com/wend-robotics/wend/convert"
+	"github.com/wend-robotics/wend/internal/file/input"
 	"github.com/wend-robotics/wend/nav/body"
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
@@ -62,7 +63,7 @@ type Robot struct {
 // Text returns the URDF file that the parameters name, or else a URDF that is generated from them.
 func (r Robot) Text() ([]byte, error) {
 	if r.URDF != "" {
-		return urdf.Read(r.URDF)
+		return urdf.Read(input.ExpandHome(r.URDF))
 	}
 	outline, err := r.Outline()
 	err = cmp.Or(err, r.Lidar.CheckFieldOfView())
