@@ -57,7 +57,7 @@ func (v *navigator) computePath(t *ros.Task, goal *nav2_msgs.ComputePathThroughP
 		return nil, err
 	}
 	// Nav2's controllers expect poses about a cell apart.
-	step := v.obstacles.floor.Resolution
+	step := min(v.obstacles.floor.Resolution, pathStep)
 	if r.tracked {
 		return v.pathMsg(path.Densify(step, pathTurn)), nil
 	}

@@ -92,7 +92,7 @@ func (d *driving) setPath(path motion.Path, robot geom.Pose) {
 	if isPurePursuit(d.controller) {
 		d.progress = d.pursuit
 		d.controller.SetPath(path, d.state(robot))
-		d.plans.Publish(convert.PathMsg(d.node, append(geom.Path{robot.Point}, path.Points()...)))
+		d.plans.Publish(convert.PathMsg(d.node, append(geom.Path{robot.Point}, path.Points()...).Densify(pathStep)))
 		return
 	}
 	// A disc turns to its last heading afterwards. A polygon may have no room for that, so its path has the turn.
@@ -102,7 +102,7 @@ func (d *driving) setPath(path motion.Path, robot geom.Pose) {
 	}
 	d.progress = newPathProgress(path, yawTolerance)
 	d.controller.SetPath(path, d.state(robot))
-	d.plans.Publish(d.pathMsg(path))
+	d.plans.Publish(d.pathMsg(path.Densify(pathStep, pathTurn)))
 }
 
 // switchPath takes a path that was planned under way, if there is one.

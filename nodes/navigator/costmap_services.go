@@ -11,17 +11,6 @@ import (
 	"github.com/wend-robotics/wend/ros"
 )
 
-// These are the costs of nav2_costmap_2d.
-const (
-	maxInflatedCost = 252
-	inscribedCost   = 253
-	lethalCost      = 254
-	unknownCost     = 255
-)
-
-// localCostmapReach is how far the local costmap extends from the robot's centre, in metres. Nav2's is as large.
-const localCostmapReach = 1.5
-
 // costmapServices serves the services of Nav2's two costmaps. Wend has one, so the local costmap is a window of it.
 type costmapServices struct {
 	*navigator
@@ -84,55 +73,20 @@ func (c *costmapServices) clearSquare(centre geom.Point, noCentre error, side fl
 }
 
 func (c *costmapServices) getGlobal(*nav2_msgs.GetCostmapRequest) *nav2_msgs.GetCostmapResponse {
-	return c.respond(c.costs(c.obstacles.floor.Occupancy))
+	return c.respond(c.scene().costs())
 }
 
 // getLocal returns an empty costmap while the map or the pose is unknown.
 func (c *costmapServices) getLocal(*nav2_msgs.GetCostmapRequest) *nav2_msgs.GetCostmapResponse {
-	floor := c.obstacles.floor
-	robot, err := c.locator.Pose()
-	if err != nil || floor.Size() == 0 {
+	s := c.scene()
+	if s.floor.Size() == 0 {
 		return c.respond(grid.Grid[uint8]{})
 	}
-	around := geom.Path{robot.Point}
-	// Obstacles beyond the window inflate into it.
-	wider := floor.Crop(around, localCostmapReach+c.inflationRadius())
-	costs := c.costs(floor.Resample(wider, grid.Unknown))
-	return c.respond(costs.Resample(floor.Crop(around, localCostmapReach), unknownCost))
-}
-
-// inscribedRadius returns the distance within which an obstacle touches the robot at any heading.
-func (v *navigator) inscribedRadius() float64 { return max(0, -v.robot.Distance(geom.Point{})) }
-
-func (c *costmapServices) inflationRadius() float64 { return c.Radius + max(c.Preferred, c.Least) }
-
-// costs returns Nav2's costs for a part of the map with the marks. As there, distances are between the centres of cells.
-func (c *costmapServices) costs(floor grid.Occupancy) grid.Grid[uint8] {
-	costs := grid.New[uint8](floor.Layout)
-	if floor.Size() == 0 {
-		return costs
+	window, ok := c.localWindow(s.floor)
+	if !ok {
+		return c.respond(grid.Grid[uint8]{})
 	}
-	open := grid.Convert(floor, func(value int8) bool { return value == grid.Unknown || grid.IsFree(value) })
-	for _, p := range c.obstacles.markedPoints() {
-		if cell := open.CellAt(p); open.Contains(cell) {
-			open.Cells[open.Index(cell)] = false
-		}
-	}
-	hasObstacles := open.Count(false) > 0
-	inscribed, inflation := c.inscribedRadius()+c.Least, c.inflationRadius()
-	for i, depth := range grid.Depths(open).Cells {
-		switch distance := float64(depth); {
-		case !open.Cells[i]:
-			costs.Cells[i] = lethalCost
-		case hasObstacles && distance <= inscribed:
-			costs.Cells[i] = inscribedCost
-		case floor.Cells[i] == grid.Unknown:
-			costs.Cells[i] = unknownCost
-		case hasObstacles && distance < inflation:
-			costs.Cells[i] = uint8(math.Ceil(maxInflatedCost * (inflation - distance) / (inflation - inscribed)))
-		}
-	}
-	return costs
+	return c.respond(s.costsIn(window))
 }
 
 func (c *costmapServices) respond(costs grid.Grid[uint8]) *nav2_msgs.GetCostmapResponse {

@@ -46,10 +46,7 @@ type params struct {
 	Recoveries     int     `param:"recoveries,live" range:"0 100" doc:"recoveries in one place before a goal is aborted"`
 }
 
-const (
-	controlPeriod = 50 * time.Millisecond
-	costmapPeriod = 5 * time.Second
-)
+const controlPeriod = 50 * time.Millisecond
 
 type navigator struct {
 	params
@@ -154,18 +151,5 @@ func forwardGoalPoses(n *ros.Node) {
 				n.Log().Warn("cannot go to goal_pose: " + result.ErrorMsg)
 			}
 		})
-	})
-}
-
-// publishCostmaps publishes the costmap periodically, if it has changed.
-func (v *navigator) publishCostmaps() {
-	publisher := ros.Advertise[*nav_msgs.OccupancyGrid](v.node, "costmap", ros.LatchedQoS())
-	published := 0
-	v.node.Every(costmapPeriod, func() {
-		costmap := v.obstacles.updateCostmap()
-		if costmap.Version() != published {
-			published = costmap.Version()
-			publisher.Publish(convert.GridMsg(v.node, costmap.Costmap()))
-		}
 	})
 }

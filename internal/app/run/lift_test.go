@@ -76,7 +76,7 @@ func switchMaps(t *testing.T, times int) {
 	c := startCourier(t, withBox, "order: given, people: false, obstacle_memory: 10", 1)
 	ros.Subscribe(c.Operator, "costmap", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) {
 		costs, _ := convert.Grid(m)
-		if c.status.Floor == "2" && c.status.State == "at_door" && costs.At(geom.Point{X: 11.5, Y: 5.45}, 100) == 100 {
+		if c.status.Floor == "2" && c.status.State == "at_door" && costs.At(geom.Point{X: 11.5, Y: 5.45}, 100) >= 99 {
 			t.Errorf("at %v the costmap of the upper floor has the box", c.Graph.Now())
 		}
 	})
