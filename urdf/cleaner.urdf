@@ -1,8 +1,8 @@
 <?xml version="1.0"?>
 <!-- Wend wrote this from the parameters of a body, and refuses to run it in Gazebo with others. -->
 <robot name="wend">
-  <material name="shell"><color rgba="0.92 0.93 0.95 1"/></material>
-  <material name="trim"><color rgba="0.10 0.45 0.70 1"/></material>
+  <material name="shell"><color rgba="0.03 0.36 0.35 1"/></material>
+  <material name="trim"><color rgba="0.95 0.70 0.20 1"/></material>
   <material name="rubber"><color rgba="0.12 0.12 0.12 1"/></material>
 
   <link name="base_footprint"/>
@@ -130,8 +130,7 @@
   </joint>
   <link name="camera">
     <visual name="front_mark">
-      <origin xyz="-0.018 0 0.003"/>
-      <geometry><box size="0.034 0.04 0.016"/></geometry>
+      <origin xyz="-0.08 0 0.01" rpy="0 0 0"/><geometry><box size="0.14 0.05 0.004"/></geometry>
       <material name="trim"/>
     </visual>
   </link>

@@ -87,6 +87,7 @@ type layout struct {
 	Caster                                *part        // nil with four wheels
 	Wheels, Cliffs, Sonars                []part
 	Laser, Camera                         part
+	FrontMark                             block // in the camera's frame
 	CentreOfMass                          part
 	ChassisMass, WheelMass                float64 // kg
 	TiltInertia, YawInertia, WheelInertia float64 // kg m²
@@ -164,8 +165,19 @@ func (r Robot) layOut(outline geom.Polygon) layout {
 	if r.AxleSpacing == 0 {
 		l.Caster = &part{Pose: geom.NewPose(-0.8*r.rim(outline, math.Pi), 0, 0), Z: 0.015 - r.WheelRadius}
 	}
+	l.FrontMark = l.frontMark()
 	l.distributeMass()
 	return l
+}
+
+// frontMark returns a stripe on the robot's top that shows its heading. It lies flat, so that it stays out of the lidar's rays.
+// It belongs to the camera's link, because RViz gives all of a link's visuals the material of the first.
+func (l layout) frontMark() block {
+	const thickness = 0.004 // m
+	top := *cmp.Or(l.Tower, &l.Deck)
+	reach := l.Camera.X
+	stripe := box{Pose: geom.NewPose(-0.4*reach, 0, 0), Length: 0.7 * reach, Width: 0.25 * reach}
+	return block{stripe, top.Z + top.Length/2 - l.Camera.Z, thickness}
 }
 
 // rim returns the distance from the robot's centre to its surface, at a bearing.
