@@ -10,6 +10,8 @@
   <arg name="state" default="" description="a folder in which the robot keeps its map and all else that it learns"/>
   <arg name="slam" default="true" description="false makes the mapper take odometry as true"/>
   <arg name="rviz" default="false" description="open RViz"/>
+  <arg name="nav2_panel" default="false" description="give RViz the panel and the goal tool of nav2_rviz_plugins"/>
+  <arg name="rviz_config" default="" description="an .rviz file of your own; empty for Wend's, zoomed to the world or the map"/>
   <arg name="listen" default="" description="HOST:PORT of the web page; empty for 127.0.0.1:8080"/>
   <arg name="urdf" default="" description="a URDF file, in place of the one that the body gives"/>
   <arg name="scan" default="scan" description="the lidar's topic"/>
@@ -34,6 +36,7 @@
   <arg name="use_docking" default="true" description="false leaves this node out"/>
   <arg name="use_mission" default="true" description="false leaves this node out"/>
   <arg name="use_dashboard" default="true" description="false leaves this node out"/>
+  <arg name="use_markers" default="true" description="false leaves this node out"/>
 
   <let name="params" value="$(find-pkg-share wend)/config/none.yaml" if="$(equals 'params:$(var params)' params:)"/>
 
@@ -51,7 +54,8 @@
         use_rooms:=$(var use_rooms) use_navigator:=$(var use_navigator) use_explorer:=$(var use_explorer)
         use_coverage:=$(var use_coverage) use_bouncer:=$(var use_bouncer) use_cleaner:=$(var use_cleaner)
         use_create3:=$(var use_create3) use_battery:=$(var use_battery) use_docking:=$(var use_docking)
-        use_mission:=$(var use_mission) use_dashboard:=$(var use_dashboard)
+        use_mission:=$(var use_mission) use_dashboard:=$(var use_dashboard) use_markers:=$(var use_markers)
+        nav2_panel:=$(var nav2_panel) rviz_config:=$(var rviz_config)
         $(var wend_hardware_arguments '') $(var wend_hotel_arguments '')"/>
     <let name="has_lidar" value="$(command '&quot;$(find-pkg-prefix wend)/bin/wend&quot; check-launch' warn)"/>
     <unset_env name="WEND_LAUNCH_ARGUMENTS"/>
@@ -75,8 +79,9 @@
     <set_remap from="scan" to="$(var scan)"/>
     <set_remap from="odom" to="$(var odom)"/>
 
-    <!-- Other packages' nodes come first, so that nothing has started if one is not installed. -->
-    <node pkg="rviz2" exec="rviz2" name="rviz" if="$(var rviz)" args="-d $(find-pkg-share wend)/launch/wend.rviz"/>
+    <!-- "wend rviz" writes the configuration, and then becomes rviz2. -->
+    <node pkg="wend" exec="wend" exec_name="rviz" name="rviz" if="$(var rviz)" output="screen"
+          args="rviz --body=$(var body) --world=$(var world '') --map=$(var map) --nav2-panel=$(var nav2_panel) --config=$(var rviz_config)"/>
 
     <!-- With <param from>, a mistyped path would be only a warning. -->
     <node pkg="wend" exec="description" name="description" if="$(var use_description)" args="--body=$(var body)"
@@ -124,6 +129,8 @@
     </node>
     <node pkg="wend" exec="dashboard" name="dashboard" if="$(var use_dashboard)"
           args="--body=$(var body) --state=$(var state) --listen=$(var listen)"
+          ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="markers" name="markers" if="$(var use_markers)" args="--body=$(var body)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
   </group>
 </launch>

@@ -20,6 +20,7 @@ const (
 	Localizer = "localizer"
 	Delivery  = "delivery"
 	Dashboard = "dashboard"
+	Markers   = "markers"
 )
 
 var (

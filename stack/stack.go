@@ -9,6 +9,7 @@ import (
 	"github.com/wend-robotics/wend/internal/groundtruth/record"
 	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nodes/dashboard"
+	"github.com/wend-robotics/wend/nodes/markers"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
 )
@@ -54,7 +55,8 @@ func (s *Stack) components() []component {
 		s.Routes = routes
 		s.Pace = pace
 	})
-	return slices.Concat(s.hardware(), s.Config.navigation(), []component{delivery, {Dashboard, s.startDashboard}})
+	viewers := []component{{Dashboard, s.startDashboard}, {Markers, markers.Start}}
+	return slices.Concat(s.hardware(), s.Config.navigation(), []component{delivery}, viewers)
 }
 
 func (s *Stack) startDashboard(n *ros.Node) (err error) {

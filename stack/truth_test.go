@@ -22,7 +22,7 @@ const module = "github.com/wend-robotics/wend/"
 // of the simulation but the reader of building files. All that it has then is the Config.
 func TestNavigationIsWiredWithoutTheTruth(t *testing.T) {
 	others := []string{
-		"nodes/simulator", "nodes/bridge/gazebo", "nodes/bridge/serial", "nodes/bridge/lidar", "nodes/camera", "nodes/dashboard",
+		"nodes/simulator", "nodes/bridge/gazebo", "nodes/bridge/serial", "nodes/bridge/lidar", "nodes/camera", "nodes/dashboard", "nodes/markers",
 	}
 	files, _ := filepath.Glob("*.go")
 	var wired []string

@@ -146,7 +146,7 @@ func (a launchArguments) check(ctx context.Context) (nodes []*ros.Node, err erro
 			nodes = append(nodes, n)
 		}
 	}
-	return nodes, a.checkListen(ctx)
+	return nodes, cmp.Or(a.checkListen(ctx), a.checkRViz())
 }
 
 // checkWords checks the arguments that launch reads itself.
@@ -156,7 +156,7 @@ func (a launchArguments) checkWords() error {
 		switch {
 		case name == "respawn" || name == "use_sim_time": // These are read as YAML.
 			words = append(words, "yes", "no", "on", "off")
-		case name != "rviz" && !strings.HasPrefix(name, "use_"):
+		case name != "rviz" && name != "nav2_panel" && !strings.HasPrefix(name, "use_"):
 			continue
 		}
 		if !slices.Contains(words, strings.ToLower(a[name])) {

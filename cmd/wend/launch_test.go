@@ -18,7 +18,7 @@ import (
 // awkward is a folder in the home of [launchHome].
 const awkward = `~/Bob's "old" files`
 
-// launchHome gives the test a home with a user's files, and a gz that only tells its version.
+// launchHome gives the test a home with a user's files, and a gz that only tells its version, and an empty rviz2.
 func launchHome(t *testing.T) {
 	t.Helper()
 	home := t.TempDir()
@@ -26,12 +26,13 @@ func launchHome(t *testing.T) {
 	t.Setenv("PATH", home+":"+os.Getenv("PATH"))
 	folder := awkward[2:] + "/"
 	for name, text := range map[string]string{
-		"gz":                   "#!/bin/sh\necho 8.10.0\n",
-		folder + "slow.yaml":   "/**: {ros__parameters: {travel_speed: 0.11}}\nslam_toolbox: {ros__parameters: {mode: mapping}}\n",
-		folder + "typo.yaml":   "/**/navigator: {ros__parameters: {travel_sped: 0.11}}\n",
-		folder + "blind.yaml":  "version: 1\nlike: basic\n",
-		folder + "map.yaml":    "{image: map.pgm, resolution: 0.05, origin: [0, 0, 0], negate: 0, occupied_thresh: 0.65, free_thresh: 0.2}\n",
-		folder + "map.pgm":     "P5 40 40 255\n" + strings.Repeat("\x00", 40) + strings.Repeat("\xfe", 40*39),
+		"gz":                  "#!/bin/sh\necho 8.10.0\n",
+		"rviz2":               "#!/bin/sh\n",
+		folder + "slow.yaml":  "/**: {ros__parameters: {travel_speed: 0.11}}\nslam_toolbox: {ros__parameters: {mode: mapping}}\n",
+		folder + "typo.yaml":  "/**/navigator: {ros__parameters: {travel_sped: 0.11}}\n",
+		folder + "blind.yaml": "version: 1\nlike: basic\n",
+		folder + "map.yaml":   "{image: map.pgm, resolution: 0.05, origin: [0, 0, 0], negate: 0, occupied_thresh: 0.65, free_thresh: 0.2}\n",
+		folder + "map.pgm":    "P5 40 40 255\n" + strings.Repeat("\x00", 40) + strings.Repeat("\xfe", 40*39),
 		folder + "simple.urdf": `<robot name="simple"><link name="base_footprint"/><link name="laser"/>
 			<joint name="mast" type="fixed"><parent link="base_footprint"/><child link="laser"/></joint></robot>`,
 	} {
@@ -60,7 +61,7 @@ func describeParameters(n *ros.Node) string {
 }
 
 func graphOf(body string, nodes []string, without ...string) []string {
-	return stack.Config{Body: body, Nodes: append(nodes, stack.Dashboard), Without: without}.Running()
+	return stack.Config{Body: body, Nodes: append(nodes, stack.Dashboard, stack.Markers), Without: without}.Running()
 }
 
 func TestLaunchFilesStartOneRobot(t *testing.T) {
@@ -102,7 +103,7 @@ func TestLaunchFilesStartOneRobot(t *testing.T) {
 			var names []string
 			started := map[string]string{}
 			for _, process := range x.nodes {
-				if process.pkg != "wend" {
+				if process.pkg != "wend" || process.program == "wend" {
 					continue
 				}
 				n, err := checkCommandLine(t.Context(), append([]string{process.program}, process.args...))
@@ -187,6 +188,7 @@ func TestABadLaunchArgumentStartsNothing(t *testing.T) {
 		"robot, state:=@/map.pgm":                 "map.pgm",
 		"robot, slam:=maybe":                      "slam: cannot use",
 		"robot, rviz:=yes":                        "rviz:=yes: use true or false",
+		"robot, rviz:=1, rviz_config:=gone.rviz":  "gone.rviz: no such file",
 		"robot, use_base:=":                       "use_base:=: use true or false",
 		"robot, respawn:=always":                  "respawn:=always: use true or false",
 		"robot, use_sim_time:=1":                  "use_sim_time: cannot use",

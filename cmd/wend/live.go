@@ -44,10 +44,10 @@ func addNamespace(c *cobra.Command, namespace *string) {
 	c.Flags().StringVar(namespace, "namespace", "", "the robot's `name`, under which its nodes, topics and tf are")
 }
 
-// listNodes sets the graph to that of a simulated robot, with the dashboard and the drivers that the flags name.
+// listNodes sets the graph to that of a simulated robot, with the dashboard, the markers and the drivers that the flags name.
 // The robot delivers if the world is a building.
 func (f *liveFlags) listNodes() {
-	more := []string{stack.Simulator, stack.Dashboard}
+	more := []string{stack.Simulator, stack.Dashboard, stack.Markers}
 	if f.camera != "" {
 		more = append(more, stack.Camera)
 	}

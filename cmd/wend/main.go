@@ -43,7 +43,7 @@ func execute(commandLine []string) error {
 		args = append([]string{"node", name}, args...)
 	}
 	var rosArgs []string
-	if len(args) > 0 && slices.Contains([]string{"node", "up", "doctor"}, args[0]) {
+	if len(args) > 0 && slices.Contains([]string{"node", "up", "doctor", "rviz"}, args[0]) {
 		args, rosArgs = ros.SplitArgs(args)
 	}
 	root := newRoot(rosArgs)
@@ -68,7 +68,7 @@ Exit status: 0 done, 1 the mission failed, 2 bad input.`,
 	})
 	root.AddCommand(
 		newClean(), newExplore(), newCompare(), newRooms(), newState(), newDeliver(), newNavigate(),
-		newUp(rosArgs), newNode(rosArgs), newDoctor(rosArgs), newCheckLaunch(),
+		newUp(rosArgs), newNode(rosArgs), newDoctor(rosArgs), newRViz(rosArgs), newCheckLaunch(),
 		newCalibrate(), newSlam(), newWorld(), newPlan(), newVersion(),
 	)
 	return root

@@ -91,7 +91,7 @@ func (l Lab) trialConfig(name string) (stack.Config, error) {
 		c.Dock = nil
 		c.Map = ""
 	}
-	c.Nodes = slices.DeleteFunc(slices.Clone(c.Nodes), func(node string) bool { return node == stack.Dashboard })
+	c.Nodes = slices.DeleteFunc(slices.Clone(c.Nodes), func(node string) bool { return node == stack.Dashboard || node == stack.Markers })
 	c.State = ""
 	c.Without = nil
 	c.Options.Console = nil
