@@ -59,7 +59,7 @@
     fitted.cliff_sensors: true    # the robot has cliff/NAME
     fitted.cliff_reflex: true     # the base brakes by itself at a cliff, whatever the command latency
     fitted.sonars: true           # the robot has sonar/NAME
-    enable_stamped_cmd_vel: false # every cmd_vel topic is TwistStamped, not Twist
+    enable_stamped_cmd_vel: false # every cmd_vel topic is TwistStamped, not Twist; from Kilted on, the default is true
     odom_frame: "odom"            # the frame in which odometry counts
     base_frame: "base_footprint"  # the robot's frame, on the floor between its wheels
     fitted.lidar: true            # false for the basic build, which has only its sonars to go by

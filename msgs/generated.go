@@ -2,6 +2,8 @@
 
 package msgs
 
+import "github.com/wend-robotics/wend/msgs/cdr"
+
 var hashes = map[string]string{
 	"action_msgs/msg/GoalInfo":                                    "RIHS01_6398fe763154554353930716b225947f93b672f0fb2e49fdd01bb7a7e37933e9",
 	"action_msgs/msg/GoalStatus":                                  "RIHS01_32f4cfd717735d17657e1178f24431c1ce996c878c515230f6c5b3476819dbb9",
@@ -146,6 +148,8 @@ var hashes = map[string]string{
 	"nav2_msgs/msg/CostmapMetaData":                               "RIHS01_1a41ec8428d50c3b4cd3f9055e1adb0eaec72fb39ae11686b59218f6e0884cbd",
 	"nav2_msgs/msg/MissedWaypoint":                                "RIHS01_cc79d1e3a1b86cd6a80788b16c844c396932462560936293011f062c21b82ed1",
 	"nav2_msgs/msg/SpeedLimit":                                    "RIHS01_83d8e4e842559f4d9a988b19d31b162216ec738536389f98438d1a166f91845a",
+	"nav2_msgs/msg/TrackingFeedback":                              "RIHS01_ef1661da15b2ffba3bc221078786d244a1872141874031aa7f490979f228fddf",
+	"nav2_msgs/msg/WaypointStatus":                                "RIHS01_4ac489f0a5a77648dcecf79b070c1ce5b126cd8fe4ed6ff0d316f87089b8f028",
 	"nav2_msgs/srv/ClearCostmapAroundPose_Request":                "RIHS01_9bea29e25c85350413bc5109e26117ff2b76596d73dfedf37290e2d5c7f4ec00",
 	"nav2_msgs/srv/ClearCostmapAroundPose_Response":               "RIHS01_48fb9182164724f0585e5d7a362e0cb9e41834d37b785dea1cee9b0a9b7003de",
 	"nav2_msgs/srv/ClearCostmapAroundRobot_Request":               "RIHS01_2734faf8fd07b3dc5ece2dc426177d51039a11b2ebbfb03a8696579aa02c9ee8",
@@ -160,6 +164,7 @@ var hashes = map[string]string{
 	"nav2_msgs/srv/LoadMap_Response":                              "RIHS01_65d8d760c5a0a14cee1a761372ad99d0b163e6d5400a0c55c20fe8d7e38a05c0",
 	"nav2_msgs/srv/SaveMap_Request":                               "RIHS01_fe1a2f779cded53a2557c79c7071c7c5660ecc1b28c376269828a51341f71fe5",
 	"nav2_msgs/srv/SaveMap_Response":                              "RIHS01_bdd0b25c769f096bcde88c98b23ae612c8f70ab770f57014884412ff41fe0f88",
+	"nav_msgs/msg/Goals":                                          "RIHS01_02305a51633b5c04d8979b878a7577cafd422f8a07465c878b17a920af3759e9",
 	"nav_msgs/msg/MapMetaData":                                    "RIHS01_2772d4b2000ef2b35dbaeb80fd3946c1369f817fb4f75677d916d27c17d763c8",
 	"nav_msgs/msg/OccupancyGrid":                                  "RIHS01_8d348150c12913a31ee0ec170fbf25089e4745d17035792a1ba94d6f0bc0cfc7",
 	"nav_msgs/msg/Odometry":                                       "RIHS01_3cc97dc7fb7502f8714462c526d369e35b603cfc34d946e3f2eda2766dfec6e0",
@@ -300,4 +305,71 @@ var hashes = map[string]string{
 	"wend_msgs/srv/LoadPlan_Response":                             "RIHS01_ce1fb91b3ce51812e9f0cbc396915cdbf47cf81d5f948b44e6338589575c5c0b",
 	"wend_msgs/srv/PlaceBoxes_Request":                            "RIHS01_567e46208959fe06c135d4b8dd79c3112ae3244415bf9f157420313c6c5bad90",
 	"wend_msgs/srv/PlaceBoxes_Response":                           "RIHS01_d16bec3b911f365a49b9ff5c63fd125a4e0debdbe3a04335e9b6029dda8ebc8e",
+}
+
+var otherHashes = map[cdr.Layout]map[string]string{
+	cdr.Humble: {},
+	cdr.Kilted: {
+		"nav2_msgs/action/BackUp_Goal":                              "RIHS01_07be8f5f294103a66436fbd9072f6595359431e03221039da9a8e56c2d88d8d8",
+		"nav2_msgs/action/BackUp_SendGoal_Request":                  "RIHS01_6bded75f3afe3371737f4491bc41f4c1e6bcaed515d35e82e26a9b489391dd8d",
+		"nav2_msgs/action/ComputePathThroughPoses_Goal":             "RIHS01_a71ea25248d84e4c3badd7b343904581d935d238282fda677e26d102f73a7b8e",
+		"nav2_msgs/action/ComputePathThroughPoses_SendGoal_Request": "RIHS01_088daa50448696cbe6d0afb5c2feb1926546b059bf6dc2cd38d9e580fdf29498",
+		"nav2_msgs/action/DriveOnHeading_Goal":                      "RIHS01_6e3f96280e3a224f12a117254e06335a929bf2d6f4a0e0939afaa93e7daa1380",
+		"nav2_msgs/action/DriveOnHeading_SendGoal_Request":          "RIHS01_20142f4355cda52fc89403b6071daea5e92e25eaae0f179b9ebd19b16815f341",
+		"nav2_msgs/action/FollowWaypoints_GetResult_Response":       "RIHS01_f9d3d51214c0957ef5c6689a3af7dc90711a2de9b9c622cfb4b60a048c0058fd",
+		"nav2_msgs/action/FollowWaypoints_Result":                   "RIHS01_58f76203b5766c271beec3de33b1218ac1c3d46ada01ae755b4987cfb5754fe4",
+		"nav2_msgs/action/NavigateThroughPoses_Feedback":            "RIHS01_7c1f1b8b799612a6aef5778a9f1a08569237e15bfbd40cea03f691f396f81e17",
+		"nav2_msgs/action/NavigateThroughPoses_FeedbackMessage":     "RIHS01_adebeaaa85467df1ffc48a5e398991b9ec041450573a3a11be0345f6fb13242c",
+		"nav2_msgs/action/NavigateThroughPoses_GetResult_Response":  "RIHS01_e5b5fad5469de54c04ce6beb492eb123f0951d1e0d58201f763395908914f810",
+		"nav2_msgs/action/NavigateThroughPoses_Goal":                "RIHS01_e87a54ff1b11928570b7fc730f819a4a2f02df9fd48f163cc598e772fd8903f9",
+		"nav2_msgs/action/NavigateThroughPoses_Result":              "RIHS01_c1cba96c1a8dff972fb892764582e004f88e1bf68e12ccddd3b9ebc820c308e3",
+		"nav2_msgs/action/NavigateThroughPoses_SendGoal_Request":    "RIHS01_304d6970a9b1d812b76b1b7a0ec0cfb1256a4ceaf18e70660da9174041f3f0e4",
+		"nav2_msgs/action/Spin_Goal":                                "RIHS01_f6e33f6a4d5d9c4e34cfa68f31818cd096d4251c162738ea5c01a9a8854779fc",
+		"nav2_msgs/action/Spin_SendGoal_Request":                    "RIHS01_4edb60053144f38024ad61403e1e02f1eb7362d03646b18284ee4493134ca8b6",
+	},
+	cdr.Lyrical: {
+		"nav2_msgs/action/BackUp_Goal":                                "RIHS01_07be8f5f294103a66436fbd9072f6595359431e03221039da9a8e56c2d88d8d8",
+		"nav2_msgs/action/BackUp_SendGoal_Request":                    "RIHS01_6bded75f3afe3371737f4491bc41f4c1e6bcaed515d35e82e26a9b489391dd8d",
+		"nav2_msgs/action/ComputePathThroughPoses_GetResult_Response": "RIHS01_a2919fb48b952aaf997305fa1f419134243ec3a4e738821c1db57f4c632d4e47",
+		"nav2_msgs/action/ComputePathThroughPoses_Goal":               "RIHS01_a71ea25248d84e4c3badd7b343904581d935d238282fda677e26d102f73a7b8e",
+		"nav2_msgs/action/ComputePathThroughPoses_Result":             "RIHS01_c195dd18048b2b04d46fca3b56e13bf2cdfdbf36190cbee8264c86d28f6c63d0",
+		"nav2_msgs/action/ComputePathThroughPoses_SendGoal_Request":   "RIHS01_088daa50448696cbe6d0afb5c2feb1926546b059bf6dc2cd38d9e580fdf29498",
+		"nav2_msgs/action/ComputePathToPose_Goal":                     "RIHS01_92468520eaa91151d04752835ca6cccaa1b49d939f49be74e7df6b33207f4061",
+		"nav2_msgs/action/ComputePathToPose_SendGoal_Request":         "RIHS01_7a1b2094d8729d7da24b2c4ce3a65824cab13096844239509a8e87ae1867ca42",
+		"nav2_msgs/action/DriveOnHeading_Goal":                        "RIHS01_6e3f96280e3a224f12a117254e06335a929bf2d6f4a0e0939afaa93e7daa1380",
+		"nav2_msgs/action/DriveOnHeading_SendGoal_Request":            "RIHS01_20142f4355cda52fc89403b6071daea5e92e25eaae0f179b9ebd19b16815f341",
+		"nav2_msgs/action/FollowPath_Feedback":                        "RIHS01_36e30cb03ea307e167f5fe9ee83780cbbe9cf5392b1e96304e22842d7f829790",
+		"nav2_msgs/action/FollowPath_FeedbackMessage":                 "RIHS01_98d6d4ee571bfacbae2578e2adabd22fee50ea15b44cda31b65c3390964cd013",
+		"nav2_msgs/action/FollowPath_Goal":                            "RIHS01_d78b925f5a50ee2ce415c9b1339b92dd99bd7a25374c68edd7b8a4216675b160",
+		"nav2_msgs/action/FollowPath_SendGoal_Request":                "RIHS01_a1927f178a1d55026dfbf7dc13d1b8abce6d0d98a113963aab4de4548993198b",
+		"nav2_msgs/action/FollowWaypoints_GetResult_Response":         "RIHS01_f9d3d51214c0957ef5c6689a3af7dc90711a2de9b9c622cfb4b60a048c0058fd",
+		"nav2_msgs/action/FollowWaypoints_Result":                     "RIHS01_58f76203b5766c271beec3de33b1218ac1c3d46ada01ae755b4987cfb5754fe4",
+		"nav2_msgs/action/NavigateThroughPoses_Feedback":              "RIHS01_671664f58c2b1835245726e374cd979139acf9b10059a3370650047ef261121d",
+		"nav2_msgs/action/NavigateThroughPoses_FeedbackMessage":       "RIHS01_635c41c7319151a8e0e39beaff75ba35b1a7d6c9cb2d85e348d309693ecf87d6",
+		"nav2_msgs/action/NavigateThroughPoses_GetResult_Response":    "RIHS01_e5b5fad5469de54c04ce6beb492eb123f0951d1e0d58201f763395908914f810",
+		"nav2_msgs/action/NavigateThroughPoses_Goal":                  "RIHS01_e87a54ff1b11928570b7fc730f819a4a2f02df9fd48f163cc598e772fd8903f9",
+		"nav2_msgs/action/NavigateThroughPoses_Result":                "RIHS01_c1cba96c1a8dff972fb892764582e004f88e1bf68e12ccddd3b9ebc820c308e3",
+		"nav2_msgs/action/NavigateThroughPoses_SendGoal_Request":      "RIHS01_304d6970a9b1d812b76b1b7a0ec0cfb1256a4ceaf18e70660da9174041f3f0e4",
+		"nav2_msgs/action/NavigateToPose_Feedback":                    "RIHS01_f37016a810a4d5541cadeb74dfc5892b1cf197e84dea241276c1de178d90420b",
+		"nav2_msgs/action/NavigateToPose_FeedbackMessage":             "RIHS01_2c1b4ec1a0e3a53c9aa326aabe717670eeef0ff3d4c3351ff940613b2011728a",
+		"nav2_msgs/action/Spin_Goal":                                  "RIHS01_f6e33f6a4d5d9c4e34cfa68f31818cd096d4251c162738ea5c01a9a8854779fc",
+		"nav2_msgs/action/Spin_SendGoal_Request":                      "RIHS01_4edb60053144f38024ad61403e1e02f1eb7362d03646b18284ee4493134ca8b6",
+		"nav2_msgs/srv/ClearCostmapAroundPose_Request":                "RIHS01_8f1608d4367d30fad666f594e02740b32b2cb41175b732a4d948c5498cfc7fa7",
+		"nav2_msgs/srv/ClearCostmapAroundPose_Response":               "RIHS01_93297a0135cf02c6e53b44572bedd560a326af74beb0e8756ef579deb433ff4b",
+		"nav2_msgs/srv/ClearCostmapAroundRobot_Request":               "RIHS01_55e6b76115fd11b6fb8b12bac59e3b2293520461481f8ecdb55b7b3e7bfe18f0",
+		"nav2_msgs/srv/ClearCostmapAroundRobot_Response":              "RIHS01_81dca16a2b326650a3c70bc6a86b2d5ae4977a03472b0fae6e64b2f9b13d2c14",
+		"nav2_msgs/srv/ClearCostmapExceptRegion_Request":              "RIHS01_c2425e47f27b066291649a2a713f24eb58b970b6285181f1321700906513e0e1",
+		"nav2_msgs/srv/ClearCostmapExceptRegion_Response":             "RIHS01_7897989c8ec51534295d76ec315fe51cf7b8f07d1e743003b2c0e83ffd130601",
+		"nav2_msgs/srv/ClearEntireCostmap_Request":                    "RIHS01_61cc07fa7635a8afa816672385117f7fe44e0a0dae93fc0204949eb82d6c67ce",
+		"nav2_msgs/srv/ClearEntireCostmap_Response":                   "RIHS01_abb68db9ff372188bf455ede0066044afb9f1827364e9f8e8ca6496253e84b55",
+	},
+}
+
+var otherNames = map[cdr.Layout]map[string]string{
+	cdr.Humble: {
+		"nav2_msgs/action/DockRobot":   "opennav_docking_msgs/action/DockRobot",
+		"nav2_msgs/action/UndockRobot": "opennav_docking_msgs/action/UndockRobot",
+	},
+	cdr.Kilted:  {},
+	cdr.Lyrical: {},
 }

@@ -30,7 +30,8 @@ type capture struct {
 }
 
 // uncaptured matches the types that were not recorded. Those of Nav2 have the fields of its release 1.3.13.
-var uncaptured = regexp.MustCompile(`^(wend_msgs/|irobot_create_msgs/|sensor_msgs/msg/Point|` +
+var uncaptured = regexp.MustCompile(`^(wend_msgs/|irobot_create_msgs/|sensor_msgs/msg/Point|nav_msgs/msg/Goals|` +
+	`nav2_msgs/msg/(WaypointStatus|TrackingFeedback)|` +
 	`nav2_msgs/\w+/(BackUp|ComputePathThroughPoses|DriveOnHeading|Spin|Wait|Costmap|ClearCostmap|GetCostmap))`)
 
 func captures(t testing.TB) (all map[string]capture) {
@@ -212,11 +213,12 @@ func TestDamagedBytes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, m := range defaults {
 		for range 200 {
-			data := slices.Concat(unhex(all[m.ROSType()].CDR), unhex(encode(t, m, cdr.Jazzy)))
+			layout := cdr.Layouts()[random.IntN(len(cdr.Layouts()))]
+			data := slices.Concat(unhex(all[m.ROSType()].CDR), unhex(encode(t, m, layout)))
 			for range 1 + random.IntN(3) {
 				data[random.IntN(len(data))] = []byte{0, 1, 5, 0x7f, 0xff}[random.IntN(5)]
 			}
-			checkDecoder(t, blank(m), data, cdr.Layout(random.IntN(2)))
+			checkDecoder(t, blank(m), data, layout)
 		}
 	}
 }
@@ -224,9 +226,10 @@ func TestDamagedBytes(t *testing.T) {
 func FuzzDecoder(f *testing.F) {
 	all := captures(f)
 	for i, m := range defaults {
-		f.Add(uint(i), false, unhex(all[m.ROSType()].CDR))
+		f.Add(uint(i), uint(1), unhex(all[m.ROSType()].CDR))
 	}
-	f.Fuzz(func(t *testing.T, i uint, humble bool, data []byte) {
-		checkDecoder(t, blank(defaults[i%uint(len(defaults))]), data, map[bool]cdr.Layout{true: cdr.Humble}[humble])
+	f.Fuzz(func(t *testing.T, i, layout uint, data []byte) {
+		layouts := cdr.Layouts()
+		checkDecoder(t, blank(defaults[i%uint(len(defaults))]), data, layouts[layout%uint(len(layouts))])
 	})
 }

@@ -23,8 +23,9 @@ type goalID = unique_identifier_msgs.UUID
 // These are the messages in which ROS 2 wraps an action's goal, result and feedback.
 type (
 	sendGoalRequest[G msgs.Message] struct {
-		id   goalID
-		goal G
+		id          goalID
+		goal        G
+		unsupported string // what another distribution's goal asks for, and G cannot hold
 	}
 	sendGoalResponse[G msgs.Message] struct {
 		accepted bool
@@ -56,6 +57,9 @@ func (*feedbackMessage[F]) ROSType() string   { return actionTypeName[F]("Feedba
 func (m *sendGoalRequest[G]) CDR(s *cdr.Stream) {
 	m.id.CDR(s)
 	partCDR(s, &m.goal)
+	if s.Reading() {
+		m.unsupported = s.Unsupported
+	}
 }
 
 func (m *sendGoalResponse[G]) CDR(s *cdr.Stream) {

@@ -76,7 +76,7 @@ func (c *ActionClient[G, R, F]) Send(goal G, feedback func(F)) *Goal[R] {
 		c.cancel.Call(&action_msgs.CancelGoalRequest{GoalInfo: action_msgs.GoalInfo{GoalID: id}})
 	}
 	g.cancel = func() { accepted.fail(ErrCanceled) } // This applies until the goal has been sent.
-	c.sendGoal.call(&sendGoalRequest[G]{id, goal}, &accepted, func() {
+	c.sendGoal.call(&sendGoalRequest[G]{id: id, goal: goal}, &accepted, func() {
 		g.cancel = func() {
 			// Wait for the goal response, since a cancel request that overtook its goal would find nothing to cancel.
 			accepted.Then(func(*sendGoalResponse[G], error) { sendCancel() })

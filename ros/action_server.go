@@ -65,7 +65,10 @@ func (s *actionServer[G, R, F]) find(id goalID) *serverGoalHandle[R] {
 
 func (s *actionServer[G, R, F]) sendGoal(request *sendGoalRequest[G], reply func(*sendGoalResponse[G])) {
 	now := Stamp(s.node.ROSTime())
-	accepted := s.find(request.id) == nil && s.accept(request.goal)
+	if request.unsupported != "" {
+		s.node.Log().Warn("rejecting a goal: " + request.unsupported)
+	}
+	accepted := request.unsupported == "" && s.find(request.id) == nil && s.accept(request.goal)
 	// Clients drop feedback for goals that they do not know yet, so reply first.
 	reply(&sendGoalResponse[G]{accepted, now})
 	if !accepted {

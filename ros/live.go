@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 
 	"github.com/wend-robotics/wend/ros/internal/rmw"
 )
@@ -30,8 +31,18 @@ func Open() (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
-	newTransport := func(n *Node) (transport, error) { return newRMWTransport(n, middleware) }
-	return &Live{Seed: rand.Uint64(), newTransport: newTransport, middleware: middleware}, nil
+	return liveOn(middleware), nil
+}
+
+func liveOn(middleware rmw.Middleware) *Live {
+	var warned atomic.Bool
+	newTransport := func(n *Node) (transport, error) {
+		if warning := rmw.DistroWarning(); warning != "" && !warned.Swap(true) {
+			n.deliver(func() { n.log.Warn(warning) })
+		}
+		return newRMWTransport(n, middleware)
+	}
+	return &Live{Seed: rand.Uint64(), newTransport: newTransport, middleware: middleware}
 }
 
 // NewLive returns a runtime whose nodes communicate only with each other, within the process.

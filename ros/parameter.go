@@ -49,7 +49,8 @@ func (p *Parameter) Value() any { return p.field.Interface() }
 // dot before those of its fields; an embedded one adds nothing. If settings has
 // a method Check() error, it is called to validate the values together. The tag
 // formerly:"NAME" keeps an earlier name working, with a warning. A string with the tag
-// format:"list" also takes a YAML list, and holds it as JSON.
+// format:"list" also takes a YAML list, and holds it as JSON. A bool with the tag
+// true_since:"kilted" is true by default in the ROS 2 graph of that distribution or a later one.
 func (n *Node) Declare(settings any) error {
 	if err := n.declare("", "", reflect.ValueOf(settings).Elem()); err != nil {
 		return err
@@ -93,6 +94,9 @@ func (n *Node) declareOne(p *Parameter, tag reflect.StructTag) error {
 		if _, err := fmt.Sscan(limits, &p.Min, &p.Max); err != nil {
 			return fmt.Errorf("the range of %s: %w", p.Name, err)
 		}
+	}
+	if since, ok := tag.Lookup("true_since"); ok && n.distro() >= since {
+		p.field.SetBool(true)
 	}
 	n.params.parameters = append(n.params.parameters, p)
 	return n.params.overrides.apply(n, p)

@@ -1,7 +1,10 @@
 package ros
 
 import (
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs"
@@ -17,6 +20,7 @@ type rmwTransport struct {
 	node       *Node
 	rmwNode    rmw.Node
 	layout     cdr.Layout
+	leftOut    []string // the topics, services and actions whose types this ROS 2 lacks
 	quietUntil time.Duration
 	closed     bool
 }
@@ -36,9 +40,18 @@ func (t *rmwTransport) warnThrottled(err error) {
 	}
 }
 
-// creationFailed reports an endpoint that could not be created. That keeps its node from starting.
+// creationFailed reports an endpoint that could not be created. That keeps its node from starting,
+// unless this ROS 2 has no such type, and so no peer that would miss the endpoint.
 func (t *rmwTransport) creationFailed(e endpoint, err error) {
-	t.node.fail(fmt.Errorf("%s: %w", e.name, err))
+	if !errors.Is(err, rmw.ErrNotInRelease) {
+		t.node.fail(fmt.Errorf("%s: %w", e.name, err))
+		return
+	}
+	name, _, _ := strings.Cut(e.name, "/_action/")
+	if !slices.Contains(t.leftOut, name) {
+		t.leftOut = append(t.leftOut, name)
+		t.node.deliver(func() { t.node.Log().Warn(fmt.Sprintf("going on without %s: %v", name, err)) })
+	}
 }
 
 func (t *rmwTransport) send(e endpoint, m msgs.Message, write func([]byte) error) {
@@ -54,18 +67,18 @@ func (t *rmwTransport) send(e endpoint, m msgs.Message, write func([]byte) error
 func (t *rmwTransport) decode(e endpoint, data []byte, use func(msgs.Message)) {
 	m := e.incoming()
 	if err := cdr.Unmarshal(data, m, t.layout); err != nil {
-		t.warnThrottled(fmt.Errorf("ignoring what came on %s: %w; check that ROS_DISTRO is the same on both sides", e.name, err))
+		t.warnThrottled(fmt.Errorf("ignoring what came on %s: %w; check that ROS_DISTRO is %s on both sides", e.name, err, t.layout))
 		return
 	}
 	use(m)
 }
 
-func (e endpoint) forMiddleware() rmw.Channel {
-	return rmw.Channel{Name: e.name, Type: e.rosType, QoS: rmw.QoS(e.qos)}
+func (t *rmwTransport) channelOf(e endpoint) rmw.Channel {
+	return rmw.Channel{Name: e.name, Type: msgs.TypeNameIn(t.layout, e.rosType), QoS: rmw.QoS(e.qos)}
 }
 
 func (t *rmwTransport) advertise(e endpoint) func(msgs.Message) {
-	write, err := t.rmwNode.Advertise(e.forMiddleware())
+	write, err := t.rmwNode.Advertise(t.channelOf(e))
 	if err != nil {
 		t.creationFailed(e, err)
 		return func(msgs.Message) {}
@@ -76,7 +89,7 @@ func (t *rmwTransport) advertise(e endpoint) func(msgs.Message) {
 // subscribe decodes messages on the node's goroutine, so those that the queue drops are never decoded.
 func (t *rmwTransport) subscribe(e endpoint, deliver func(msgs.Message)) (unsubscribe func()) {
 	pending := newMessageQueue(e, func(data []byte) { t.decode(e, data, deliver) })
-	destroy, err := t.rmwNode.Subscribe(e.forMiddleware(), pending.receive)
+	destroy, err := t.rmwNode.Subscribe(t.channelOf(e), pending.receive)
 	if err != nil {
 		t.creationFailed(e, err)
 		return pending.close
@@ -93,7 +106,7 @@ func (t *rmwTransport) subscribe(e endpoint, deliver func(msgs.Message)) (unsubs
 }
 
 func (t *rmwTransport) serve(e endpoint, handle func(msgs.Message, func(msgs.Message))) {
-	err := t.rmwNode.Serve(e.forMiddleware(), func(data []byte, reply func([]byte)) {
+	err := t.rmwNode.Serve(t.channelOf(e), func(data []byte, reply func([]byte)) {
 		respond := func(response msgs.Message) {
 			t.send(e, response, func(data []byte) error {
 				reply(data)
@@ -110,7 +123,7 @@ func (t *rmwTransport) serve(e endpoint, handle func(msgs.Message, func(msgs.Mes
 }
 
 func (t *rmwTransport) connect(e endpoint) transportClient {
-	client, err := t.rmwNode.Connect(e.forMiddleware())
+	client, err := t.rmwNode.Connect(t.channelOf(e))
 	if err != nil {
 		t.creationFailed(e, err)
 		client = nil

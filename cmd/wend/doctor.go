@@ -30,7 +30,8 @@ Exit status: 0 if all is well, 1 if there is a problem.`,
 			}
 			opts.Namespace = namespace
 			opts.NoRosout = true
-			fmt.Printf("transport: %s\ndomain:    %s\n", ros.Transport(), cmp.Or(os.Getenv("ROS_DOMAIN_ID"), "0"))
+			fmt.Printf("transport: %s\nlayouts:   %s\n", ros.Transport(), ros.Layouts())
+			fmt.Printf("domain:    %s\n", cmp.Or(os.Getenv("ROS_DOMAIN_ID"), "0"))
 			report, err := examine(opts)
 			if err != nil {
 				return err

@@ -14,10 +14,11 @@ const version = "0.1.0"
 func newVersion() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
-		Short: "Print the version and the transport",
+		Short: "Print the version, the transport and the messages' layouts",
 		Args:  cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
-			fmt.Printf("wend %s (%s, %s/%s)\ntransport: %s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH, ros.Transport())
+			fmt.Printf("wend %s (%s, %s/%s)\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			fmt.Printf("transport: %s\nlayouts:   %s\n", ros.Transport(), ros.Layouts())
 		},
 	}
 }

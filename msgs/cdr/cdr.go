@@ -12,15 +12,6 @@ import (
 	"slices"
 )
 
-// Layout is the ROS 2 distribution whose fields a message has on the wire.
-type Layout int
-
-// These are the supported ROS 2 distributions.
-const (
-	Jazzy Layout = iota
-	Humble
-)
-
 // ErrMalformed is wrapped by every error of this package.
 var ErrMalformed = errors.New("malformed message")
 
@@ -38,6 +29,9 @@ type Value interface {
 // Stream reads or writes one message. After an error it does nothing.
 type Stream struct {
 	Layout Layout
+	// Unsupported is set by a message that has read a request which its Go type cannot hold, and which must
+	// not be ignored. It says what that was.
+	Unsupported string
 
 	data    []byte
 	at      int // when reading
@@ -63,6 +57,9 @@ func Unmarshal(data []byte, v Value, layout Layout) error {
 	v.CDR(&s)
 	return s.err
 }
+
+// Reading reports whether the stream decodes. A message must not change itself otherwise.
+func (s *Stream) Reading() bool { return s.reading }
 
 func (s *Stream) fail(format string, args ...any) {
 	if s.err == nil {

@@ -24,16 +24,24 @@ func (*BackUpGoal) ROSType() string { return "nav2_msgs/action/BackUp_Goal" }
 
 // CDR implements msgs.Message.
 func (m *BackUpGoal) CDR(s *cdr.Stream) {
-	m.Target.CDR(s)
-	cdr.Number(s, &m.Speed)
-	m.TimeAllowance.CDR(s)
+	switch s.Layout {
+	case cdr.Kilted, cdr.Lyrical:
+		m.Target.CDR(s)
+		cdr.Number(s, &m.Speed)
+		m.TimeAllowance.CDR(s)
+		cdr.Bool(s, new(bool(false))) // disable_collision_checks
+	default:
+		m.Target.CDR(s)
+		cdr.Number(s, &m.Speed)
+		m.TimeAllowance.CDR(s)
+	}
 }
 
 // BackUpResult is nav2_msgs/action/BackUp_Result.
 type BackUpResult struct {
 	TotalElapsedTime builtin_interfaces.Duration
-	ErrorCode        uint16 // not in Humble
-	ErrorMsg         string // not in Humble
+	ErrorCode        uint16
+	ErrorMsg         string
 }
 
 // ROSType implements msgs.Message.
@@ -41,11 +49,12 @@ func (*BackUpResult) ROSType() string { return "nav2_msgs/action/BackUp_Result" 
 
 // CDR implements msgs.Message.
 func (m *BackUpResult) CDR(s *cdr.Stream) {
-	m.TotalElapsedTime.CDR(s)
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		m.TotalElapsedTime.CDR(s)
+	default:
+		m.TotalElapsedTime.CDR(s)
 		cdr.Number(s, &m.ErrorCode)
-	}
-	if s.Layout != cdr.Humble {
 		cdr.String(s, &m.ErrorMsg, 0)
 	}
 }
@@ -91,10 +100,18 @@ func (*ComputePathThroughPosesGoal) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *ComputePathThroughPosesGoal) CDR(s *cdr.Stream) {
-	cdr.Sequence(s, &m.Goals, 0, 68, func(v *geometry_msgs.PoseStamped) { v.CDR(s) })
-	m.Start.CDR(s)
-	cdr.String(s, &m.PlannerID, 0)
-	cdr.Bool(s, &m.UseStart)
+	switch s.Layout {
+	case cdr.Kilted, cdr.Lyrical:
+		passGoals(s, &m.Goals)
+		m.Start.CDR(s)
+		cdr.String(s, &m.PlannerID, 0)
+		cdr.Bool(s, &m.UseStart)
+	default:
+		cdr.Sequence(s, &m.Goals, 0, 68, func(v *geometry_msgs.PoseStamped) { v.CDR(s) })
+		m.Start.CDR(s)
+		cdr.String(s, &m.PlannerID, 0)
+		cdr.Bool(s, &m.UseStart)
+	}
 }
 
 // NewComputePathThroughPosesGoal returns the message with its defaults, which are not all zero.
@@ -108,8 +125,8 @@ func NewComputePathThroughPosesGoal() *ComputePathThroughPosesGoal {
 type ComputePathThroughPosesResult struct {
 	Path         nav_msgs.Path
 	PlanningTime builtin_interfaces.Duration
-	ErrorCode    uint16 // not in Humble
-	ErrorMsg     string // not in Humble
+	ErrorCode    uint16
+	ErrorMsg     string
 }
 
 // ROSType implements msgs.Message.
@@ -119,12 +136,20 @@ func (*ComputePathThroughPosesResult) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *ComputePathThroughPosesResult) CDR(s *cdr.Stream) {
-	m.Path.CDR(s)
-	m.PlanningTime.CDR(s)
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		m.Path.CDR(s)
+		m.PlanningTime.CDR(s)
+	case cdr.Lyrical:
+		m.Path.CDR(s)
+		cdr.Number(s, new(int16(-1))) // last_reached_index
+		m.PlanningTime.CDR(s)
 		cdr.Number(s, &m.ErrorCode)
-	}
-	if s.Layout != cdr.Humble {
+		cdr.String(s, &m.ErrorMsg, 0)
+	default:
+		m.Path.CDR(s)
+		m.PlanningTime.CDR(s)
+		cdr.Number(s, &m.ErrorCode)
 		cdr.String(s, &m.ErrorMsg, 0)
 	}
 }
@@ -174,10 +199,19 @@ func (*ComputePathToPoseGoal) ROSType() string { return "nav2_msgs/action/Comput
 
 // CDR implements msgs.Message.
 func (m *ComputePathToPoseGoal) CDR(s *cdr.Stream) {
-	m.Goal.CDR(s)
-	m.Start.CDR(s)
-	cdr.String(s, &m.PlannerID, 0)
-	cdr.Bool(s, &m.UseStart)
+	switch s.Layout {
+	case cdr.Lyrical:
+		m.Goal.CDR(s)
+		m.Start.CDR(s)
+		passViapoints(s, m)
+		cdr.String(s, &m.PlannerID, 0)
+		cdr.Bool(s, &m.UseStart)
+	default:
+		m.Goal.CDR(s)
+		m.Start.CDR(s)
+		cdr.String(s, &m.PlannerID, 0)
+		cdr.Bool(s, &m.UseStart)
+	}
 }
 
 // NewComputePathToPoseGoal returns the message with its defaults, which are not all zero.
@@ -192,8 +226,8 @@ func NewComputePathToPoseGoal() *ComputePathToPoseGoal {
 type ComputePathToPoseResult struct {
 	Path         nav_msgs.Path
 	PlanningTime builtin_interfaces.Duration
-	ErrorCode    uint16 // not in Humble
-	ErrorMsg     string // not in Humble
+	ErrorCode    uint16
+	ErrorMsg     string
 }
 
 // ROSType implements msgs.Message.
@@ -201,12 +235,14 @@ func (*ComputePathToPoseResult) ROSType() string { return "nav2_msgs/action/Comp
 
 // CDR implements msgs.Message.
 func (m *ComputePathToPoseResult) CDR(s *cdr.Stream) {
-	m.Path.CDR(s)
-	m.PlanningTime.CDR(s)
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		m.Path.CDR(s)
+		m.PlanningTime.CDR(s)
+	default:
+		m.Path.CDR(s)
+		m.PlanningTime.CDR(s)
 		cdr.Number(s, &m.ErrorCode)
-	}
-	if s.Layout != cdr.Humble {
 		cdr.String(s, &m.ErrorMsg, 0)
 	}
 }
@@ -288,10 +324,17 @@ func (*DockRobotResult) ROSType() string { return "nav2_msgs/action/DockRobot_Re
 
 // CDR implements msgs.Message.
 func (m *DockRobotResult) CDR(s *cdr.Stream) {
-	cdr.Bool(s, &m.Success)
-	cdr.Number(s, &m.ErrorCode)
-	cdr.Number(s, &m.NumRetries)
-	cdr.String(s, &m.ErrorMsg, 0)
+	switch s.Layout {
+	case cdr.Humble:
+		cdr.Bool(s, &m.Success)
+		cdr.Number(s, &m.ErrorCode)
+		cdr.Number(s, &m.NumRetries)
+	default:
+		cdr.Bool(s, &m.Success)
+		cdr.Number(s, &m.ErrorCode)
+		cdr.Number(s, &m.NumRetries)
+		cdr.String(s, &m.ErrorMsg, 0)
+	}
 }
 
 // Constants of DockRobotResult.
@@ -355,16 +398,24 @@ func (*DriveOnHeadingGoal) ROSType() string { return "nav2_msgs/action/DriveOnHe
 
 // CDR implements msgs.Message.
 func (m *DriveOnHeadingGoal) CDR(s *cdr.Stream) {
-	m.Target.CDR(s)
-	cdr.Number(s, &m.Speed)
-	m.TimeAllowance.CDR(s)
+	switch s.Layout {
+	case cdr.Kilted, cdr.Lyrical:
+		m.Target.CDR(s)
+		cdr.Number(s, &m.Speed)
+		m.TimeAllowance.CDR(s)
+		cdr.Bool(s, new(bool(false))) // disable_collision_checks
+	default:
+		m.Target.CDR(s)
+		cdr.Number(s, &m.Speed)
+		m.TimeAllowance.CDR(s)
+	}
 }
 
 // DriveOnHeadingResult is nav2_msgs/action/DriveOnHeading_Result.
 type DriveOnHeadingResult struct {
 	TotalElapsedTime builtin_interfaces.Duration
-	ErrorCode        uint16 // not in Humble
-	ErrorMsg         string // not in Humble
+	ErrorCode        uint16
+	ErrorMsg         string
 }
 
 // ROSType implements msgs.Message.
@@ -372,11 +423,12 @@ func (*DriveOnHeadingResult) ROSType() string { return "nav2_msgs/action/DriveOn
 
 // CDR implements msgs.Message.
 func (m *DriveOnHeadingResult) CDR(s *cdr.Stream) {
-	m.TotalElapsedTime.CDR(s)
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		m.TotalElapsedTime.CDR(s)
+	default:
+		m.TotalElapsedTime.CDR(s)
 		cdr.Number(s, &m.ErrorCode)
-	}
-	if s.Layout != cdr.Humble {
 		cdr.String(s, &m.ErrorMsg, 0)
 	}
 }
@@ -412,7 +464,7 @@ type FollowPathGoal struct {
 	Path              nav_msgs.Path
 	ControllerID      string
 	GoalCheckerID     string
-	ProgressCheckerID string // not in Humble
+	ProgressCheckerID string
 }
 
 // ROSType implements msgs.Message.
@@ -420,10 +472,21 @@ func (*FollowPathGoal) ROSType() string { return "nav2_msgs/action/FollowPath_Go
 
 // CDR implements msgs.Message.
 func (m *FollowPathGoal) CDR(s *cdr.Stream) {
-	m.Path.CDR(s)
-	cdr.String(s, &m.ControllerID, 0)
-	cdr.String(s, &m.GoalCheckerID, 0)
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		m.Path.CDR(s)
+		cdr.String(s, &m.ControllerID, 0)
+		cdr.String(s, &m.GoalCheckerID, 0)
+	case cdr.Lyrical:
+		m.Path.CDR(s)
+		cdr.String(s, &m.ControllerID, 0)
+		cdr.String(s, &m.GoalCheckerID, 0)
+		cdr.String(s, &m.ProgressCheckerID, 0)
+		cdr.String(s, new(string), 0) // path_handler_id
+	default:
+		m.Path.CDR(s)
+		cdr.String(s, &m.ControllerID, 0)
+		cdr.String(s, &m.GoalCheckerID, 0)
 		cdr.String(s, &m.ProgressCheckerID, 0)
 	}
 }
@@ -431,8 +494,8 @@ func (m *FollowPathGoal) CDR(s *cdr.Stream) {
 // FollowPathResult is nav2_msgs/action/FollowPath_Result.
 type FollowPathResult struct {
 	Result    std_msgs.Empty
-	ErrorCode uint16 // not in Humble
-	ErrorMsg  string // not in Humble
+	ErrorCode uint16
+	ErrorMsg  string
 }
 
 // ROSType implements msgs.Message.
@@ -440,11 +503,12 @@ func (*FollowPathResult) ROSType() string { return "nav2_msgs/action/FollowPath_
 
 // CDR implements msgs.Message.
 func (m *FollowPathResult) CDR(s *cdr.Stream) {
-	m.Result.CDR(s)
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		m.Result.CDR(s)
+	default:
+		m.Result.CDR(s)
 		cdr.Number(s, &m.ErrorCode)
-	}
-	if s.Layout != cdr.Humble {
 		cdr.String(s, &m.ErrorMsg, 0)
 	}
 }
@@ -473,8 +537,13 @@ func (*FollowPathFeedback) ROSType() string { return "nav2_msgs/action/FollowPat
 
 // CDR implements msgs.Message.
 func (m *FollowPathFeedback) CDR(s *cdr.Stream) {
-	cdr.Number(s, &m.DistanceToGoal)
-	cdr.Number(s, &m.Speed)
+	switch s.Layout {
+	case cdr.Lyrical:
+		passTracking(s, m)
+	default:
+		cdr.Number(s, &m.DistanceToGoal)
+		cdr.Number(s, &m.Speed)
+	}
 }
 
 // FollowPath is nav2_msgs/action/FollowPath.
@@ -482,8 +551,8 @@ var FollowPath = msgs.Action[*FollowPathGoal, *FollowPathResult, *FollowPathFeed
 
 // FollowWaypointsGoal is nav2_msgs/action/FollowWaypoints_Goal.
 type FollowWaypointsGoal struct {
-	NumberOfLoops uint32 // not in Humble
-	GoalIndex     uint32 // not in Humble
+	NumberOfLoops uint32
+	GoalIndex     uint32
 	Poses         []geometry_msgs.PoseStamped
 }
 
@@ -492,20 +561,21 @@ func (*FollowWaypointsGoal) ROSType() string { return "nav2_msgs/action/FollowWa
 
 // CDR implements msgs.Message.
 func (m *FollowWaypointsGoal) CDR(s *cdr.Stream) {
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		cdr.Sequence(s, &m.Poses, 0, 68, func(v *geometry_msgs.PoseStamped) { v.CDR(s) })
+	default:
 		cdr.Number(s, &m.NumberOfLoops)
-	}
-	if s.Layout != cdr.Humble {
 		cdr.Number(s, &m.GoalIndex)
+		cdr.Sequence(s, &m.Poses, 0, 68, func(v *geometry_msgs.PoseStamped) { v.CDR(s) })
 	}
-	cdr.Sequence(s, &m.Poses, 0, 68, func(v *geometry_msgs.PoseStamped) { v.CDR(s) })
 }
 
 // FollowWaypointsResult is nav2_msgs/action/FollowWaypoints_Result.
 type FollowWaypointsResult struct {
 	MissedWaypoints []MissedWaypoint
-	ErrorCode       uint16 // not in Humble
-	ErrorMsg        string // not in Humble
+	ErrorCode       uint16
+	ErrorMsg        string
 }
 
 // ROSType implements msgs.Message.
@@ -513,11 +583,16 @@ func (*FollowWaypointsResult) ROSType() string { return "nav2_msgs/action/Follow
 
 // CDR implements msgs.Message.
 func (m *FollowWaypointsResult) CDR(s *cdr.Stream) {
-	cdr.Sequence(s, &m.MissedWaypoints, 0, 4, func(v *MissedWaypoint) { v.CDR(s) })
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		passMissedIndices(s, &m.MissedWaypoints)
+	case cdr.Kilted, cdr.Lyrical:
+		passMissedStatuses(s, &m.MissedWaypoints)
 		cdr.Number(s, &m.ErrorCode)
-	}
-	if s.Layout != cdr.Humble {
+		cdr.String(s, &m.ErrorMsg, 0)
+	default:
+		cdr.Sequence(s, &m.MissedWaypoints, 0, 74, func(v *MissedWaypoint) { v.CDR(s) })
+		cdr.Number(s, &m.ErrorCode)
 		cdr.String(s, &m.ErrorMsg, 0)
 	}
 }
@@ -558,14 +633,20 @@ func (*NavigateThroughPosesGoal) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *NavigateThroughPosesGoal) CDR(s *cdr.Stream) {
-	cdr.Sequence(s, &m.Poses, 0, 68, func(v *geometry_msgs.PoseStamped) { v.CDR(s) })
-	cdr.String(s, &m.BehaviorTree, 0)
+	switch s.Layout {
+	case cdr.Kilted, cdr.Lyrical:
+		passGoals(s, &m.Poses)
+		cdr.String(s, &m.BehaviorTree, 0)
+	default:
+		cdr.Sequence(s, &m.Poses, 0, 68, func(v *geometry_msgs.PoseStamped) { v.CDR(s) })
+		cdr.String(s, &m.BehaviorTree, 0)
+	}
 }
 
 // NavigateThroughPosesResult is nav2_msgs/action/NavigateThroughPoses_Result.
 type NavigateThroughPosesResult struct {
-	ErrorCode uint16 // not in Humble
-	ErrorMsg  string // not in Humble
+	ErrorCode uint16
+	ErrorMsg  string
 }
 
 // ROSType implements msgs.Message.
@@ -575,13 +656,15 @@ func (*NavigateThroughPosesResult) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *NavigateThroughPosesResult) CDR(s *cdr.Stream) {
-	if s.Layout == cdr.Humble {
-		cdr.Pad(s, 1)
-	}
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		new(std_msgs.Empty).CDR(s) // result
+	case cdr.Kilted, cdr.Lyrical:
 		cdr.Number(s, &m.ErrorCode)
-	}
-	if s.Layout != cdr.Humble {
+		cdr.String(s, &m.ErrorMsg, 0)
+		cdr.Sequence(s, new([]WaypointStatus), 0, 79, func(v *WaypointStatus) { v.CDR(s) }) // waypoint_statuses
+	default:
+		cdr.Number(s, &m.ErrorCode)
 		cdr.String(s, &m.ErrorMsg, 0)
 	}
 }
@@ -608,12 +691,33 @@ func (*NavigateThroughPosesFeedback) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *NavigateThroughPosesFeedback) CDR(s *cdr.Stream) {
-	m.CurrentPose.CDR(s)
-	m.NavigationTime.CDR(s)
-	m.EstimatedTimeRemaining.CDR(s)
-	cdr.Number(s, &m.NumberOfRecoveries)
-	cdr.Number(s, &m.DistanceRemaining)
-	cdr.Number(s, &m.NumberOfPosesRemaining)
+	switch s.Layout {
+	case cdr.Kilted:
+		m.CurrentPose.CDR(s)
+		m.NavigationTime.CDR(s)
+		m.EstimatedTimeRemaining.CDR(s)
+		cdr.Number(s, &m.NumberOfRecoveries)
+		cdr.Number(s, &m.DistanceRemaining)
+		cdr.Number(s, &m.NumberOfPosesRemaining)
+		cdr.Sequence(s, new([]WaypointStatus), 0, 79, func(v *WaypointStatus) { v.CDR(s) }) // waypoint_statuses
+	case cdr.Lyrical:
+		m.CurrentPose.CDR(s)
+		m.NavigationTime.CDR(s)
+		m.EstimatedTimeRemaining.CDR(s)
+		cdr.Number(s, &m.NumberOfRecoveries)
+		cdr.Number(s, &m.DistanceRemaining)
+		cdr.Number(s, new(float32)) // position_tracking_error
+		cdr.Number(s, new(float32)) // heading_tracking_error
+		cdr.Number(s, &m.NumberOfPosesRemaining)
+		cdr.Sequence(s, new([]WaypointStatus), 0, 79, func(v *WaypointStatus) { v.CDR(s) }) // waypoint_statuses
+	default:
+		m.CurrentPose.CDR(s)
+		m.NavigationTime.CDR(s)
+		m.EstimatedTimeRemaining.CDR(s)
+		cdr.Number(s, &m.NumberOfRecoveries)
+		cdr.Number(s, &m.DistanceRemaining)
+		cdr.Number(s, &m.NumberOfPosesRemaining)
+	}
 }
 
 // NewNavigateThroughPosesFeedback returns the message with its defaults, which are not all zero.
@@ -650,8 +754,8 @@ func NewNavigateToPoseGoal() *NavigateToPoseGoal {
 
 // NavigateToPoseResult is nav2_msgs/action/NavigateToPose_Result.
 type NavigateToPoseResult struct {
-	ErrorCode uint16 // not in Humble
-	ErrorMsg  string // not in Humble
+	ErrorCode uint16
+	ErrorMsg  string
 }
 
 // ROSType implements msgs.Message.
@@ -659,13 +763,11 @@ func (*NavigateToPoseResult) ROSType() string { return "nav2_msgs/action/Navigat
 
 // CDR implements msgs.Message.
 func (m *NavigateToPoseResult) CDR(s *cdr.Stream) {
-	if s.Layout == cdr.Humble {
-		cdr.Pad(s, 1)
-	}
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		new(std_msgs.Empty).CDR(s) // result
+	default:
 		cdr.Number(s, &m.ErrorCode)
-	}
-	if s.Layout != cdr.Humble {
 		cdr.String(s, &m.ErrorMsg, 0)
 	}
 }
@@ -689,11 +791,22 @@ func (*NavigateToPoseFeedback) ROSType() string { return "nav2_msgs/action/Navig
 
 // CDR implements msgs.Message.
 func (m *NavigateToPoseFeedback) CDR(s *cdr.Stream) {
-	m.CurrentPose.CDR(s)
-	m.NavigationTime.CDR(s)
-	m.EstimatedTimeRemaining.CDR(s)
-	cdr.Number(s, &m.NumberOfRecoveries)
-	cdr.Number(s, &m.DistanceRemaining)
+	switch s.Layout {
+	case cdr.Lyrical:
+		m.CurrentPose.CDR(s)
+		m.NavigationTime.CDR(s)
+		m.EstimatedTimeRemaining.CDR(s)
+		cdr.Number(s, &m.NumberOfRecoveries)
+		cdr.Number(s, &m.DistanceRemaining)
+		cdr.Number(s, new(float32)) // position_tracking_error
+		cdr.Number(s, new(float32)) // heading_tracking_error
+	default:
+		m.CurrentPose.CDR(s)
+		m.NavigationTime.CDR(s)
+		m.EstimatedTimeRemaining.CDR(s)
+		cdr.Number(s, &m.NumberOfRecoveries)
+		cdr.Number(s, &m.DistanceRemaining)
+	}
 }
 
 // NewNavigateToPoseFeedback returns the message with its defaults, which are not all zero.
@@ -717,15 +830,22 @@ func (*SpinGoal) ROSType() string { return "nav2_msgs/action/Spin_Goal" }
 
 // CDR implements msgs.Message.
 func (m *SpinGoal) CDR(s *cdr.Stream) {
-	cdr.Number(s, &m.TargetYaw)
-	m.TimeAllowance.CDR(s)
+	switch s.Layout {
+	case cdr.Kilted, cdr.Lyrical:
+		cdr.Number(s, &m.TargetYaw)
+		m.TimeAllowance.CDR(s)
+		cdr.Bool(s, new(bool(false))) // disable_collision_checks
+	default:
+		cdr.Number(s, &m.TargetYaw)
+		m.TimeAllowance.CDR(s)
+	}
 }
 
 // SpinResult is nav2_msgs/action/Spin_Result.
 type SpinResult struct {
 	TotalElapsedTime builtin_interfaces.Duration
-	ErrorCode        uint16 // not in Humble
-	ErrorMsg         string // not in Humble
+	ErrorCode        uint16
+	ErrorMsg         string
 }
 
 // ROSType implements msgs.Message.
@@ -733,11 +853,12 @@ func (*SpinResult) ROSType() string { return "nav2_msgs/action/Spin_Result" }
 
 // CDR implements msgs.Message.
 func (m *SpinResult) CDR(s *cdr.Stream) {
-	m.TotalElapsedTime.CDR(s)
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		m.TotalElapsedTime.CDR(s)
+	default:
+		m.TotalElapsedTime.CDR(s)
 		cdr.Number(s, &m.ErrorCode)
-	}
-	if s.Layout != cdr.Humble {
 		cdr.String(s, &m.ErrorMsg, 0)
 	}
 }
@@ -801,9 +922,15 @@ func (*UndockRobotResult) ROSType() string { return "nav2_msgs/action/UndockRobo
 
 // CDR implements msgs.Message.
 func (m *UndockRobotResult) CDR(s *cdr.Stream) {
-	cdr.Bool(s, &m.Success)
-	cdr.Number(s, &m.ErrorCode)
-	cdr.String(s, &m.ErrorMsg, 0)
+	switch s.Layout {
+	case cdr.Humble:
+		cdr.Bool(s, &m.Success)
+		cdr.Number(s, &m.ErrorCode)
+	default:
+		cdr.Bool(s, &m.Success)
+		cdr.Number(s, &m.ErrorCode)
+		cdr.String(s, &m.ErrorMsg, 0)
+	}
 }
 
 // Constants of UndockRobotResult.
@@ -852,8 +979,8 @@ func (m *WaitGoal) CDR(s *cdr.Stream) {
 // WaitResult is nav2_msgs/action/Wait_Result.
 type WaitResult struct {
 	TotalElapsedTime builtin_interfaces.Duration
-	ErrorCode        uint16 // not in Humble
-	ErrorMsg         string // not in Humble
+	ErrorCode        uint16
+	ErrorMsg         string
 }
 
 // ROSType implements msgs.Message.
@@ -861,11 +988,12 @@ func (*WaitResult) ROSType() string { return "nav2_msgs/action/Wait_Result" }
 
 // CDR implements msgs.Message.
 func (m *WaitResult) CDR(s *cdr.Stream) {
-	m.TotalElapsedTime.CDR(s)
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		m.TotalElapsedTime.CDR(s)
+	default:
+		m.TotalElapsedTime.CDR(s)
 		cdr.Number(s, &m.ErrorCode)
-	}
-	if s.Layout != cdr.Humble {
 		cdr.String(s, &m.ErrorMsg, 0)
 	}
 }
@@ -963,11 +1091,11 @@ func NewCostmapMetaData() *CostmapMetaData {
 	}
 }
 
-// MissedWaypoint is nav2_msgs/msg/MissedWaypoint. Humble sends the bare index in its place.
+// MissedWaypoint is nav2_msgs/msg/MissedWaypoint.
 type MissedWaypoint struct {
 	Index     uint32
-	Goal      geometry_msgs.PoseStamped // not in Humble
-	ErrorCode uint16                    // not in Humble
+	Goal      geometry_msgs.PoseStamped
+	ErrorCode uint16
 }
 
 // ROSType implements msgs.Message.
@@ -976,12 +1104,8 @@ func (*MissedWaypoint) ROSType() string { return "nav2_msgs/msg/MissedWaypoint" 
 // CDR implements msgs.Message.
 func (m *MissedWaypoint) CDR(s *cdr.Stream) {
 	cdr.Number(s, &m.Index)
-	if s.Layout != cdr.Humble {
-		m.Goal.CDR(s)
-	}
-	if s.Layout != cdr.Humble {
-		cdr.Number(s, &m.ErrorCode)
-	}
+	m.Goal.CDR(s)
+	cdr.Number(s, &m.ErrorCode)
 }
 
 // NewMissedWaypoint returns the message with its defaults, which are not all zero.
@@ -1008,6 +1132,76 @@ func (m *SpeedLimit) CDR(s *cdr.Stream) {
 	cdr.Number(s, &m.SpeedLimit)
 }
 
+// TrackingFeedback is nav2_msgs/msg/TrackingFeedback. Jazzy lacks it; it came with Lyrical.
+type TrackingFeedback struct {
+	Header                std_msgs.Header
+	PositionTrackingError float32
+	HeadingTrackingError  float32
+	CurrentPathIndex      uint32
+	RobotPose             geometry_msgs.PoseStamped
+	DistanceToGoal        float32
+	Speed                 float32
+	RemainingPathLength   float32
+}
+
+// ROSType implements msgs.Message.
+func (*TrackingFeedback) ROSType() string { return "nav2_msgs/msg/TrackingFeedback" }
+
+// CDR implements msgs.Message.
+func (m *TrackingFeedback) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Number(s, &m.PositionTrackingError)
+	cdr.Number(s, &m.HeadingTrackingError)
+	cdr.Number(s, &m.CurrentPathIndex)
+	m.RobotPose.CDR(s)
+	cdr.Number(s, &m.DistanceToGoal)
+	cdr.Number(s, &m.Speed)
+	cdr.Number(s, &m.RemainingPathLength)
+}
+
+// NewTrackingFeedback returns the message with its defaults, which are not all zero.
+func NewTrackingFeedback() *TrackingFeedback {
+	return &TrackingFeedback{
+		RobotPose: *geometry_msgs.NewPoseStamped(),
+	}
+}
+
+// WaypointStatus is nav2_msgs/msg/WaypointStatus. Jazzy lacks it; it came with Kilted.
+type WaypointStatus struct {
+	WaypointStatus uint8
+	WaypointIndex  uint32
+	WaypointPose   geometry_msgs.PoseStamped
+	ErrorCode      uint16
+	ErrorMsg       string
+}
+
+// ROSType implements msgs.Message.
+func (*WaypointStatus) ROSType() string { return "nav2_msgs/msg/WaypointStatus" }
+
+// CDR implements msgs.Message.
+func (m *WaypointStatus) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.WaypointStatus)
+	cdr.Number(s, &m.WaypointIndex)
+	m.WaypointPose.CDR(s)
+	cdr.Number(s, &m.ErrorCode)
+	cdr.String(s, &m.ErrorMsg, 0)
+}
+
+// Constants of WaypointStatus.
+const (
+	WaypointStatusPending   uint8 = 0
+	WaypointStatusCompleted uint8 = 1
+	WaypointStatusSkipped   uint8 = 2
+	WaypointStatusFailed    uint8 = 3
+)
+
+// NewWaypointStatus returns the message with its defaults, which are not all zero.
+func NewWaypointStatus() *WaypointStatus {
+	return &WaypointStatus{
+		WaypointPose: *geometry_msgs.NewPoseStamped(),
+	}
+}
+
 // ClearCostmapAroundPoseRequest is nav2_msgs/srv/ClearCostmapAroundPose_Request.
 type ClearCostmapAroundPoseRequest struct {
 	Pose          geometry_msgs.PoseStamped
@@ -1021,8 +1215,15 @@ func (*ClearCostmapAroundPoseRequest) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *ClearCostmapAroundPoseRequest) CDR(s *cdr.Stream) {
-	m.Pose.CDR(s)
-	cdr.Number(s, &m.ResetDistance)
+	switch s.Layout {
+	case cdr.Lyrical:
+		m.Pose.CDR(s)
+		cdr.Number(s, &m.ResetDistance)
+		cdr.Sequence(s, new([]string), 0, 4, func(v *string) { cdr.String(s, v, 0) }) // plugins
+	default:
+		m.Pose.CDR(s)
+		cdr.Number(s, &m.ResetDistance)
+	}
 }
 
 // NewClearCostmapAroundPoseRequest returns the message with its defaults, which are not all zero.
@@ -1044,7 +1245,12 @@ func (*ClearCostmapAroundPoseResponse) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *ClearCostmapAroundPoseResponse) CDR(s *cdr.Stream) {
-	m.Response.CDR(s)
+	switch s.Layout {
+	case cdr.Lyrical:
+		cdr.Bool(s, new(bool(true))) // success
+	default:
+		m.Response.CDR(s)
+	}
 }
 
 // ClearCostmapAroundPose is nav2_msgs/srv/ClearCostmapAroundPose.
@@ -1062,7 +1268,13 @@ func (*ClearCostmapAroundRobotRequest) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *ClearCostmapAroundRobotRequest) CDR(s *cdr.Stream) {
-	cdr.Number(s, &m.ResetDistance)
+	switch s.Layout {
+	case cdr.Lyrical:
+		cdr.Number(s, &m.ResetDistance)
+		cdr.Sequence(s, new([]string), 0, 4, func(v *string) { cdr.String(s, v, 0) }) // plugins
+	default:
+		cdr.Number(s, &m.ResetDistance)
+	}
 }
 
 // ClearCostmapAroundRobotResponse is nav2_msgs/srv/ClearCostmapAroundRobot_Response.
@@ -1077,7 +1289,12 @@ func (*ClearCostmapAroundRobotResponse) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *ClearCostmapAroundRobotResponse) CDR(s *cdr.Stream) {
-	m.Response.CDR(s)
+	switch s.Layout {
+	case cdr.Lyrical:
+		cdr.Bool(s, new(bool(true))) // success
+	default:
+		m.Response.CDR(s)
+	}
 }
 
 // ClearCostmapAroundRobot is nav2_msgs/srv/ClearCostmapAroundRobot.
@@ -1095,7 +1312,13 @@ func (*ClearCostmapExceptRegionRequest) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *ClearCostmapExceptRegionRequest) CDR(s *cdr.Stream) {
-	cdr.Number(s, &m.ResetDistance)
+	switch s.Layout {
+	case cdr.Lyrical:
+		cdr.Number(s, &m.ResetDistance)
+		cdr.Sequence(s, new([]string), 0, 4, func(v *string) { cdr.String(s, v, 0) }) // plugins
+	default:
+		cdr.Number(s, &m.ResetDistance)
+	}
 }
 
 // ClearCostmapExceptRegionResponse is nav2_msgs/srv/ClearCostmapExceptRegion_Response.
@@ -1110,7 +1333,12 @@ func (*ClearCostmapExceptRegionResponse) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *ClearCostmapExceptRegionResponse) CDR(s *cdr.Stream) {
-	m.Response.CDR(s)
+	switch s.Layout {
+	case cdr.Lyrical:
+		cdr.Bool(s, new(bool(true))) // success
+	default:
+		m.Response.CDR(s)
+	}
 }
 
 // ClearCostmapExceptRegion is nav2_msgs/srv/ClearCostmapExceptRegion.
@@ -1126,7 +1354,12 @@ func (*ClearEntireCostmapRequest) ROSType() string { return "nav2_msgs/srv/Clear
 
 // CDR implements msgs.Message.
 func (m *ClearEntireCostmapRequest) CDR(s *cdr.Stream) {
-	m.Request.CDR(s)
+	switch s.Layout {
+	case cdr.Lyrical:
+		cdr.Sequence(s, new([]string), 0, 4, func(v *string) { cdr.String(s, v, 0) }) // plugins
+	default:
+		m.Request.CDR(s)
+	}
 }
 
 // ClearEntireCostmapResponse is nav2_msgs/srv/ClearEntireCostmap_Response.
@@ -1141,7 +1374,12 @@ func (*ClearEntireCostmapResponse) ROSType() string {
 
 // CDR implements msgs.Message.
 func (m *ClearEntireCostmapResponse) CDR(s *cdr.Stream) {
-	m.Response.CDR(s)
+	switch s.Layout {
+	case cdr.Lyrical:
+		cdr.Bool(s, new(bool(true))) // success
+	default:
+		m.Response.CDR(s)
+	}
 }
 
 // ClearEntireCostmap is nav2_msgs/srv/ClearEntireCostmap.

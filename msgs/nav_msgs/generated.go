@@ -10,6 +10,21 @@ import (
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 )
 
+// Goals is nav_msgs/msg/Goals. The header stands in for what the header of a goal leaves out.
+type Goals struct {
+	Header std_msgs.Header
+	Goals  []geometry_msgs.PoseStamped
+}
+
+// ROSType implements msgs.Message.
+func (*Goals) ROSType() string { return "nav_msgs/msg/Goals" }
+
+// CDR implements msgs.Message.
+func (m *Goals) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Sequence(s, &m.Goals, 0, 68, func(v *geometry_msgs.PoseStamped) { v.CDR(s) })
+}
+
 // MapMetaData is nav_msgs/msg/MapMetaData.
 type MapMetaData struct {
 	MapLoadTime builtin_interfaces.Time

@@ -9,7 +9,7 @@ import (
 
 // Gid is rmw_dds_common/msg/Gid.
 type Gid struct {
-	Data [16]uint8 // padded to 24 in Humble
+	Data [16]uint8
 }
 
 // ROSType implements msgs.Message.
@@ -17,9 +17,11 @@ func (*Gid) ROSType() string { return "rmw_dds_common/msg/Gid" }
 
 // CDR implements msgs.Message.
 func (m *Gid) CDR(s *cdr.Stream) {
-	cdr.Array(s, m.Data[:])
-	if s.Layout == cdr.Humble {
-		cdr.Pad(s, 24-16)
+	switch s.Layout {
+	case cdr.Humble:
+		passLongGid(s, &m.Data)
+	default:
+		cdr.Array(s, m.Data[:])
 	}
 }
 

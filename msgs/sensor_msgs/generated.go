@@ -248,7 +248,7 @@ type Range struct {
 	MinRange      float32
 	MaxRange      float32
 	Range         float32
-	Variance      float32 // not in Humble
+	Variance      float32
 }
 
 // ROSType implements msgs.Message.
@@ -256,13 +256,21 @@ func (*Range) ROSType() string { return "sensor_msgs/msg/Range" }
 
 // CDR implements msgs.Message.
 func (m *Range) CDR(s *cdr.Stream) {
-	m.Header.CDR(s)
-	cdr.Number(s, &m.RadiationType)
-	cdr.Number(s, &m.FieldOfView)
-	cdr.Number(s, &m.MinRange)
-	cdr.Number(s, &m.MaxRange)
-	cdr.Number(s, &m.Range)
-	if s.Layout != cdr.Humble {
+	switch s.Layout {
+	case cdr.Humble:
+		m.Header.CDR(s)
+		cdr.Number(s, &m.RadiationType)
+		cdr.Number(s, &m.FieldOfView)
+		cdr.Number(s, &m.MinRange)
+		cdr.Number(s, &m.MaxRange)
+		cdr.Number(s, &m.Range)
+	default:
+		m.Header.CDR(s)
+		cdr.Number(s, &m.RadiationType)
+		cdr.Number(s, &m.FieldOfView)
+		cdr.Number(s, &m.MinRange)
+		cdr.Number(s, &m.MaxRange)
+		cdr.Number(s, &m.Range)
 		cdr.Number(s, &m.Variance)
 	}
 }

@@ -39,28 +39,32 @@ func emit(pkg string, defs []definition, known catalogue) ([]byte, error) {
 func (e *emitter) printf(format string, args ...any) { fmt.Fprintf(&e.body, format, args...) }
 
 func (e *emitter) definition(def definition) error {
-	rosName := e.pkg + "/" + def.kind + "/" + def.name
-	if def.kind == "msg" {
-		return e.message(def.name, rosName, def.doc, def.parts[0])
-	}
 	var pointers []string
 	for i, part := range partNames[def.kind] {
 		pointers = append(pointers, "*"+def.name+part)
-		if err := e.message(def.name+part, rosName+"_"+part, "", def.parts[i]); err != nil {
+		if err := e.message(def, i); err != nil {
 			return err
 		}
+	}
+	if def.kind == "msg" {
+		return nil
 	}
 	e.imports[importRoot] = true
 	generic := map[string]string{"srv": "Service", "action": "Action"}[def.kind]
 	e.printf("// %[1]s is %[2]s.%[3]s\nvar %[1]s = msgs.%[4]s[%[5]s]{Name: %[2]q}\n\n",
-		def.name, rosName, def.doc, generic, strings.Join(pointers, ", "))
+		def.name, def.rosName(), def.doc, generic, strings.Join(pointers, ", "))
 	return nil
 }
 
-func (e *emitter) message(name, rosName, doc string, m message) error {
+func (e *emitter) message(def definition, part int) error {
+	m, suffix := def.parts[part], partNames[def.kind][part]
+	name, rosName, doc := def.name, def.rosName(), def.doc
+	if suffix != "" {
+		name, rosName, doc = name+suffix, rosName+"_"+suffix, ""
+	}
 	e.printf("// %[1]s is %[2]s.%[3]s\ntype %[1]s struct {\n", name, rosName, doc)
 	for _, f := range m.fields {
-		if _, ok := e.known[f.typ]; !ok && primitives[f.typ].id == 0 {
+		if !e.known.has(f.typ) {
 			return fmt.Errorf("field %s has the unknown type %s", f.name, f.typ)
 		}
 		e.printf("%s %s%s", goName(f.name), f.array, e.goType(f.typ, ""))
@@ -70,7 +74,9 @@ func (e *emitter) message(name, rosName, doc string, m message) error {
 		e.printf("\n")
 	}
 	e.printf("}\n\n// ROSType implements msgs.Message.\nfunc (*%s) ROSType() string { return %q }\n\n", name, rosName)
-	e.codec(name, m)
+	if err := e.codec(def, part); err != nil {
+		return err
+	}
 	if len(m.constants) > 0 {
 		e.printf("// Constants of %s.\nconst (\n", name)
 		for _, c := range m.constants {

@@ -3,7 +3,6 @@ package main
 import (
 	"crypto/sha256"
 	"fmt"
-	"go/format"
 	"maps"
 	"slices"
 	"strings"
@@ -19,8 +18,8 @@ const (
 )
 
 // wireTypes returns every message that a definition puts on the wire, by its full name.
-func wireTypes(pkg string, def definition) map[string]message {
-	name := pkg + "/" + def.kind + "/" + def.name
+func wireTypes(def definition) map[string]message {
+	name := def.rosName()
 	types := map[string]message{}
 	for i, part := range partNames[def.kind] {
 		types[strings.TrimSuffix(name+"_"+part, "_")] = def.parts[i]
@@ -39,15 +38,6 @@ func wireTypes(pkg string, def definition) map[string]message {
 		types[name+suffix] = message{fields: fields}
 	}
 	return types
-}
-
-// emitHashes writes the table of type hashes for messages given by their full names.
-func emitHashes(types catalogue) ([]byte, error) {
-	source := generatedHead + "package msgs\n\nvar hashes = map[string]string{\n"
-	for _, name := range slices.Sorted(maps.Keys(types)) {
-		source += fmt.Sprintf("%q: %q,\n", name, types.hash(name))
-	}
-	return format.Source([]byte(source + "}\n"))
 }
 
 // hash returns the RIHS01 type hash of REP 2011. The JSON's spaces are part of what is hashed.

@@ -2,12 +2,16 @@
 // and a table of their type hashes.
 //
 //	msggen DIR
+//
+// The Go types have Jazzy's fields. DIR/distros/NAME holds the definitions whose fields differ in another
+// distribution. Fields are matched by name: one that only Jazzy has is left out, and one that Jazzy lacks is
+// sent with its default and dropped when it comes. A field with the comment "via passNAME" is left to that
+// function of the Go package, which is given the Go field of the same name, or else the whole message.
 package main
 
 import (
 	"fmt"
 	"log"
-	"maps"
 	"os"
 	"path/filepath"
 )
@@ -28,14 +32,12 @@ func main() {
 	}
 }
 
-// generate returns the Go source for every package under root, by path.
-func generate(root string) (map[string][]byte, error) {
+// load parses the definitions in the packages under root.
+func load(root string) (defs []definition, err error) {
 	paths, err := filepath.Glob(filepath.Join(root, "*", "*", "*.*"))
 	if err != nil {
 		return nil, err
 	}
-	packages := map[string][]definition{}
-	known, onWire := catalogue{}, catalogue{}
 	for _, path := range paths {
 		kind := filepath.Ext(path)[1:]
 		if partNames[kind] == nil {
@@ -51,10 +53,27 @@ func generate(root string) (map[string][]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		packages[pkg] = append(packages[pkg], def)
-		maps.Copy(onWire, wireTypes(pkg, def))
-		if kind == "msg" {
-			known[pkg+"/"+name] = def.parts[0]
+		defs = append(defs, def)
+	}
+	return defs, nil
+}
+
+// generate returns the Go source for every package under root, by path.
+func generate(root string) (map[string][]byte, error) {
+	all, err := load(root)
+	if err != nil {
+		return nil, err
+	}
+	distros, err := addVariants(root, all)
+	if err != nil {
+		return nil, err
+	}
+	packages := map[string][]definition{}
+	known := catalogue{}
+	for _, def := range all {
+		packages[def.pkg] = append(packages[def.pkg], def)
+		if def.kind == "msg" {
+			known[def.pkg+"/"+def.name] = def.parts[0]
 		}
 	}
 	files, sources := map[string][]byte{}, map[string][]byte{}
@@ -70,6 +89,6 @@ func generate(root string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	files[filepath.Join(root, "generated.go")], err = emitHashes(onWire)
+	files[filepath.Join(root, "generated.go")], err = emitTables(all, distros)
 	return files, err
 }

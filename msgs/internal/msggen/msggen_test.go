@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 func TestGeneratedCodeIsCurrent(t *testing.T) {
@@ -60,4 +61,25 @@ func FuzzParse(f *testing.F) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestADistributionsMistakesAreNamed(t *testing.T) {
+	for _, c := range []struct{ path, text, want string }{
+		{"p/msg/M.msg", "uint8 LOST=2\nuint8 code\n", "LOST is 2, but 1 in Jazzy"},
+		{"p/msg/M.msg", "uint16 code\n", "in kilted: field code has another type"},
+		{"p/msg/M.msg", "uint8 code\nNew more\n", "unknown type p/New"},
+		{"p/msg/Other.msg", "uint8 code\n", "p/msg/Other in kilted: it must stand for one of Jazzy's types"},
+	} {
+		root := t.TempDir()
+		err := os.CopyFS(root, fstest.MapFS{
+			"p/msg/M.msg":              {Data: []byte("uint8 LOST=1\nuint8 code\n")},
+			"distros/kilted/" + c.path: {Data: []byte(c.text)},
+		})
+		if err == nil {
+			_, err = generate(root)
+		}
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: got %v, want %s", c.text, err, c.want)
+		}
+	}
 }

@@ -27,12 +27,16 @@ var primitives = map[string]struct {
 
 // definition is one .msg, .srv or .action file.
 type definition struct {
-	kind, name, doc string
-	parts           []message
+	pkg, kind, name, doc string
+	parts                []message
+	variants             []variant
 }
+
+func (def definition) rosName() string { return def.pkg + "/" + def.kind + "/" + def.name }
 
 type message struct {
 	fields, constants []field
+	elsewhere         []message // what other distributions have in its place
 }
 
 type field struct {
@@ -46,14 +50,29 @@ type field struct {
 	stringBound int
 }
 
+func named(fields []field, name string) (field, bool) {
+	for _, f := range fields {
+		if f.name == name {
+			return f, true
+		}
+	}
+	return field{}, false
+}
+
 // catalogue finds messages by "package/Name".
 type catalogue map[string]message
+
+// has reports whether typ is a primitive or one of the messages.
+func (c catalogue) has(typ string) bool {
+	_, ok := c[typ]
+	return ok || primitives[typ].id != 0
+}
 
 var fieldLine = regexp.MustCompile(
 	`^([\w/]+)(?:<=(\d+))?(?:(\[(?:<=)?)(\d*)\])?\s+(\w+)\s*(=?)\s*("(?:[^"\\]|\\.)*"|[^#]*?)\s*(?:#\s*(.*))?$`)
 
 func parse(pkg, kind, name, text string) (definition, error) {
-	def := definition{kind: kind, name: name, parts: []message{{}}}
+	def := definition{pkg: pkg, kind: kind, name: name, parts: []message{{}}}
 	inHeading := true
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)

@@ -1,1 +1,1 @@
-char[16] data  # padded to 24 in Humble
+char[16] data

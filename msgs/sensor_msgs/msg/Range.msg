@@ -7,4 +7,4 @@ float32 field_of_view
 float32 min_range
 float32 max_range
 float32 range
-float32 variance  # not in Humble
+float32 variance

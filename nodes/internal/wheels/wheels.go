@@ -8,9 +8,9 @@ import (
 	"github.com/wend-robotics/wend/ros"
 )
 
-// Topics selects the message type of the cmd_vel topics. Its parameter has the same name as Nav2's.
+// Topics selects the message type of the cmd_vel topics. Its parameter has the same name and default as Nav2's.
 type Topics struct {
-	Stamped bool `param:"enable_stamped_cmd_vel" doc:"every cmd_vel topic is TwistStamped, not Twist"`
+	Stamped bool `param:"enable_stamped_cmd_vel" true_since:"kilted" doc:"every cmd_vel topic is TwistStamped, not Twist; from Kilted on, the default is true"`
 }
 
 // Advertise returns a function that publishes a velocity command on a topic.

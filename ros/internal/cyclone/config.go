@@ -34,7 +34,7 @@ func domainConfig(getenv func(string) string) string {
 	localOnly := getenv("ROS_LOCALHOST_ONLY") == "1"
 	scope := getenv("ROS_AUTOMATIC_DISCOVERY_RANGE")
 	switch {
-	case getenv("ROS_DISTRO") == "humble" && localOnly:
+	case strings.EqualFold(strings.TrimSpace(getenv("ROS_DISTRO")), "humble") && localOnly:
 		return `<General><Interfaces><NetworkInterface address="127.0.0.1"/></Interfaces></General>`
 	case localOnly:
 		return noMulticast + discovery("localhost")

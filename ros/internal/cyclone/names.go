@@ -10,8 +10,8 @@ import (
 
 // newSpec describes an endpoint of a channel. Its user data holds the tags, and then the type hash.
 func newSpec(m rmw.Mangling, c rmw.Channel, tags string, layout cdr.Layout) endpointSpec {
-	hash := msgs.TypeHash(c.Type + m.TypeSuffix)
-	if hash != "" && layout != cdr.Humble {
+	hash := msgs.TypeHashIn(layout, c.Type+m.TypeSuffix)
+	if hash != "" {
 		tags += "typehash=" + hash + ";"
 	}
 	c = m.Mangle(c)

@@ -14,7 +14,15 @@ package rcl
 
 static void *wend_get(void *f) { return ((void *(*)(void))f)(); }
 static void wend_use(void *f, void *message) { ((void (*)(void *))f)(message); }
-static const uint8_t *wend_hash(const rosidl_message_type_support_t *t) { return t->get_type_hash_func(t)->value; }
+
+// Humble has no type hashes.
+static const uint8_t *wend_hash(const rosidl_message_type_support_t *t) {
+#if __has_include(<rosidl_runtime_c/type_hash.h>)
+	return t->get_type_hash_func(t)->value;
+#else
+	return NULL;
+#endif
+}
 */
 import "C"
 
@@ -53,19 +61,27 @@ func find(pattern, rosType string) (function, error) {
 	file, name := C.CString("lib"+pkg+"__rosidl_typesupport_c.so"), C.CString(fmt.Sprintf(pattern, strings.ReplaceAll(rosType, "/", "__")))
 	defer C.free(unsafe.Pointer(file))
 	defer C.free(unsafe.Pointer(name))
-	if library := C.dlopen(file, C.RTLD_LAZY); library != nil {
-		if address := C.dlsym(library, name); address != nil {
-			return function{address}, nil
-		}
+	library := C.dlopen(file, C.RTLD_LAZY)
+	if library == nil {
+		return function{}, notInstalled(pkg, rosType)
 	}
-	return function{}, notInstalled(pkg, rosType)
+	address := C.dlsym(library, name)
+	if address == nil {
+		return function{}, notInPackage(pkg, rosType)
+	}
+	return function{address}, nil
 }
 
 func (f function) get() unsafe.Pointer        { return C.wend_get(f.address) }
 func (f function) use(message unsafe.Pointer) { C.wend_use(f.address, message) }
 
+// typeHash returns "" if ROS 2 has no hashes.
 func typeHash(support unsafe.Pointer) string {
-	return fmt.Sprintf("RIHS01_%x", C.GoBytes(unsafe.Pointer(C.wend_hash((*C.rosidl_message_type_support_t)(support))), 32))
+	hash := C.wend_hash((*C.rosidl_message_type_support_t)(support))
+	if hash == nil {
+		return ""
+	}
+	return fmt.Sprintf("RIHS01_%x", C.GoBytes(unsafe.Pointer(hash), 32))
 }
 
 // serialize and deserialize replace rclgo's functions, which do not expose the C struct.

@@ -5,12 +5,14 @@ package rcl
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"strings"
 	"unsafe"
 
 	"github.com/tiiuae/rclgo/pkg/rclgo/types"
 
 	"github.com/wend-robotics/wend/msgs"
+	"github.com/wend-robotics/wend/ros/internal/rmw"
 )
 
 // messageType presents a type to rclgo as CDR. The middleware converts that to
@@ -61,7 +63,8 @@ func (n *node) loadMessage(name string) (*messageType, error) {
 		return nil, err
 	}
 	t := &messageType{name, support.get(), create, destroy}
-	if own := msgs.TypeHash(name); own != "" && own != typeHash(t.support) {
+	own, installed := msgs.TypeHashIn(rmw.Layout(), name), typeHash(t.support)
+	if own != "" && installed != "" && own != installed {
 		n.warn(differs(name))
 	}
 	return t, nil
@@ -90,9 +93,20 @@ func notInstalled(pkg, rosType string) error {
 	if pkg == "wend_msgs" {
 		return fmt.Errorf("ROS 2 does not know %s; run colcon build, and source install/setup.bash", rosType)
 	}
-	return fmt.Errorf("ROS 2 does not know %s; install ros-jazzy-%s", rosType, strings.ReplaceAll(pkg, "_", "-"))
+	distro := cmp.Or(rmw.Distro(), "jazzy")
+	return fmt.Errorf("ROS 2 does not know %s; install ros-%s-%s", rosType, distro, strings.ReplaceAll(pkg, "_", "-"))
+}
+
+// notInPackage is the error for a type that its installed package lacks. Wend's own package has all, unless it is stale.
+func notInPackage(pkg, rosType string) error {
+	if pkg == "wend_msgs" {
+		return notInstalled(pkg, rosType)
+	}
+	typeName, _, _ := strings.Cut(path.Base(rosType), "_")
+	return fmt.Errorf("ROS 2 does not know %s/%s; %w", path.Dir(rosType), typeName, rmw.ErrNotInRelease)
 }
 
 func differs(rosType string) error {
-	return fmt.Errorf("the installed %s has other fields than Wend's; update or rebuild its package", rosType)
+	return fmt.Errorf("the installed %s has other fields than Wend expects of %s; check ROS_DISTRO, or update or rebuild its package",
+		rosType, rmw.Layout())
 }

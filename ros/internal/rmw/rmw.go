@@ -3,11 +3,12 @@
 package rmw
 
 import (
-	"os"
+	"errors"
 	"time"
-
-	"github.com/wend-robotics/wend/msgs/cdr"
 )
+
+// ErrNotInRelease is wrapped by the error for a type that the installed release of its package lacks.
+var ErrNotInRelease = errors.New("its package is installed, but in a release without it")
 
 // Middleware is a process's connection to a ROS 2 graph.
 type Middleware interface {
@@ -63,14 +64,6 @@ const (
 type Endpoint struct {
 	Channel
 	Node, Role, Vendor string
-}
-
-// Layout returns the message layout of the ROS 2 distribution that ROS_DISTRO names.
-func Layout() cdr.Layout {
-	if os.Getenv("ROS_DISTRO") == "humble" {
-		return cdr.Humble
-	}
-	return cdr.Jazzy
 }
 
 // Vendor names the DDS implementation that made a GUID.

@@ -1,0 +1,3 @@
+# The header stands in for what the header of a goal leaves out.
+std_msgs/Header header
+geometry_msgs/PoseStamped[] goals
