@@ -152,6 +152,7 @@
     cliff_lead: 0.037             # m that a wheel is at least short of a cliff when a sensor detects it; this limits the speed (0.005 to 1)
     floor_within: 0.05            # m; a cliff sensor that reads more than this detects a cliff (0.01 to 1)
     sonar_stop: 0.2               # m within which the robot stops for an obstacle that only a sonar detects (0 to 1)
+    stop_pub_timeout: 1.0         # s for which zeros go on after the robot has stopped; a held robot gets them throughout (0.5 to 1e+09)
 
 /**/mapper:
   ros__parameters:

@@ -23,6 +23,7 @@ type params struct {
 	wheels.Topics
 	sense.Fitted
 	safety.Params
+	idleParams
 }
 
 var commandTopics = [...]string{
@@ -57,6 +58,7 @@ func StartWithCliffSensors(n *ros.Node) error { return start(n, true) }
 func start(n *ros.Node, hasCliffSensors bool) error {
 	b := &base{node: n, params: params{
 		Frames: convert.DefaultFrames(), Body: drive.Vacuum(), Fitted: sense.Fitted{Lidar: true}, Params: safety.DefaultParams(),
+		idleParams: idleParams{StopPubTimeout: 1},
 	}}
 	b.NeedsCliffSensors = hasCliffSensors
 	if err := n.Declare(&b.params); err != nil {
@@ -74,7 +76,7 @@ func start(n *ros.Node, hasCliffSensors bool) error {
 		MapPose:      b.locator.Pose,
 		CommandDelay: func() float64 { return float64(b.locator.Calibration.CommandDelay) },
 		DeadBand:     func() float64 { return float64(b.locator.Calibration.DeadBand) },
-		Send:         send,
+		Send:         b.quietWhenIdle(send),
 		Report:       b.publishHazard,
 	})
 	n.OnClose(func() { send(drive.Twist{}) })

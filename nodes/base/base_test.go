@@ -192,3 +192,28 @@ func TestTheAdviceOfADarkFloorZoneWarnsOfStairs(t *testing.T) {
 		t.Errorf("got %q", advice)
 	}
 }
+
+func TestAnIdleBaseFallsSilentUnlessItIsHeld(t *testing.T) {
+	r := newRig(t)
+	sent := 0
+	ros.Subscribe(r.node, "cmd_vel", ros.DefaultQoS(), func(*geometry_msgs.Twist) { sent++ })
+	sentWithin := func(d time.Duration) int {
+		sent = 0
+		r.Run(d)
+		return sent
+	}
+	nav := r.command("cmd_vel_nav", 0.1)
+	r.expect(t, "driving", 3*time.Second, 0.1)
+	nav.Stop()
+	r.expect(t, "stopped", 600*time.Millisecond, 0)
+	if zeros := sentWithin(time.Second); zeros < 10 {
+		t.Errorf("only %d zeros follow the stop, and some may be lost", zeros)
+	}
+	if zeros := sentWithin(5 * time.Second); zeros > 0 {
+		t.Errorf("an idle base sends %d commands", zeros)
+	}
+	ros.Advertise[*std_msgs.Bool](r.node, "emergency_stop", ros.DefaultQoS()).Publish(&std_msgs.Bool{Data: true})
+	if zeros := sentWithin(5 * time.Second); zeros < 100 {
+		t.Errorf("a held base sends only %d commands in 5 s", zeros)
+	}
+}
