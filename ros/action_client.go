@@ -24,6 +24,7 @@ const actionServerTimeout = 5 * time.Second
 // ActionClient sends goals to one action.
 type ActionClient[G, R, F msgs.Message] struct {
 	node              *Node
+	patience          time.Duration // for which a rejected goal is sent again
 	sendGoal          *Client[*sendGoalRequest[G], *sendGoalResponse[G]]
 	getResult         *Client[*getResultRequest[R], *getResultResponse[R]]
 	cancel            *Client[*action_msgs.CancelGoalRequest, *action_msgs.CancelGoalResponse]
@@ -50,19 +51,32 @@ func NewActionClient[G, R, F msgs.Message](n *Node, name string, typ msgs.Action
 	return c
 }
 
+// RetryRejected makes the client send a rejected goal again each second, for up to a time, and returns the client.
+// A managed node, such as Nav2's, offers its actions before it is active, and until then rejects each goal.
+func (c *ActionClient[G, R, F]) RetryRejected(patience time.Duration) *ActionClient[G, R, F] {
+	c.patience = patience
+	return c
+}
+
 // Goal is the client's goal handle. It tracks a goal that was sent, and can cancel it.
 type Goal[R msgs.Message] struct {
 	result      Future[R]
 	cancel      func()
+	canceled    bool
 	gotFeedback bool // whether feedback has arrived since the last check on the server
 }
 
 // Send sends a goal as soon as a server is available. The feedback callback may be nil.
 func (c *ActionClient[G, R, F]) Send(goal G, feedback func(F)) *Goal[R] {
+	g := &Goal[R]{}
+	c.send(g, goal, feedback, c.patience)
+	return g
+}
+
+func (c *ActionClient[G, R, F]) send(g *Goal[R], goal G, feedback func(F), patience time.Duration) {
 	var id goalID
 	binary.LittleEndian.PutUint64(id.UUID[:8], c.node.ids.Uint64())
 	binary.LittleEndian.PutUint64(id.UUID[8:], c.node.ids.Uint64())
-	g := &Goal[R]{}
 	c.feedbackCallbacks[id] = func(f F) {
 		g.gotFeedback = true
 		if feedback != nil {
@@ -91,13 +105,15 @@ func (c *ActionClient[G, R, F]) Send(goal G, feedback func(F)) *Goal[R] {
 		switch {
 		case err != nil:
 			g.fail(err)
-		case !response.accepted:
-			g.fail(ErrRejected)
-		default:
+		case response.accepted:
 			c.awaitResult(id, g)
+		case patience > 0 && !g.canceled:
+			g.cancel = func() { g.fail(ErrCanceled) }
+			c.node.unlessDoneWithin(g.Done, time.Second, func() { c.send(g, goal, feedback, patience-time.Second) })
+		default:
+			g.fail(ErrRejected)
 		}
 	})
-	return g
 }
 
 // awaitResult requests the goal's result, and repeats the request whenever feedback stops.
@@ -164,6 +180,7 @@ func (g *Goal[R]) Done() bool { return g.result.Done() }
 // Cancel asks the server to stop, unless the goal has ended.
 func (g *Goal[R]) Cancel() {
 	if !g.Done() {
+		g.canceled = true
 		g.cancel()
 	}
 }

@@ -103,9 +103,9 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) (err error) {
 	}
 	c.blind = newBlindDriver(n, c.locator, &c.params)
 	c.goals = knownfloor.NewGoals(n)
-	c.navigate = ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
+	c.navigate = knownfloor.NewClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
 	c.scout = scout.New(n, c.floor, c.navigate)
-	c.follow = ros.NewActionClient(n, "follow_path", nav2_msgs.FollowPath)
+	c.follow = knownfloor.NewClient(n, "follow_path", nav2_msgs.FollowPath)
 	c.lanes = ros.Advertise[*nav_msgs.Path](n, "lanes", ros.LatchedQoS())
 	c.notOrdered = ros.Advertise[*nav_msgs.OccupancyGrid](n, "not_ordered", ros.LatchedQoS())
 	c.uncleaned = ros.Advertise[*nav_msgs.OccupancyGrid](n, "uncleaned", ros.LatchedQoS())

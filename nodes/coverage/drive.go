@@ -62,9 +62,11 @@ func (c *coverage) driveStroke(t *ros.Task, leg cover.Leg, pass cover.Pass) erro
 		}
 	}
 	c.head.switchOn(pass)
-	following := c.follow.Send(c.goals.Follow(*convert.PathMsg(c.node, slices.Compact(path))), nil)
-	if err := await(t, c, following); err != nil {
-		return err
+	for _, goal := range c.goals.Follow(c.node, slices.Compact(path)) {
+		following := c.follow.Send(goal, nil)
+		if err := await(t, c, following); err != nil {
+			return err
+		}
 	}
 	switch {
 	case leg.Look:

@@ -87,7 +87,7 @@ func Start(n *ros.Node) error {
 		d.base = newSelfDockingBase(n)
 	}
 	d.goals = knownfloor.NewGoals(n)
-	d.navigate = ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
+	d.navigate = knownfloor.NewClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
 	d.wheels = sense.NewPredictor(d.locator, d.Advertise(n, "cmd_vel_dock"))
 	sense.OnBattery(n, func(b sense.Battery) { d.charging = b.Charging })
 	ros.Subscribe(n, "bumper", ros.SensorQoS(), func(m *wend_msgs.Bumper) { d.bumped = m.Left || m.Right })

@@ -13,6 +13,7 @@ import (
 	"github.com/wend-robotics/wend/nav/frontier"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/nodes/internal/scout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
@@ -45,7 +46,7 @@ func Start(n *ros.Node) error {
 		return err
 	}
 	e := &explorer{locator: sense.NewLocator(n, p.Frames), floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins)}
-	e.scout = scout.New(n, e.floor, ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose))
+	e.scout = scout.New(n, e.floor, knownfloor.NewClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose))
 	ros.ServeAction(n, "explore", wend_msgs.Explore, e.serve)
 	return nil
 }

@@ -62,7 +62,7 @@ func NewRobot(n *ros.Node, localization *sense.Localization) *Robot {
 	return &Robot{
 		node:         n,
 		localization: localization,
-		navigator:    ros.NewActionClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose),
+		navigator:    knownfloor.NewClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose),
 		goals:        knownfloor.NewGoals(n),
 		docker:       ros.NewActionClient(n, "dock_robot", nav2_msgs.DockRobot),
 		undocker:     ros.NewActionClient(n, "undock_robot", nav2_msgs.UndockRobot),

@@ -5,9 +5,11 @@
 package knownfloor
 
 import (
+	"time"
+
+	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
-	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -19,6 +21,14 @@ const ID = "known_floor"
 const ExactID = ID + "_exactly"
 
 const topic = "behavior_trees"
+
+// activationTime is how long a navigator may reject goals. Nav2 does so until it has a map and a pose.
+const activationTime = 30 * time.Second
+
+// NewClient returns a client of one of the navigator's actions, whose goals wait for the navigator to become active.
+func NewClient[G, R, F msgs.Message](n *ros.Node, name string, typ msgs.Action[G, R, F]) *ros.ActionClient[G, R, F] {
+	return ros.NewActionClient(n, name, typ).RetryRejected(activationTime)
+}
 
 // Offer announces that this node's actions take [ID].
 func Offer(n *ros.Node) {
@@ -51,11 +61,6 @@ func (g *Goals) NavigateExactly(to geometry_msgs.PoseStamped) *nav2_msgs.Navigat
 		goal.BehaviorTree = ExactID
 	}
 	return goal
-}
-
-// Follow returns a goal of follow_path, for a path that is to be driven exactly.
-func (g *Goals) Follow(path nav_msgs.Path) *nav2_msgs.FollowPathGoal {
-	return &nav2_msgs.FollowPathGoal{Path: path, ControllerID: g.id}
 }
 
 // ComputePath returns a goal of compute_path_to_pose.
