@@ -19,6 +19,13 @@
   <arg name="cmd_vel" default="cmd_vel" description="the topic that the wheels take"/>
   <arg name="use_sim_time" default="false" description="run on /clock"/>
   <arg name="respawn" default="false" description="start a node again if it dies"/>
+  <arg name="mapper" default="wend" description="wend or slam_toolbox"/>
+  <arg name="localizer" default="wend" description="wend or amcl, which needs a map"/>
+  <arg name="navigator" default="wend" description="wend or nav2"/>
+  <arg name="initial_pose" default="" description="X,Y,YAW of the robot on the map, for AMCL; empty if you set it in RViz"/>
+  <arg name="swap_params" default="" description="a parameter file for slam_toolbox, AMCL and Nav2, which goes over Wend's for them"/>
+  <arg name="use_slam_adapter" default="$(equals $(var mapper) slam_toolbox)" description="true beside a slam_toolbox that you start"/>
+  <arg name="use_nav2_adapter" default="$(equals $(var navigator) nav2)" description="true beside a Nav2 that you start"/>
   <arg name="use_description" default="true" description="false leaves this node out"/>
   <arg name="use_calibrator" default="true" description="false leaves this node out"/>
   <arg name="use_base" default="true" description="false leaves this node out"/>
@@ -39,6 +46,10 @@
   <arg name="use_markers" default="true" description="false leaves this node out"/>
 
   <let name="params" value="$(find-pkg-share wend)/config/none.yaml" if="$(equals 'params:$(var params)' params:)"/>
+  <let name="swap_params" value="$(find-pkg-share wend)/config/none.yaml" if="$(equals 'params:$(var swap_params)' params:)"/>
+  <let name="use_mapper" value="false" unless="$(equals $(var mapper) wend)"/>
+  <let name="use_localizer" value="false" unless="$(equals $(var localizer) wend)"/>
+  <let name="use_navigator" value="false" unless="$(equals $(var navigator) wend)"/>
 
   <group>
     <push_ros_namespace namespace="$(var namespace)"/>
@@ -56,9 +67,10 @@
         use_create3:=$(var use_create3) use_battery:=$(var use_battery) use_docking:=$(var use_docking)
         use_mission:=$(var use_mission) use_dashboard:=$(var use_dashboard) use_markers:=$(var use_markers)
         nav2_panel:=$(var nav2_panel) rviz_config:=$(var rviz_config)
+        mapper:=$(var mapper) localizer:=$(var localizer) navigator:=$(var navigator) initial_pose:=$(var initial_pose)
+        swap_params:=$(var swap_params) use_slam_adapter:=$(var use_slam_adapter) use_nav2_adapter:=$(var use_nav2_adapter)
         $(var wend_hardware_arguments '') $(var wend_hotel_arguments '')"/>
     <let name="has_lidar" value="$(command '&quot;$(find-pkg-prefix wend)/bin/wend&quot; check-launch' warn)"/>
-    <unset_env name="WEND_LAUNCH_ARGUMENTS"/>
 
     <let name="use_bouncer" value="false" if="$(var has_lidar)"/>
     <group scoped="false" unless="$(var has_lidar)">
@@ -78,6 +90,12 @@
     <set_remap from="/tf_static" to="tf_static"/>
     <set_remap from="scan" to="$(var scan)"/>
     <set_remap from="odom" to="$(var odom)"/>
+
+    <!-- Other packages' nodes come first, so that nothing has started if one is not installed. -->
+    <group unless="$(equals '$(var mapper) $(var localizer) $(var navigator)' 'wend wend wend')">
+      <include file="$(dirname)/swap.launch.xml"/>
+    </group>
+    <unset_env name="WEND_LAUNCH_ARGUMENTS"/>
 
     <!-- "wend rviz" writes the configuration, and then becomes rviz2. -->
     <node pkg="wend" exec="wend" exec_name="rviz" name="rviz" if="$(var rviz)" output="screen"
@@ -108,6 +126,10 @@
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="navigator" name="navigator" if="$(var use_navigator)" args="--body=$(var body)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="slam_adapter" name="slam_adapter" if="$(var use_slam_adapter)" args="--body=$(var body)"
+          ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="nav2_adapter" name="nav2_adapter" if="$(var use_nav2_adapter)" args="--body=$(var body)"
+          ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="explorer" name="explorer" if="$(var use_explorer)" args="--body=$(var body)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="coverage" name="coverage" if="$(var use_coverage)" args="--body=$(var body) --state=$(var state)"
@@ -125,7 +147,7 @@
     <node pkg="wend" exec="mission" name="mission" if="$(var use_mission)" args="--body=$(var body) --state=$(var state)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <param name="autostart" value="$(var mission)" type="str"/>
-      <param name="explore" value="$(not $(var use_localizer))"/>
+      <param name="explore" value="$(not $(or $(var use_localizer) $(equals $(var localizer) amcl)))"/>
     </node>
     <node pkg="wend" exec="dashboard" name="dashboard" if="$(var use_dashboard)"
           args="--body=$(var body) --state=$(var state) --listen=$(var listen)"

@@ -15,8 +15,10 @@ import (
 	"github.com/wend-robotics/wend/nodes/localizer"
 	"github.com/wend-robotics/wend/nodes/mapper"
 	"github.com/wend-robotics/wend/nodes/mission"
+	"github.com/wend-robotics/wend/nodes/nav2adapter"
 	"github.com/wend-robotics/wend/nodes/navigator"
 	"github.com/wend-robotics/wend/nodes/rooms"
+	"github.com/wend-robotics/wend/nodes/slamadapter"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -48,6 +50,8 @@ func (c Config) navigation() []component {
 		{"hazards", hazards.Start},
 		{"rooms", rooms.Start},
 		{"navigator", func(n *ros.Node) error { return navigator.StartWith(n, plugins) }},
+		{"slam_adapter", slamadapter.Start},
+		{"nav2_adapter", nav2adapter.Start},
 		{"explorer", explorer.Start},
 		{"coverage", func(n *ros.Node) error { return coverage.StartWith(n, c.Strategies) }},
 		{Bouncer, bouncer.Start},

@@ -125,7 +125,7 @@ func (a launchArguments) hasLidar() bool {
 
 // check gives each node that will start a dry run, and returns those nodes.
 func (a launchArguments) check(ctx context.Context) (nodes []*ros.Node, err error) {
-	err = a.checkWords()
+	err = cmp.Or(a.checkWords(), a.checkSwaps())
 	if err != nil {
 		return nil, err
 	}

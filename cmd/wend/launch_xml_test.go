@@ -116,6 +116,8 @@ func (x *expansion) execute(e element) {
 		x.vars["ros_namespace"] = path.Join("/", x.vars["ros_namespace"], x.get(e, "namespace"))
 	case "set_parameter":
 		x.params = append(x.params, "-p", name+":="+x.get(e, "value"))
+	case "set_parameters_from_file":
+		x.params = append(x.params, "--params-file", x.get(e, "filename"))
 	case "set_remap":
 		x.remaps = append(x.remaps, x.remap(e)...)
 	case "group":
@@ -128,7 +130,11 @@ func (x *expansion) execute(e element) {
 		for _, arg := range e.Children {
 			x.vars[x.get(arg, "name")] = x.get(arg, "value")
 		}
-		x.visit(readLaunch(x.t, x.get(e, "file")).Children)
+		if file := x.get(e, "file"); strings.HasSuffix(file, ".py") {
+			x.nodes = append(x.nodes, launchedNode{program: path.Base(file), args: slices.Concat(x.params, x.remaps)})
+		} else {
+			x.visit(readLaunch(x.t, file).Children)
+		}
 	case "node":
 		x.start(e)
 	default:
@@ -150,6 +156,8 @@ func (x *expansion) start(e element) {
 		switch _, isFile := child.attr("from"); {
 		case child.XMLName.Local == "remap":
 			remaps = append(remaps, x.remap(child)...)
+		case x.get(child, "allow_substs") == "true":
+			args = append(args, "--params-file", x.substituteFile(x.get(child, "from")))
 		case isFile:
 			args = append(args, "--params-file", x.get(child, "from"))
 		default:
@@ -172,6 +180,16 @@ func (x *expansion) parameterFile(node string, param element) string {
 		x.t.Fatalf("cannot write the parameter %s: %v", value, err)
 	}
 	return file
+}
+
+func (x *expansion) substituteFile(file string) string {
+	text, err := os.ReadFile(file)
+	value, _ := x.substitute(string(text), "")
+	copied := filepath.Join(x.t.TempDir(), "launch_params")
+	if err != nil || os.WriteFile(copied, []byte(value), 0o600) != nil {
+		x.t.Fatalf("cannot fill in %s: %v", file, err)
+	}
+	return copied
 }
 
 func (x *expansion) get(e element, attribute string) string {
@@ -247,10 +265,21 @@ func (x *expansion) perform(substitution string, args []string) string {
 	case "find-pkg-share", "find-pkg-prefix":
 		return "../.."
 	case "command":
+		if name, isValue := strings.CutPrefix(args[0], `"../../bin/wend" `+newLaunchValue().Name()+" "); isValue {
+			return x.launchValue(name)
+		}
 		return x.checkLaunch(args[0])
 	}
 	x.t.Fatalf("this test does not know $(%s)", substitution)
 	return ""
+}
+
+func (x *expansion) launchValue(name string) string {
+	value, err := parseLaunchArguments(x.env[launchVariable]).value(x.t.Context(), name)
+	if err != nil {
+		x.t.Fatal(err)
+	}
+	return value
 }
 
 func (x *expansion) checkLaunch(command string) string {

@@ -68,7 +68,7 @@ Exit status: 0 done, 1 the mission failed, 2 bad input.`,
 	})
 	root.AddCommand(
 		newClean(), newExplore(), newCompare(), newRooms(), newState(), newDeliver(), newNavigate(),
-		newUp(rosArgs), newNode(rosArgs), newDoctor(rosArgs), newRViz(rosArgs), newCheckLaunch(),
+		newUp(rosArgs), newNode(rosArgs), newDoctor(rosArgs), newRViz(rosArgs), newCheckLaunch(), newLaunchValue(),
 		newCalibrate(), newSlam(), newWorld(), newPlan(), newVersion(),
 	)
 	return root

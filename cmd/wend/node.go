@@ -101,7 +101,7 @@ func (f *liveFlags) startOnly(node string) {
 		f.replaceNode(stack.Mapper, stack.Localizer)
 	case stack.Gazebo, stack.Serial:
 		f.replaceNode(stack.Simulator, node)
-	case stack.Camera, stack.Lidar:
+	case stack.Camera, stack.Lidar, "slam_adapter", "nav2_adapter":
 		f.Nodes = append(f.Nodes, node)
 	case stack.Bouncer:
 		f.Body = cmp.Or(f.Body, stack.Basic)

@@ -23,6 +23,8 @@ type Map struct {
 	Raw grid.Occupancy // Raw is the map without hazards and zones.
 	// Revision changes whenever the hazards or the zones do.
 	Revision int
+	// OnChange, if not nil, is called after each update, once there is a map.
+	OnChange func()
 
 	masked []int // indices of the cells under hazards and keep-out zones
 }
@@ -69,6 +71,9 @@ func (m *Map) draw(masksChanged bool) {
 	if len(m.masked) > 0 {
 		m.Occupancy = m.Raw.Clone()
 		m.Fill(slices.Values(m.masked), grid.Occupied)
+	}
+	if m.OnChange != nil {
+		m.OnChange()
 	}
 }
 

@@ -1,0 +1,15 @@
+# For mapper:=slam_toolbox. It has only what differs from slam_toolbox's built-in defaults.
+/**/slam_toolbox:
+  ros__parameters:
+    scan_topic: scan
+    map_name: map
+    use_map_saver: false
+    # The robot plans on the map as it grows, and follows walls at 2 cm.
+    map_update_interval: 1.0
+    minimum_time_interval: 0.3
+    minimum_travel_distance: 0.2
+    minimum_travel_heading: 0.2
+    # Ten scans would span only 2 m.
+    scan_buffer_size: 20
+    loop_match_minimum_chain_size: 20
+    transform_timeout: 0.2

@@ -1,0 +1,40 @@
+// Package slamadapter is the node that lets slam_toolbox take the mapper's place. It publishes slam_toolbox's pose graph
+// as keyframes, so that docks, hazards, zones and the cleaned floor follow its loop closures.
+package slamadapter
+
+import (
+	"github.com/wend-robotics/wend/convert"
+	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/visualization_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+)
+
+// Start runs the node.
+func Start(n *ros.Node) error {
+	publisher := ros.Advertise[*nav_msgs.Path](n, "keyframes", ros.LatchedQoS())
+	var keyframes []geom.Pose
+	ros.Subscribe(n, "slam_toolbox/graph_visualization", ros.DefaultQoS(), func(m *visualization_msgs.MarkerArray) {
+		next, changed := follow(keyframes, vertices(m))
+		if !changed {
+			return
+		}
+		keyframes = next
+		path := &nav_msgs.Path{Header: convert.Header(n, convert.MapFrame)}
+		for _, pose := range keyframes {
+			path.Poses = append(path.Poses, convert.MapPoseMsg(n, pose))
+		}
+		publisher.Publish(path)
+	})
+	return nil
+}
+
+// vertices returns the positions of the pose graph's vertices, oldest first. The markers do not have their headings.
+func vertices(m *visualization_msgs.MarkerArray) (positions []geom.Point) {
+	for _, marker := range m.Markers {
+		if marker.Ns == "slam_toolbox" && marker.Action == visualization_msgs.MarkerAdd {
+			positions = append(positions, convert.Point(marker.Pose.Position))
+		}
+	}
+	return positions
+}
