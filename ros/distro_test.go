@@ -72,8 +72,7 @@ func TestROSDistroChoosesLayoutsAndDefaults(t *testing.T) {
 		{"jazzy", "jazzy, as", false, false},
 		{" Kilted\r", "kilted, as", true, false},
 		{"lyrical", "lyrical, as", true, false},
-		{"rolling", `lyrical; warning: ROS_DISTRO is "rolling"`, true, true},
-		{"iron", `jazzy; warning: ROS_DISTRO is "iron"`, false, true},
+		{"rolling", `jazzy; warning: ROS_DISTRO is "rolling"`, false, true},
 	} {
 		var settings, inLockstep struct {
 			Stamped bool `param:"stamped" true_since:"kilted"`

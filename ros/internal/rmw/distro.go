@@ -11,17 +11,12 @@ import (
 // Distro returns the ROS 2 distribution that ROS_DISTRO names, or "".
 func Distro() string { return strings.ToLower(strings.TrimSpace(os.Getenv("ROS_DISTRO"))) }
 
-// Layout returns the message layout for [Distro]. Rolling, and whatever else is later than the
-// newest that is known, gets that one. Any other unknown name gets Jazzy's.
+// Layout returns the message layout for [Distro], or Jazzy's if that is unknown.
 func Layout() cdr.Layout {
-	known := cdr.Layouts()
-	for _, layout := range known {
+	for _, layout := range cdr.Layouts() {
 		if layout.String() == Distro() {
 			return layout
 		}
-	}
-	if newest := known[len(known)-1]; Distro() > newest.String() {
-		return newest
 	}
 	return cdr.Jazzy
 }
@@ -31,6 +26,6 @@ func DistroWarning() string {
 	if Distro() == "" || Distro() == Layout().String() {
 		return ""
 	}
-	return fmt.Sprintf("ROS_DISTRO is %q, but Wend knows only %v; using the layouts of %s, so messages that differ from those will be misread",
-		os.Getenv("ROS_DISTRO"), cdr.Layouts(), Layout())
+	return fmt.Sprintf("ROS_DISTRO is %q, but Wend knows only %v; messages whose fields differ from %s's will be misread, "+
+		"so set it to the nearest of those", os.Getenv("ROS_DISTRO"), cdr.Layouts(), Layout())
 }
