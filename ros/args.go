@@ -87,7 +87,7 @@ func (o *NodeOptions) applySwitch(arg string) bool {
 	return true
 }
 
-// addRemap adds a remapping rule. The first rule for a name wins, as in ROS 2.
+// addRemap adds a remapping rule, after those so far.
 func (o *NodeOptions) addRemap(rule string) error {
 	withoutScheme := strings.NewReplacer("rostopic://", "", "rosservice://", "").Replace(rule)
 	from, to, _ := strings.Cut(withoutScheme, ":=")
@@ -96,6 +96,7 @@ func (o *NodeOptions) addRemap(rule string) error {
 	}
 	if o.Remap[from] == "" {
 		o.Remap[from] = to
+		o.remapOrder = append(o.remapOrder, from)
 	}
 	return nil
 }

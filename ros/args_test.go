@@ -31,6 +31,35 @@ func TestACommandLineAsLaunchWritesIt(t *testing.T) {
 	}
 }
 
+// remapCases gives the full name of the node nav, and of its topic scan, under each command line.
+var remapCases = map[string]string{
+	"-r scan:=all -r nav:scan:=own":                        "/nav /all",
+	"-r nav:scan:=own -r scan:=all":                        "/nav /own",
+	"-r other:scan:=theirs -r scan:=all":                   "/nav /all",
+	"-r scan:=relative -r /scan:=absolute":                 "/nav /relative",
+	"-r /scan:=absolute -r scan:=relative":                 "/nav /absolute",
+	"-r scan:=b -r b:=c":                                   "/nav /b",
+	"-r __ns:=/all -r nav:__ns:=/own":                      "/all/nav /all/scan",
+	"-r __name:=first -r __node:=second":                   "/first /scan",
+	"-r __node:=all -r nav:__node:=own":                    "/all /scan",
+	"-r nav:__ns:=/old -r nav:__node:=new -r new:__ns:=/r": "/r/new /r/scan",
+	"-r nav:scan:=old -r __node:=new -r new:scan:=~/lidar": "/new /new/lidar",
+	"-r /scan:=unmatched -r /r/scan:=/matched -r __ns:=/r": "/r/nav /matched",
+}
+
+func TestTheFirstRemappingWins(t *testing.T) {
+	for args, want := range remapCases {
+		opts, err := ros.ParseArgs(strings.Fields(args))
+		if err != nil {
+			t.Fatal(err)
+		}
+		n := node(t, ros.NewLockstep(1), "nav", opts)
+		if got := n.FullName() + " " + n.Resolve("scan"); got != want {
+			t.Errorf("%s: got %s, want %s", args, got, want)
+		}
+	}
+}
+
 func TestBadArgumentsAreNamed(t *testing.T) {
 	for args, want := range map[string]string{
 		"--world flat":            "put it before --ros-args",

@@ -62,7 +62,10 @@ type NodeOptions struct {
 	Namespace string // "/" if empty
 	// Remap holds remapping rules for the names of topics, services and actions. The keys __node and __ns
 	// set the node's name and namespace. The prefix "NODE:" limits a key to that node.
+	// Of the rules that match a name, the first on the command line wins, as in ROS 2. Rules that a program
+	// adds come after those, and among them one that is limited to the node wins.
 	Remap      map[string]string
+	remapOrder []string // the keys of Remap that came from a command line
 	Parameters *Overrides
 
 	Console io.Writer // receives one line for each log entry, if not nil
