@@ -19,6 +19,15 @@ func (b *base) lidarFault() faults.Fault {
 	if !b.filter.LidarFailed() {
 		return faults.Fault{}
 	}
+	if err := b.locator.MissingTransform(); err != nil {
+		const format = "scans come, but the robot will not drive: %v; " +
+			"give the scans' frame as lidar.frame in the body, or start robot_state_publisher, and run wend doctor"
+		return faults.Fault{Name: "no_transform", Stops: true, Message: fmt.Sprintf(format, err)}
+	}
+	if b.locator.ScansCome() {
+		const message = "scans come, but with no valid reading, so the robot will not drive; see whether the lidar is covered"
+		return faults.Fault{Name: "no_scan", Stops: true, Message: message}
+	}
 	const message = "no scans come, so the robot will not drive; " +
 		"start the lidar's driver and run wend doctor, or use the body basic if there is no lidar"
 	return faults.Fault{Name: "no_scan", Stops: true, Message: message}

@@ -39,6 +39,8 @@ type Locator struct {
 	gyro   *gyro
 	frames *tf.Buffer
 	onTF   func()
+
+	dropped droppedScans
 }
 
 // NewLocator listens to tf. If the base's driver prefixes its frames with the namespace, the locator adopts those names.
@@ -87,7 +89,7 @@ func (l *Locator) poseIn(frame string) (geom.Pose, error) {
 		return geom.Pose{}, fmt.Errorf("%w: %w", ErrNoPose, err)
 	}
 	if age := l.node.ROSTime() - stamp; age > transformTimeout {
-		return geom.Pose{}, fmt.Errorf("%w: the last transform is %v old", ErrNoPose, age.Round(time.Millisecond))
+		return geom.Pose{}, fmt.Errorf("%w: the last transform from %s to %s is %v old", ErrNoPose, l.Base, frame, age.Round(time.Millisecond))
 	}
 	return flatten(t), nil
 }

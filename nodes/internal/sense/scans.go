@@ -10,6 +10,7 @@ import (
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/lidar"
+	"github.com/wend-robotics/wend/nodes/internal/faults"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/ros/tf"
 )
@@ -42,10 +43,12 @@ func (l *Locator) OnScan(use func(Scan)) {
 	l.onTF = func() {
 		for ; len(waiting) > 0; waiting = waiting[1:] {
 			err := d.read(waiting[0])
+			if err != nil && !errors.Is(err, tf.ErrTooEarly) && len(waiting) <= maxWaitingScans {
+				return
+			}
+			l.NoteScan(err)
 			if err == nil {
 				use(d.scan)
-			} else if !errors.Is(err, tf.ErrTooEarly) && len(waiting) <= maxWaitingScans {
-				return
 			}
 		}
 	}
@@ -65,7 +68,9 @@ func (l *Locator) OnScan(use func(Scan)) {
 func (l *Locator) OnScanImmediately(use func(Scan)) {
 	d := &deskewer{Locator: l, pose: l.latestPoseAt}
 	ros.Subscribe(l.node, "scan", ros.SensorQoS(), func(m *sensor_msgs.LaserScan) {
-		if d.read(m) == nil {
+		err := d.read(m)
+		l.NoteScan(err)
+		if err == nil {
 			use(d.scan)
 		}
 	})
@@ -75,6 +80,7 @@ func (l *Locator) OnScanImmediately(use func(Scan)) {
 // Their odometry takes its rotation from the gyro, if there is one. Of a fast lidar's scans, only the useful ones come.
 func (l *Locator) OnScanForMatching(use func(Scan)) {
 	l.UseGyro()
+	faults.Warn(l.node, l.droppedScansWarning)
 	var last *Scan
 	var sharpAt time.Duration
 	var thin thinner
