@@ -1,7 +1,9 @@
 package docking
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -84,6 +86,7 @@ func (d *detector) onScan(m *sensor_msgs.LaserScan) {
 	}
 	robot, odometryErr := d.locator.Odometry()
 	mount, mountErr := d.locator.LidarMount(m)
+	d.locator.NoteScan(cmp.Or(odometryErr, mountErr))
 	if odometryErr != nil || mountErr != nil {
 		return
 	}
@@ -111,10 +114,13 @@ func (d *detector) awaitScans(t *ros.Task) error {
 	if err == nil {
 		err = t.Expect(sense.InputTimeout, func() bool { return len(d.scans.since(d.node.Now()-obstacleWindow)) >= minScans })
 	}
-	if errors.Is(err, ros.ErrTimeout) {
-		return errNoScan
+	if !errors.Is(err, ros.ErrTimeout) {
+		return err
 	}
-	return err
+	if missing := d.locator.MissingTransform(); missing != nil {
+		return fmt.Errorf("scans come, but the robot cannot see whether its way is free: %w", missing)
+	}
+	return errNoScan
 }
 
 // freeDistance returns how far the robot can drive straight ahead and back from a pose in the odom frame.
