@@ -92,7 +92,7 @@ func start(runtime ros.Runtime, c Config, place sim.Place) (*Stack, error) {
 		}
 		opts := c.Options
 		opts.ServeClock = component.name == Simulator
-		n, err := runtime.Start(component.name, opts, component.start)
+		n, err := runtime.Start(component.name, opts, withHeartbeat(component.start))
 		if err != nil {
 			return nil, err
 		}

@@ -129,7 +129,8 @@ func (c *checker) elapsed() time.Duration {
 
 func (c *checker) listenForWarnings() {
 	c.warnings = map[string]string{}
-	ros.Subscribe(c.node, "diagnostics", ros.SensorQoS(), func(m *diagnostic_msgs.DiagnosticArray) {
+	// All nodes may publish at the same moment.
+	ros.Subscribe(c.node, "diagnostics", ros.QoS{BestEffort: true, Depth: 100}, func(m *diagnostic_msgs.DiagnosticArray) {
 		for _, s := range m.Status {
 			if s.Level == diagnostic_msgs.DiagnosticStatusWarn {
 				c.warnings[s.Name] = s.Message

@@ -76,7 +76,7 @@ func (r *Recorder) Listen(n *ros.Node) {
 	r.frames = tf.Listen(n, nil)
 	ros.Subscribe(n, "odom", ros.SensorQoS(), func(m *nav_msgs.Odometry) { r.odomFrame = m.Header.FrameID })
 	ros.Subscribe(n, "localized", ros.LatchedQoS(), func(m *std_msgs.Bool) { r.lost = !m.Data })
-	ros.Subscribe(n, "diagnostics", ros.DefaultQoS(), r.warnings.onDiagnostics)
+	ros.Subscribe(n, "diagnostics", ros.QoS{Depth: 100}, r.warnings.onDiagnostics)
 	ros.Subscribe(n, "control", ros.LatchedQoS(), func(m *wend_msgs.Control) { r.control = *m })
 	n.Every(200*time.Millisecond, r.samplePoseError)
 	if r.Site != nil {

@@ -94,7 +94,7 @@ func (w *testbed) listen() {
 	})
 	ros.Subscribe(w.operator, "mission_status", ros.LatchedQoS(), func(m *wend_msgs.MissionStatus) { w.status = *m })
 	ros.Subscribe(w.operator, "diagnostics", ros.DefaultQoS(), func(m *diagnostic_msgs.DiagnosticArray) {
-		if m.Status[0].HardwareID == "/"+stack.Serial {
+		if m.Status[0].HardwareID == "/"+stack.Serial && m.Status[0].Level != diagnostic_msgs.DiagnosticStatusOk {
 			w.fault = m.Status[0].Message
 		}
 	})

@@ -15,6 +15,9 @@ const Period = time.Second
 
 const topic = "diagnostics"
 
+// queueDepth holds the messages of all nodes, which publish at the same moment when they follow one /clock.
+const queueDepth = 100
+
 // Report calls check every [Period], and publishes the fault that it returns, if any. A fault is logged when it
 // differs from the previous one.
 func Report(n *ros.Node, check func() Fault) {
@@ -25,6 +28,7 @@ func Report(n *ros.Node, check func() Fault) {
 		isNew := f != previous
 		previous = f
 		if f.Name == "" {
+			publish()
 			return
 		}
 		if isNew {
@@ -53,15 +57,13 @@ func Warn(n *ros.Node, check func() map[string]string) {
 			}
 			warnings = append(warnings, Fault{Name: name, Message: message})
 		}
-		if len(warnings) > 0 {
-			publish(warnings...)
-		}
+		publish(warnings...)
 	})
 }
 
 // Listen calls handle for every diagnostic status that is not OK, including those from other projects' drivers.
 func Listen(n *ros.Node, handle func(Fault)) {
-	ros.Subscribe(n, topic, ros.DefaultQoS(), func(m *diagnostic_msgs.DiagnosticArray) {
+	ros.Subscribe(n, topic, ros.QoS{Depth: queueDepth}, func(m *diagnostic_msgs.DiagnosticArray) {
 		for _, s := range m.Status {
 			if s.Level != diagnostic_msgs.DiagnosticStatusOk {
 				handle(Fault{Name: s.Name, Message: s.Message, Stops: s.Level == diagnostic_msgs.DiagnosticStatusError})
@@ -71,8 +73,10 @@ func Listen(n *ros.Node, handle func(Fault)) {
 }
 
 // advertise returns a function that publishes its arguments as one diagnostics message.
+// A fault that has ended goes on as OK, since a monitor shows the last status of each name.
 func advertise(n *ros.Node) func(...Fault) {
 	publisher := ros.Advertise[*diagnostic_msgs.DiagnosticArray](n, topic, ros.DefaultQoS())
+	var known []string
 	return func(active ...Fault) {
 		m := &diagnostic_msgs.DiagnosticArray{Header: convert.Header(n, "")}
 		for _, f := range active {
@@ -86,7 +90,17 @@ func advertise(n *ros.Node) func(...Fault) {
 				status.Level = diagnostic_msgs.DiagnosticStatusError
 			}
 			m.Status = append(m.Status, status)
+			if !slices.Contains(known, f.Name) {
+				known = append(known, f.Name)
+			}
 		}
-		publisher.Publish(m)
+		for _, name := range known {
+			if !slices.ContainsFunc(active, func(f Fault) bool { return f.Name == name }) {
+				m.Status = append(m.Status, diagnostic_msgs.DiagnosticStatus{Name: name, Message: "OK", HardwareID: n.FullName()})
+			}
+		}
+		if len(m.Status) > 0 {
+			publisher.Publish(m)
+		}
 	}
 }
