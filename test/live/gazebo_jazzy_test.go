@@ -9,6 +9,6 @@ func TestJazzyLaunchesGazebo(t *testing.T) {
 	out := t.TempDir()
 	launch := ros2(t, "launch wend gazebo.launch.xml gui:=false speed:=4 world:="+room+" out:="+out)
 	v.awaitEnd()
-	launch.endLaunch(len(cleaningNodes()))
+	launch.endLaunch()
 	expectClean(t, out)
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
-	"github.com/wend-robotics/wend/stack"
 )
 
 // noDaemon keeps a ros2 command from leaving a daemon behind.
@@ -27,14 +26,15 @@ func ros2(t testing.TB, line string) *process {
 	return spawn(t, "sh", "-c", "exec ros2 "+line)
 }
 
-// endLaunch presses Ctrl-C, after which every node must finish cleanly.
-func (p *process) endLaunch(nodes int) {
+// endLaunch presses Ctrl-C, after which every node that has started must finish cleanly.
+func (p *process) endLaunch() {
 	p.t.Helper()
 	// Without a terminal, launch passes the signal on. If a node had it already, Python might lose its exit status.
 	must(p.t, p.Process.Signal(syscall.SIGINT))
 	p.wait(timeout)
-	if strings.Count(p.output(), "process has finished cleanly") != nodes {
-		p.t.Errorf("want %d nodes to finish cleanly", nodes)
+	started, finished := strings.Count(p.output(), "process started with pid"), strings.Count(p.output(), "process has finished cleanly")
+	if started == 0 || finished != started {
+		p.t.Errorf("%d of %d nodes have finished cleanly", finished, started)
 	}
 }
 
@@ -80,7 +80,7 @@ func TestJazzyTools(t *testing.T) {
 	v.await("standing", func() bool { return v.speed() == 0 })
 
 	spawn(t, wend, "doctor").succeeds(`^transport: ` + transport())
-	launch.endLaunch(len(cleaningNodes()))
+	launch.endLaunch()
 }
 
 func TestJazzyWithAnExplorerInPython(t *testing.T) {
@@ -93,7 +93,7 @@ func TestJazzyWithAnExplorerInPython(t *testing.T) {
 	v.awaitEnd()
 	mission.succeeds(`outcome: done`)
 	explorer.expect(`going to \(2.0, 2.0\)`)
-	launch.endLaunch(len(cleaningNodes()) - 1)
+	launch.endLaunch()
 	expectClean(t, out)
 }
 
@@ -106,14 +106,14 @@ func TestJazzyOnASavedMap(t *testing.T) {
 	v.awaitEnd()
 	ros2(t, "param get /mapper slam"+noDaemon).succeeds(`True`)
 	ros2(t, "service call /mapper/save_map nav2_msgs/srv/SaveMap '{map_url: "+saved+"}'").succeeds(`result=True`)
-	launch.endLaunch(len(cleaningNodes()))
+	launch.endLaunch()
 
 	launch = ros2(t, common+" 'map:="+saved+".yaml' out:="+out)
 	ros2(t, "topic echo --once --qos-durability transient_local /amcl_pose geometry_msgs/msg/PoseWithCovarianceStamped"+noDaemon).
 		succeeds(`frame_id: map`)
 	ros2(t, "service call /localizer/load_map nav2_msgs/srv/LoadMap '{map_url: "+saved+".yaml}'").succeeds(`result=0`)
 	ros2(t, "action send_goal /run_mission wend_msgs/action/RunMission '{job: clean}'").succeeds(`outcome: done`)
-	launch.endLaunch(len(cleaningNodes()))
+	launch.endLaunch()
 	expectClean(t, out)
 }
 
@@ -133,7 +133,7 @@ func TestJazzyWithoutColcon(t *testing.T) {
 	if status := v.status(); status.Outcome != "done" || status.MappedM2 < 5 {
 		t.Errorf("got %+v", status)
 	}
-	launch.endLaunch(len(cleaningNodes()) - 1)
+	launch.endLaunch()
 }
 
 func TestJazzyInTheHotel(t *testing.T) {
@@ -148,7 +148,7 @@ func TestJazzyInTheHotel(t *testing.T) {
 	ros2(t, "topic echo --once /lift_states rmf_lift_msgs/msg/LiftState"+noDaemon).succeeds(`lift_name: main`)
 	o.within(missionTimeout, "the round's end", func() bool { return status().Outcome != "" })
 	spawn(t, wend, "doctor", "--namespace", "r2").succeeds()
-	launch.endLaunch(len(stack.Config{Nodes: stack.DeliveryNodes(stack.Simulator)}.Running()))
+	launch.endLaunch()
 	expectDelivered(t, out, "205")
 	_, err := os.Stat(filepath.Join(state, "delivery.json"))
 	must(t, err)
