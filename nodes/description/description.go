@@ -4,6 +4,9 @@ package description
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"time"
 
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
@@ -63,14 +66,43 @@ func publishTransforms(n *ros.Node, joints []joint, names convert.Frames) {
 	static.Send(fixed...)
 	joinPrefixed(n, names, static)
 	frames := tf.NewBroadcaster(n)
+	// The transform of a floating or planar joint is another node's to publish.
+	unreported := maps.Clone(moving)
+	maps.DeleteFunc(unreported, func(_ string, j joint) bool { return j.Type == "floating" || j.Type == "planar" })
+	holdAtZero(n, unreported, frames)
 	ros.Subscribe(n, "joint_states", ros.SensorQoS(), func(m *sensor_msgs.JointState) {
 		var transforms []geometry_msgs.TransformStamped
 		for i, name := range m.Name {
 			if j, known := moving[name]; known && i < len(m.Position) {
 				transforms = append(transforms, j.transformAt(m.Position[i], m.Header))
+				delete(unreported, name)
 			}
 		}
 		if transforms != nil {
+			frames.Send(transforms...)
+		}
+	})
+}
+
+// holdAtZero publishes the joints that no driver has reported yet, as joint_state_publisher does.
+// Many bases do not report their wheels, and RViz shows an error for a link that has no transform.
+func holdAtZero(n *ros.Node, unreported map[string]joint, frames *tf.Broadcaster) {
+	const (
+		period   = 100 * time.Millisecond
+		patience = 20 // periods
+	)
+	waited := 0
+	var timer *ros.Timer
+	timer = n.Every(period, func() {
+		waited++
+		switch {
+		case len(unreported) == 0:
+			timer.Stop()
+		case waited > patience:
+			var transforms []geometry_msgs.TransformStamped
+			for _, name := range slices.Sorted(maps.Keys(unreported)) {
+				transforms = append(transforms, unreported[name].transformAt(0, convert.Header(n, "")))
+			}
 			frames.Send(transforms...)
 		}
 	})

@@ -35,7 +35,7 @@ func describe(t *testing.T, text string, moving ...string) (*tf.Buffer, error) {
 	frames := tf.Listen(n, nil)
 	ros.Advertise[*sensor_msgs.JointState](n, "joint_states", ros.DefaultQoS()).
 		Publish(&sensor_msgs.JointState{Name: moving, Position: []float64{math.Pi / 2, math.Pi / 2}})
-	graph.Run(time.Second)
+	graph.Run(3 * time.Second)
 	return frames, nil
 }
 
@@ -57,6 +57,16 @@ func TestTheVacuumMatchesItsParameters(t *testing.T) {
 	// A quarter turn forward brings the front of a wheel to the floor.
 	expectAt(t, frames, "left_wheel", geometry_msgs.Vector3{X: 0.035}, geometry_msgs.Vector3{Y: body.WheelBase / 2})
 	expectAt(t, frames, "right_wheel", geometry_msgs.Vector3{X: 0.035}, geometry_msgs.Vector3{Y: -body.WheelBase / 2})
+}
+
+func TestAWheelThatNoDriverReportsStandsStill(t *testing.T) {
+	frames, err := describe(t, urdf.Vacuum, "left_wheel_joint")
+	if err != nil {
+		t.Fatal(err)
+	}
+	y := drive.Vacuum().WheelBase / 2
+	expectAt(t, frames, "left_wheel", geometry_msgs.Vector3{X: 0.035}, geometry_msgs.Vector3{Y: y})
+	expectAt(t, frames, "right_wheel", geometry_msgs.Vector3{X: 0.035}, geometry_msgs.Vector3{X: 0.035, Y: -y, Z: 0.035})
 }
 
 const upsideDown = `<robot><joint name="j" type="fixed"><parent link="base_footprint"/><child link="laser"/>
