@@ -6,7 +6,9 @@ import (
 )
 
 // bolt is the sign for charging, in a circle of radius 1.
-var bolt = geom.Polygon{{X: 0.15, Y: 0.7}, {X: -0.4, Y: -0.1}, {X: -0.05, Y: -0.1}, {X: -0.15, Y: -0.7}, {X: 0.4, Y: 0.1}, {X: 0.05, Y: 0.1}}
+var bolt = geom.Polygon{
+	{X: 0.15, Y: 0.7}, {X: -0.4, Y: -0.1}, {X: -0.05, Y: -0.1}, {X: -0.15, Y: -0.7}, {X: 0.4, Y: 0.1}, {X: 0.05, Y: 0.1},
+}
 
 // drawDocks draws the dock that the robot would go to. In a building that may be on another floor, so it draws those of this one.
 func (s *scene) drawDocks(p *picture) {
