@@ -69,6 +69,7 @@ type Endpoint struct {
 	Name, Type string
 	QoS        QoS
 	Vendor     string // such as "Fast DDS"; empty if it is not known
+	TypeHash   string // of a topic's messages or a service's requests; empty if it is not known
 }
 
 // Graph lists the endpoints that the node has discovered. On a network, the first call starts

@@ -50,7 +50,7 @@ func (t *rmwTransport) creationFailed(e endpoint, err error) {
 	name, _, _ := strings.Cut(e.name, "/_action/")
 	if !slices.Contains(t.leftOut, name) {
 		t.leftOut = append(t.leftOut, name)
-		t.node.deliver(func() { t.node.Log().Warn(fmt.Sprintf("going on without %s: %v", name, err)) })
+		t.node.deliver(func() { t.node.Log().Info(fmt.Sprintf("going on without %s: %v", name, err)) })
 	}
 }
 
@@ -136,7 +136,7 @@ func (t *rmwTransport) graph() (endpoints []Endpoint) {
 		return nil
 	}
 	for _, e := range t.rmwNode.Graph() {
-		endpoints = append(endpoints, Endpoint{e.Node, Role(e.Role), e.Name, e.Type, QoS(e.QoS), e.Vendor})
+		endpoints = append(endpoints, Endpoint{e.Node, Role(e.Role), e.Name, e.Type, QoS(e.QoS), e.Vendor, e.TypeHash})
 	}
 	return endpoints
 }

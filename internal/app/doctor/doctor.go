@@ -73,6 +73,7 @@ func Examine(n *ros.Node, t *ros.Task) Report {
 	}
 	c.checkMiddleware()
 	c.checkCompatibility()
+	c.checkLayouts()
 	c.checkServers()
 	c.checkScans()
 	c.checkClocks()

@@ -90,7 +90,7 @@ func (p *participant) Graph() (endpoints []rmw.Endpoint) {
 		for _, found := range discovered(p.entity, writers) {
 			c := rmw.Channel{Name: found.topic, Type: found.typ, QoS: found.qos}
 			if e, ok := rmw.Demangle(c, writers, found.guid[:]); ok {
-				e.Node = owners[found.guid]
+				e.Node, e.TypeHash = owners[found.guid], found.tag("typehash")
 				endpoints = append(endpoints, e)
 			}
 		}

@@ -63,7 +63,7 @@ const (
 // Endpoint has the fields of ros.Endpoint.
 type Endpoint struct {
 	Channel
-	Node, Role, Vendor string
+	Node, Role, Vendor, TypeHash string
 }
 
 // Vendor names the DDS implementation that made a GUID.
