@@ -107,6 +107,7 @@
   ros__parameters:
     cliff_sensors: false          # offer cliff/NAME, which slows Gazebo
     sonars: false                 # offer sonar/NAME, which slows Gazebo
+    hang_timeout: 30.0            # s of silence after which Gazebo is restarted; waiting for a CPU does not count (1 to 86400)
 
 /**/serial_bridge:
   ros__parameters:

@@ -3,7 +3,6 @@
 package live
 
 import (
-	"crypto/rand"
 	"fmt"
 	"math"
 	"os"
@@ -34,8 +33,7 @@ func fencedYard(t *testing.T) string {
 }
 
 func TestGazeboDrivesAJackal(t *testing.T) {
-	partition := rand.Text()
-	t.Setenv("GZ_PARTITION", partition)
+	client := joinGazebo(t)
 	v := newOperator(t).view("")
 	scan := watch[sensor_msgs.LaserScan](v.operator, "scan", ros.SensorQoS())
 	bumper := watch[wend_msgs.Bumper](v.operator, "bumper", ros.SensorQoS())
@@ -50,8 +48,6 @@ func TestGazeboDrivesAJackal(t *testing.T) {
 	// The wheels turn as they are told whatever the body does, so only the true motion shows anything.
 	var truth atomic.Pointer[gz.Message]
 	truth.Store(new(gz.Message))
-	client, err := gz.Join(t.Context(), partition)
-	must(t, err)
 	client.Subscribe("/wend/truth", func(m gz.Message) { truth.Store(&m) })
 	var command drive.Twist
 	v.do(func(*ros.Task) {

@@ -50,6 +50,17 @@ func isServer(id int) bool {
 	return bytes.Contains(command, []byte("--headless-rendering"))
 }
 
+// joinGazebo joins a new partition, in which the test's Gazebo will then run.
+func joinGazebo(t *testing.T) *gz.Client {
+	t.Helper()
+	t.Setenv("GZ_PARTITION", rand.Text())
+	partition, err := gz.PartitionFromEnvironment()
+	must(t, err)
+	client, err := gz.Join(t.Context(), partition, func(error) {})
+	must(t, err)
+	return client
+}
+
 func cleanInGazebo(t *testing.T, world string, seed int) run.Report {
 	t.Helper()
 	out := t.TempDir()
@@ -98,8 +109,7 @@ func TestGazeboWithAnSDFWorld(t *testing.T) {
 }
 
 func TestGazeboHardware(t *testing.T) {
-	partition := rand.Text()
-	t.Setenv("GZ_PARTITION", partition)
+	client := joinGazebo(t)
 	v := newOperator(t).view("")
 	cliff := watch[sensor_msgs.Range](v.operator, "cliff/left", ros.SensorQoS())
 	sonar := watch[sensor_msgs.Range](v.operator, "sonar/front", ros.SensorQoS())
@@ -135,8 +145,6 @@ func TestGazeboHardware(t *testing.T) {
 	v.await("the bump", func() bool { return bumper().Left && bumper().Right })
 	stop()
 
-	client, err := gz.Join(t.Context(), partition)
-	must(t, err)
 	must(t, client.Call(t.Context(), "/world/wend/control", "WorldControl", gz.Message{}.WithInt(2, 1)))
 	bridge.expect("Gazebo is paused; the robot waits")
 	must(t, client.Call(t.Context(), "/world/wend/control", "WorldControl", nil))

@@ -1,4 +1,4 @@
-// Package gz starts Gazebo Harmonic, and talks to it over gz-transport.
+// Package gz starts Gazebo, and talks to it over gz-transport.
 //
 // It speaks that protocol itself, as ZeroMQ on the loopback interface. The
 // library's C interface cuts messages at a zero byte and has no services, and a
@@ -19,51 +19,102 @@ import (
 
 // Client is a node of gz-transport. Any goroutine may use it.
 type Client struct {
-	partition, id                  string
-	topics, services               *discovery
-	subscriber, publisher, replies zmq4.Socket
+	ctx                context.Context //nolint:containedctx // it is the client's own lifetime
+	partition, id      string
+	topics, services   *discovery
+	publisher, replies zmq4.Socket
+	report             func(error)
 
 	handlers sync.Map   // func(Message) by topic
-	dialled  sync.Map   // the addresses that subscriber is connected to
+	handling sync.Mutex // allows one handler at a time
+	dialled  sync.Map   // the addresses of the publishers that this client is connected to
 	calling  sync.Mutex // allows one service call at a time
 	answers  chan [][]byte
 }
 
 var quiet = zmq4.WithLogger(log.New(io.Discard, "", 0))
 
-// Join connects to a gz-transport partition until ctx is done.
-func Join(ctx context.Context, partition string) (*Client, error) {
-	c := &Client{partition: partition, id: rand.Text(), answers: make(chan [][]byte, 16)}
-	c.subscriber = zmq4.NewSub(ctx, quiet)
+// Join connects to a gz-transport partition until ctx is done. Any goroutine may call report with an error in receiving.
+func Join(ctx context.Context, partition Partition, report func(error)) (*Client, error) {
+	c := &Client{ctx: ctx, partition: partition.Name, id: rand.Text(), answers: make(chan [][]byte, 16)}
+	c.report = func(err error) {
+		if ctx.Err() == nil {
+			report(err)
+		}
+	}
 	c.publisher = zmq4.NewPub(ctx, quiet)
 	c.replies = zmq4.NewRouter(ctx, quiet, zmq4.WithID([]byte(c.id)))
-	context.AfterFunc(ctx, func() { _ = errors.Join(c.subscriber.Close(), c.publisher.Close(), c.replies.Close()) })
+	context.AfterFunc(ctx, func() { _ = errors.Join(c.publisher.Close(), c.replies.Close()) })
 	var topicErr, serviceErr error
-	c.topics, topicErr = discover(ctx, topicPort, c.id)
-	c.services, serviceErr = discover(ctx, servicePort, c.id)
-	err := errors.Join(topicErr, serviceErr,
-		c.subscriber.SetOption(zmq4.OptionSubscribe, c.qualified("/")),
-		c.publisher.Listen(loopback+"0"),
-		c.replies.Listen(loopback+"0"))
+	c.topics, topicErr = discover(ctx, partition.topics, c.id, c.report)
+	c.services, serviceErr = discover(ctx, partition.services, c.id, c.report)
+	err := errors.Join(topicErr, serviceErr, c.publisher.Listen(loopback+"0"), c.replies.Listen(loopback+"0"))
 	if err != nil {
 		return nil, fmt.Errorf("cannot join gz-transport on the loopback interface: %w", err)
 	}
-	go receive(ctx, c.subscriber, 4, func(frames [][]byte) {
-		if handle, wanted := c.handlers.Load(string(frames[0])); wanted {
-			handle.(func(Message))(frames[2])
-		}
-	})
-	go receive(ctx, c.replies, 6, func(frames [][]byte) { c.answers <- frames[3:] })
+	go c.receiveAnswers()
 	return c, nil
 }
 
-// receive passes each message that has at least minFrames frames to use, until ctx is done.
-func receive(ctx context.Context, s zmq4.Socket, minFrames int, use func([][]byte)) {
-	for ctx.Err() == nil {
+// receiveAnswers goes on after an error, since Gazebo makes that connection again by itself.
+func (c *Client) receiveAnswers() {
+	for c.ctx.Err() == nil {
+		err := c.receive(c.replies, 6, func(frames [][]byte) { c.answers <- frames[3:] })
+		if !errors.Is(err, io.EOF) {
+			c.report(fmt.Errorf("cannot read a service's answer: %w", err))
+		}
+	}
+}
+
+// receive passes each message that has at least minFrames frames to use, until a connection ends.
+func (c *Client) receive(s zmq4.Socket, minFrames int, use func([][]byte)) error {
+	for {
 		m, err := s.Recv()
-		if err == nil && len(m.Frames) >= minFrames {
+		switch {
+		case err != nil:
+			return err
+		case len(m.Frames) < minFrames:
+			c.report(fmt.Errorf("dropped a message of %d frames, where %d belong", len(m.Frames), minFrames))
+		default:
 			use(m.Frames)
 		}
+	}
+}
+
+// dial connects to a publisher.
+func (c *Client) dial(address string) (zmq4.Socket, error) {
+	s := zmq4.NewSub(c.ctx, quiet)
+	err := errors.Join(s.SetOption(zmq4.OptionSubscribe, c.qualified("/")), s.Dial(address))
+	if err != nil {
+		_ = s.Close()
+		c.dialled.Delete(address) // The next advertisement brings another attempt.
+		c.report(fmt.Errorf("cannot connect to a publisher: %w", err))
+	}
+	return s, err
+}
+
+// follow handles a publisher's messages. It connects again if the connection breaks, which ZeroMQ's Go version does not do.
+func (c *Client) follow(s zmq4.Socket, address string) {
+	for {
+		broken := c.receive(s, 4, c.handle)
+		_ = s.Close()
+		if c.ctx.Err() != nil {
+			return
+		}
+		var err error
+		s, err = c.dial(address)
+		if err != nil {
+			return
+		}
+		c.report(fmt.Errorf("a connection broke, and was made again: %w", broken))
+	}
+}
+
+func (c *Client) handle(frames [][]byte) {
+	c.handling.Lock()
+	defer c.handling.Unlock()
+	if handle, wanted := c.handlers.Load(string(frames[0])); wanted {
+		handle.(func(Message))(frames[2])
 	}
 }
 
@@ -71,8 +122,8 @@ func (c *Client) qualified(name string) string { return "@/" + c.partition + "@"
 
 func address(s zmq4.Socket) string { return "tcp://" + s.Addr().String() }
 
-// Subscribe calls handle, from one goroutine for all topics, with each message
-// of a topic. The channel is closed once a publisher advertises that topic.
+// Subscribe calls handle with each message of a topic. The handlers of all topics run
+// one at a time. The channel is closed once a publisher advertises that topic.
 func (c *Client) Subscribe(topic string, handle func(Message)) <-chan struct{} {
 	advertised := make(chan struct{})
 	once := sync.OnceFunc(func() { close(advertised) })
@@ -80,10 +131,11 @@ func (c *Client) Subscribe(topic string, handle func(Message)) <-chan struct{} {
 	c.topics.watch(c.qualified(topic), func(o advertisement) {
 		_, known := c.dialled.LoadOrStore(o.address, true)
 		if !known {
-			if err := c.subscriber.Dial(o.address); err != nil {
-				c.dialled.Delete(o.address)
+			s, err := c.dial(o.address)
+			if err != nil {
 				return
 			}
+			go c.follow(s, o.address)
 		}
 		// Gazebo sends nothing until it is told of the subscriber.
 		c.topics.send(c.topics.endpointMessage(connected, o, o.process))

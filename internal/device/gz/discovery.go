@@ -3,15 +3,15 @@ package gz
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"net"
+	"net/netip"
 	"strings"
 	"sync"
 	"time"
 )
 
 const (
-	topicPort   = 10317
-	servicePort = 10318
 	wireVersion = 10
 	// Gazebo forgets a process that is silent for three seconds.
 	heartbeat = 500 * time.Millisecond
@@ -39,8 +39,8 @@ type discovery struct {
 	wanted   map[string]func(advertisement)
 }
 
-func discover(ctx context.Context, port int, process string) (*discovery, error) {
-	group := &net.UDPAddr{IP: net.IPv4(239, 255, 0, 7), Port: port}
+func discover(ctx context.Context, at netip.AddrPort, process string, report func(error)) (*discovery, error) {
+	group := net.UDPAddrFromAddrPort(at)
 	lo, err := net.InterfaceByName("lo")
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func discover(ctx context.Context, port int, process string) (*discovery, error)
 	}
 	context.AfterFunc(ctx, func() { _ = d.out.Close() })
 	d.repeat(d.header(alive))
-	go d.listen(in)
+	go func() { report(fmt.Errorf("discovery has stopped: %w", d.listen(in))) }()
 	go d.sendHeartbeats(ctx)
 	return d, nil
 }
@@ -106,12 +106,13 @@ func (d *discovery) sendHeartbeats(ctx context.Context) {
 	}
 }
 
-func (d *discovery) listen(in *net.UDPConn) {
+// listen passes on the advertisements that are watched, until it cannot read.
+func (d *discovery) listen(in *net.UDPConn) error {
 	packet := make([]byte, 1<<16)
 	for {
 		length, from, err := in.ReadFromUDP(packet)
 		if err != nil {
-			return
+			return err
 		}
 		m := Message(packet[min(2, length):length])
 		p := m.Get(7)

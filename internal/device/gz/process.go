@@ -1,6 +1,7 @@
 package gz
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,20 +10,21 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"strings"
 	"syscall"
 	"time"
 )
 
-// version is that of gz-sim in Gazebo Harmonic.
-const version = "8"
+// versions are those of gz-sim in Gazebo Harmonic, Ionic and Jetty, in the order in which they are preferred.
+var versions = []string{"8", "9", "10"}
 
-var errMissing = errors.New(`cannot find Gazebo Harmonic (gz sim 8); run "make gazebo" in Wend's folder, or put your own gz on the PATH`)
+var errMissing = errors.New(`cannot find Gazebo Harmonic, Ionic or Jetty (gz sim 8, 9 or 10); ` +
+	`run "make gazebo" in Wend's folder, or put your own gz on the PATH`)
 
-// Gazebo is an installation of Gazebo Harmonic.
+// Gazebo is an installation of Gazebo.
 type Gazebo struct {
-	program, version string
-	env              []string
+	Version string // of gz-sim
+	program string
+	env     []string
 }
 
 // Find locates Gazebo. It prefers the gz that is on the PATH to the one that "make gazebo" installs.
@@ -36,10 +38,12 @@ func Find(ctx context.Context) (*Gazebo, error) {
 		g := &Gazebo{program: program, env: condaEnvironment(filepath.Dir(filepath.Dir(program)))}
 		command := exec.CommandContext(ctx, program, "sim", "--versions")
 		command.Env = append(os.Environ(), g.env...)
-		versions, _ := command.Output() // This fails for the gz of Gazebo Classic.
-		g.version = regexp.MustCompile(`(?m)^` + version + `\.\S+`).FindString(string(versions))
-		if g.version != "" {
-			return g, nil
+		installed, _ := command.Output() // This fails for the gz of Gazebo Classic.
+		for _, major := range versions {
+			g.Version = regexp.MustCompile(`(?m)^` + major + `\.\S+`).FindString(string(installed))
+			if g.Version != "" {
+				return g, nil
+			}
 		}
 	}
 	return nil, errMissing
@@ -53,47 +57,47 @@ func condaEnvironment(prefix string) []string {
 	return []string{"PATH=" + prefix + "/bin:" + os.Getenv("PATH"), "OGRE2_RESOURCE_PATH=" + prefix + "/lib/OGRE-Next"}
 }
 
-// Run runs "gz sim" on the loopback interface until it ends, or ctx is done.
+// Process is a running program of Gazebo's.
+type Process struct {
+	id    int
+	ended chan struct{}
+	err   error
+}
+
+// Start runs "gz sim" on the loopback interface until it ends, or ctx is done.
 // It leaves no process behind, even if this one is killed.
-func (g *Gazebo) Run(ctx context.Context, partition string, args ...string) error {
-	// Pdeathsig fires when the thread that started the process ends, so that thread must stay.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	var output tail
-	command := exec.CommandContext(ctx, g.program, append([]string{"sim", "--force-version", g.version}, args...)...)
-	command.Env = append(append(os.Environ(), g.env...), "GZ_IP=127.0.0.1", "GZ_PARTITION="+partition)
-	command.Stdout, command.Stderr = &output, &output
+func (g *Gazebo) Start(ctx context.Context, partition Partition, log *Log, args ...string) (*Process, error) {
+	command := exec.CommandContext(ctx, g.program, append([]string{"sim", "--force-version", g.Version}, args...)...)
+	command.Env = append(partition.environment(), g.env...)
+	command.Stdout, command.Stderr = log, log
 	command.WaitDelay = time.Second
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	// Gazebo has nothing to save, and sometimes hangs on a gentler signal.
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	if err := command.Run(); err != nil {
-		return fmt.Errorf("%w%s", err, output.firstError())
+	log.Note(command.String())
+	p := &Process{ended: make(chan struct{})}
+	started := make(chan error)
+	go func() {
+		// Pdeathsig fires when the thread that started the process ends, so that thread must stay.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		defer close(p.ended)
+		started <- command.Start()
+		err := command.Wait()
+		logged := log.firstError()
+		if err != nil || logged != "" {
+			p.err = fmt.Errorf("%w%s", cmp.Or(err, errors.New("exit status 0")), logged)
+		}
+	}()
+	if err := <-started; err != nil {
+		return nil, err
 	}
-	if logged := output.firstError(); logged != "" {
-		return errors.New("exit status 0" + logged)
-	}
-	return nil
+	p.id = command.Process.Pid
+	return p, nil
 }
 
-// tail keeps the end of a program's output.
-type tail struct{ text []byte }
-
-func (t *tail) Write(p []byte) (int, error) {
-	const limit = 1 << 16
-	t.text = append(t.text[max(0, len(t.text)-limit):], p...)
-	return len(p), nil
-}
-
-var (
-	colours   = regexp.MustCompile("\x1b\\[[0-9;]*m")
-	errorLine = regexp.MustCompile(`(?m)(?:\[Err\] \[\S+\]|what\(\):|^qt\.qpa\S*:|^Error) *(.{1,300})`)
-)
-
-// firstError returns the first error in the output, after a colon, or "" if there is none.
-func (t *tail) firstError() string {
-	if first := errorLine.FindStringSubmatch(colours.ReplaceAllString(string(t.text), "")); first != nil {
-		return ": " + strings.TrimSpace(first[1])
-	}
-	return ""
+// Wait waits for the end of the process. The error has the first one that Gazebo has logged lately.
+func (p *Process) Wait() error {
+	<-p.ended
+	return p.err
 }

@@ -84,14 +84,22 @@ func (b *Bridge) syncWalkers() {
 	}
 }
 
+// cabin returns the lift that the robot is in, or nil.
+func (b *Bridge) cabin(h *sim.House) *sim.Lift {
+	for _, l := range h.Lifts {
+		if l.Holds(l.Doors[0].Pose, b.motion.Pose.Point) {
+			return l
+		}
+	}
+	return nil
+}
+
 // checkFall ends the run if the robot is not at the height of its floor or its cabin.
 func (b *Bridge) checkFall(h *sim.House, height float64) {
 	const tolerance = 1 // m
 	expected := floorHeight(b.Truth.State().Floor)
-	for _, l := range h.Lifts {
-		if l.Holds(l.Doors[0].Pose, b.motion.Pose.Point) {
-			expected = l.Height * sdf.Storey
-		}
+	if l := b.cabin(h); l != nil {
+		expected = l.Height * sdf.Storey
 	}
 	if math.Abs(height-expected) > tolerance {
 		b.server.end(fmt.Errorf("the robot has fallen in Gazebo: it is %.1f m up, not %.1f m", height, expected))

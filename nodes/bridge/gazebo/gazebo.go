@@ -1,4 +1,4 @@
-// Package gazebo is the node that runs Gazebo Harmonic, and offers the robot in
+// Package gazebo is the node that runs Gazebo, and offers the robot in
 // it on the hardware topics. The dock, its beacon, the battery and the dust are
 // Wend's own models, which follow Gazebo's true pose.
 package gazebo
@@ -37,6 +37,8 @@ type params struct {
 	Cliff  bool    `param:"cliff_sensors" doc:"offer cliff/NAME, which slows Gazebo"`
 	Sonar  bool    `param:"sonars" doc:"offer sonar/NAME, which slows Gazebo"`
 	Camera bool    `param:"camera" doc:"run the camera also while no viewer has asked for it on the topic wanted"`
+
+	HangTimeout float64 `param:"hang_timeout" range:"1 86400" doc:"s of silence after which Gazebo is restarted; waiting for a CPU does not count"`
 }
 
 // Bridge is the running node.
@@ -53,22 +55,24 @@ type Bridge struct {
 	clock    *ros.Publisher[*rosgraph_msgs.Clock]
 	topics   map[string]func(gz.Message) // the handlers of the Gazebo topics
 
-	place        sim.Place
-	moving       movingModels
-	start        modelPose     // where the robot is spawned
-	now          time.Duration // Gazebo's time
-	motion       sim.Motion
-	touchedAt    time.Duration // the stamp of the latest contact
-	paused       bool
-	placedModels map[string][]string // the models that events have placed, by their shape's name
+	place          sim.Place
+	moving         movingModels
+	urdf           string
+	odometryOrigin geom.Pose     // where Gazebo's odometry began, in the odom frame
+	now            time.Duration // Gazebo's time
+	motion         sim.Motion
+	touchedAt      time.Duration // the stamp of the latest contact
+	paused         bool
+	placedModels   map[string][]string // the models that events have placed, by their shape's name
+	staged         map[string]request  // the calls that have placed or moved models, by the model's name
 }
 
 // Start runs the node on a live runtime. It calls load with the robot's radius.
 // If load returns an empty place, the world is the SDF file, with the dock at the given pose.
 func Start(n *ros.Node, load func(radius float64) (sim.Place, error), file string, dock geom.Pose) (*Bridge, error) {
 	truth := sim.Defaults()
-	b := &Bridge{node: n, placedModels: map[string][]string{}}
-	b.params = params{Body: truth.Body, Model: truth.Model, Equipment: truth.Equipment, Params: model.Defaults(), Speed: 1}
+	b := &Bridge{node: n, placedModels: map[string][]string{}, staged: map[string]request{}}
+	b.params = params{Body: truth.Body, Model: truth.Model, Equipment: truth.Equipment, Params: model.Defaults(), Speed: 1, HangTimeout: 30}
 	if err := n.Declare(&b.params); err != nil {
 		return nil, err
 	}
@@ -78,7 +82,11 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error), file strin
 	}
 	failed := make(chan error, 1)
 	b.Failed = failed
-	b.server = newServer(n, failed, robot.text)
+	b.urdf = robot.text
+	b.server, err = newServer(n, failed)
+	if err != nil {
+		return nil, err
+	}
 	b.place, err = load(b.Radius)
 	if err != nil {
 		return nil, err
@@ -91,8 +99,7 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error), file strin
 	truth.Equipment = b.Equipment
 	truth.Sensors = "gazebo" // With this unknown model, package sim adds no sensor errors of its own.
 	b.Truth = b.place.Start(truth, n.Rand())
-	b.start = b.onFloor(b.Truth.State().Pose)
-	b.motion.Odometry = b.start.Pose
+	b.motion.Odometry = b.Truth.State().Pose
 	b.hardware, err = simulated.New(n, b.Truth, b.Topics, b.Frames)
 	if err != nil {
 		return nil, err
@@ -172,7 +179,7 @@ func (b *Bridge) onTruePose(m gz.Message) {
 func (b *Bridge) publishClock() { b.clock.Publish(&rosgraph_msgs.Clock{Clock: ros.Stamp(b.now)}) }
 
 func (b *Bridge) setPaused(paused bool) {
-	if paused && !b.paused && b.now > 0 {
+	if paused && !b.paused {
 		b.node.Log().Warn("Gazebo is paused; the robot waits")
 	}
 	b.paused = paused
@@ -189,13 +196,15 @@ func (b *Bridge) applyEvent(e world.Event) {
 	case e.Place != nil:
 		model := fmt.Sprint("placed_", b.node.Rand().Uint32())
 		b.placedModels[e.Place.Name] = append(b.placedModels[e.Place.Name], model)
-		b.server.enqueue(create(b.scene().Thing(w, *e.Place, model), model, b.onFloor(geom.Pose{})))
+		b.stage(model, create(b.scene().Thing(w, *e.Place, model), model, b.onFloor(geom.Pose{})))
 	case e.MoveDock != nil:
-		b.server.enqueue(move(sdf.DockOf(b.place.Site, floor), b.onFloor(b.Truth.Dock())))
+		dock := sdf.DockOf(b.place.Site, floor)
+		b.stage(dock, move(dock, b.onFloor(b.Truth.Dock())))
 	case e.Carry != nil:
 		b.server.enqueue(move(robotName, b.onFloor(geom.NewPose(e.Carry[0], e.Carry[1], e.Carry[2]))))
 	case e.Remove != "":
 		for _, model := range b.placedModels[e.Remove] {
+			delete(b.staged, model)
 			b.server.enqueue(remove(model))
 		}
 		delete(b.placedModels, e.Remove)

@@ -34,9 +34,18 @@ func (b *Bridge) relaySensors(r robot) {
 			if !b.Camera {
 				handle := b.topics[topic]
 				delete(b.topics, topic)
-				wanted.Listen(b.node, wanted.Camera, func() { b.server.subscribeLate(topic, handle) })
+				wanted.Listen(b.node, wanted.Camera, func() { b.subscribeLate(topic, handle) })
 			}
 		}
+	}
+}
+
+// subscribeLate subscribes to one more topic, once. It does nothing until time runs,
+// since Gazebo must not start while an image is half rendered.
+func (b *Bridge) subscribeLate(topic string, handle func(gz.Message)) {
+	if l := b.server.current.Load(); l != nil && b.now > 0 && b.topics[topic] == nil && l.ctx.Err() == nil {
+		b.topics[topic] = handle
+		l.subscribe(topic, handle)
 	}
 }
 
@@ -49,7 +58,7 @@ func relay[M msgs.Message](b *Bridge, from, to string, convert func(gz.Message) 
 // onOdometry publishes wheel odometry. The odom frame starts at the world's origin, as in the simulator.
 func (b *Bridge) onOdometry(m gz.Message) {
 	pose, velocity := odometry(m)
-	b.motion.Odometry = b.start.Compose(pose)
+	b.motion.Odometry = b.odometryOrigin.Compose(pose)
 	b.motion.Encoders = velocity
 	b.hardware.Odometry.Publish(m.Stamp(), b.motion.Odometry, velocity)
 }

@@ -1,0 +1,49 @@
+package gz
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-zeromq/zmq4"
+)
+
+func TestABrokenConnectionIsReportedAndMadeAgain(t *testing.T) {
+	t.Setenv("GZ_PARTITION", "")
+	partition, err := PartitionFromEnvironment()
+	if err != nil {
+		t.Fatal(err)
+	}
+	reports := make(chan error, 100)
+	c, err := Join(t.Context(), partition, func(err error) { reports <- err })
+	if err != nil {
+		t.Fatal(err)
+	}
+	received := make(chan string, 1000)
+	c.Subscribe("/topic", func(m Message) { received <- string(m) })
+
+	at := loopback + "0"
+	for _, text := range []string{"before", "after"} {
+		publisher := zmq4.NewPub(t.Context(), quiet)
+		if err := publisher.Listen(at); err != nil {
+			t.Fatal(err)
+		}
+		at = address(publisher)
+		o := advertisement{name: c.qualified("/topic"), address: at}
+		c.topics.repeat(c.topics.endpointMessage(advertise, o, "unused"))
+		deadline := time.After(time.Minute)
+		for got := ""; got != text; {
+			_ = publisher.SendMulti(frames(o.name, at, text, "gz.msgs.Empty"))
+			select {
+			case got = <-received:
+			case <-time.After(20 * time.Millisecond):
+			case <-deadline:
+				t.Fatalf("no message %s the break", text)
+			}
+		}
+		_ = publisher.Close()
+	}
+	if err := <-reports; !strings.Contains(err.Error(), "connect") {
+		t.Error(err)
+	}
+}
