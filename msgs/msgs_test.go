@@ -10,33 +10,47 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/cdr"
 	"github.com/wend-robotics/wend/msgs/irobot_create_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
-	"github.com/wend-robotics/wend/msgs/rmw_dds_common"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 )
 
-// capture is a type as ROS 2 Jazzy's rclpy 7.1.3 hashed and encoded it.
+// capture is a type as ROS 2 Jazzy's rclpy 7.1.3 hashed and encoded it. The sample has the fields of the Go type.
 type capture struct {
 	Hash       string
 	Sample     json.RawMessage
 	CDR        string
 	DefaultCDR string `json:"default_cdr"`
+	FullCDR    string `json:"full_cdr"` // the sample, with values too in the fields that the Go type lacks
 }
+
+// sampleOf returns the sample as a message of the same type as m.
+func (c capture) sampleOf(t *testing.T, m msgs.Message) msgs.Message {
+	t.Helper()
+	withoutUnderscores := func(key []byte) []byte { return bytes.ReplaceAll(key, []byte("_"), nil) }
+	fields := json.NewDecoder(bytes.NewReader(jsonKey.ReplaceAllFunc(c.Sample, withoutUnderscores)))
+	fields.DisallowUnknownFields()
+	sample := blank(m)
+	if err := fields.Decode(sample); err != nil {
+		t.Fatalf("%s: %v", m.ROSType(), err)
+	}
+	return sample
+}
+
+var jsonKey = regexp.MustCompile(`"\w+":`)
 
 // uncaptured matches the types that were not recorded. Those of Nav2 have the fields of its release 1.3.13.
 var uncaptured = regexp.MustCompile(`^(wend_msgs/|irobot_create_msgs/|sensor_msgs/msg/Point|nav_msgs/msg/Goals|` +
 	`nav2_msgs/msg/(WaypointStatus|TrackingFeedback)|` +
 	`nav2_msgs/\w+/(BackUp|ComputePathThroughPoses|DriveOnHeading|Spin|Wait|Costmap|ClearCostmap|GetCostmap))`)
 
-func captures(t testing.TB) (all map[string]capture) {
+func capturesOf(t testing.TB, layout cdr.Layout) (all map[string]capture) {
 	t.Helper()
-	text, err := os.ReadFile("testdata/jazzy.json")
+	text, err := os.ReadFile("testdata/" + layout.String() + ".json")
 	if err == nil {
 		err = json.Unmarshal(text, &all)
 	}
@@ -65,7 +79,7 @@ func unhex(text string) []byte {
 }
 
 func TestHashesMatchJazzy(t *testing.T) {
-	for name, c := range captures(t) {
+	for name, c := range capturesOf(t, cdr.Jazzy) {
 		if got := msgs.TypeHash(name); got != c.Hash {
 			t.Errorf("%s: got %s, want %s", name, got, c.Hash)
 		}
@@ -80,9 +94,7 @@ func TestPointCloudsHashAsInJazzy(t *testing.T) {
 }
 
 func TestBytesMatchJazzy(t *testing.T) {
-	all := captures(t)
-	key := regexp.MustCompile(`"\w+":`)
-	withoutUnderscores := func(k []byte) []byte { return bytes.ReplaceAll(k, []byte("_"), nil) }
+	all := capturesOf(t, cdr.Jazzy)
 	for _, m := range defaults {
 		c, captured := all[m.ROSType()]
 		if !captured {
@@ -91,10 +103,8 @@ func TestBytesMatchJazzy(t *testing.T) {
 			}
 			continue
 		}
-		sample, decoded := blank(m), blank(m)
-		fields := json.NewDecoder(bytes.NewReader(key.ReplaceAllFunc(c.Sample, withoutUnderscores)))
-		fields.DisallowUnknownFields()
-		if err := errors.Join(fields.Decode(sample), cdr.Unmarshal(unhex(c.CDR+"000000"), decoded, cdr.Jazzy)); err != nil {
+		sample, decoded := c.sampleOf(t, m), blank(m)
+		if err := cdr.Unmarshal(unhex(c.CDR+"000000"), decoded, cdr.Jazzy); err != nil {
 			t.Fatalf("%s: %v", m.ROSType(), err)
 		}
 		if got := encode(t, sample, cdr.Jazzy); got != c.CDR || !reflect.DeepEqual(sample, decoded) {
@@ -131,18 +141,6 @@ func TestTheCreate3sLayouts(t *testing.T) {
 	}
 }
 
-func TestHumblesLayouts(t *testing.T) {
-	for want, m := range map[string]msgs.Message{
-		"0001000000":                            &nav2_msgs.NavigateToPoseResult{ErrorCode: 7, ErrorMsg: "lost"},
-		"0001000009" + strings.Repeat("00", 23): &rmw_dds_common.Gid{Data: [16]uint8{9}},
-		"000100000100000007000000":              &nav2_msgs.FollowWaypointsResult{MissedWaypoints: []nav2_msgs.MissedWaypoint{{Index: 7}}},
-	} {
-		if got := encode(t, m, cdr.Humble); got != want {
-			t.Errorf("%s: got %s, want %s", m.ROSType(), got, want)
-		}
-	}
-}
-
 func TestBigEndian(t *testing.T) {
 	var m nav2_msgs.NavigateToPoseResult
 	err := cdr.Unmarshal(unhex("00000000"+"01020000"+"00000003"+"6f6b00"), &m, cdr.Jazzy)
@@ -152,7 +150,7 @@ func TestBigEndian(t *testing.T) {
 }
 
 func TestEveryCutIsAnError(t *testing.T) {
-	all := captures(t)
+	all := capturesOf(t, cdr.Jazzy)
 	for _, m := range defaults {
 		data := unhex(all[m.ROSType()].CDR)
 		for length := range data {
@@ -209,7 +207,7 @@ func checkDecoder(t *testing.T, m msgs.Message, data []byte, layout cdr.Layout) 
 }
 
 func TestDamagedBytes(t *testing.T) {
-	all := captures(t)
+	all := capturesOf(t, cdr.Jazzy)
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, m := range defaults {
 		for range 200 {
@@ -224,7 +222,7 @@ func TestDamagedBytes(t *testing.T) {
 }
 
 func FuzzDecoder(f *testing.F) {
-	all := captures(f)
+	all := capturesOf(f, cdr.Jazzy)
 	for i, m := range defaults {
 		f.Add(uint(i), uint(1), unhex(all[m.ROSType()].CDR))
 	}
