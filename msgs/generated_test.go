@@ -7,8 +7,10 @@ import (
 	"github.com/wend-robotics/wend/msgs/action_msgs"
 	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
 	"github.com/wend-robotics/wend/msgs/diagnostic_msgs"
+	"github.com/wend-robotics/wend/msgs/geographic_msgs"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/irobot_create_msgs"
+	"github.com/wend-robotics/wend/msgs/lifecycle_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/rcl_interfaces"
@@ -36,6 +38,8 @@ var defaults = []msgs.Message{
 	&diagnostic_msgs.DiagnosticArray{},
 	&diagnostic_msgs.DiagnosticStatus{},
 	&diagnostic_msgs.KeyValue{},
+	&geographic_msgs.GeoPoint{},
+	geographic_msgs.NewGeoPose(),
 	&geometry_msgs.Point{},
 	&geometry_msgs.PointStamped{},
 	geometry_msgs.NewPose(),
@@ -58,6 +62,21 @@ var defaults = []msgs.Message{
 	&irobot_create_msgs.DockStatus{},
 	&irobot_create_msgs.HazardDetection{},
 	&irobot_create_msgs.HazardDetectionVector{},
+	&lifecycle_msgs.State{},
+	&lifecycle_msgs.Transition{},
+	&lifecycle_msgs.TransitionDescription{},
+	&lifecycle_msgs.TransitionEvent{},
+	&lifecycle_msgs.ChangeStateRequest{},
+	&lifecycle_msgs.ChangeStateResponse{},
+	&lifecycle_msgs.GetAvailableStatesRequest{},
+	&lifecycle_msgs.GetAvailableStatesResponse{},
+	&lifecycle_msgs.GetAvailableTransitionsRequest{},
+	&lifecycle_msgs.GetAvailableTransitionsResponse{},
+	&lifecycle_msgs.GetStateRequest{},
+	&lifecycle_msgs.GetStateResponse{},
+	&nav2_msgs.AssistedTeleopGoal{},
+	&nav2_msgs.AssistedTeleopResult{},
+	&nav2_msgs.AssistedTeleopFeedback{},
 	&nav2_msgs.BackUpGoal{},
 	&nav2_msgs.BackUpResult{},
 	&nav2_msgs.BackUpFeedback{},
@@ -73,6 +92,9 @@ var defaults = []msgs.Message{
 	&nav2_msgs.DriveOnHeadingGoal{},
 	&nav2_msgs.DriveOnHeadingResult{},
 	&nav2_msgs.DriveOnHeadingFeedback{},
+	&nav2_msgs.FollowGPSWaypointsGoal{},
+	&nav2_msgs.FollowGPSWaypointsResult{},
+	&nav2_msgs.FollowGPSWaypointsFeedback{},
 	&nav2_msgs.FollowPathGoal{},
 	&nav2_msgs.FollowPathResult{},
 	&nav2_msgs.FollowPathFeedback{},
@@ -85,6 +107,9 @@ var defaults = []msgs.Message{
 	nav2_msgs.NewNavigateToPoseGoal(),
 	&nav2_msgs.NavigateToPoseResult{},
 	nav2_msgs.NewNavigateToPoseFeedback(),
+	&nav2_msgs.SmoothPathGoal{},
+	&nav2_msgs.SmoothPathResult{},
+	&nav2_msgs.SmoothPathFeedback{},
 	&nav2_msgs.SpinGoal{},
 	&nav2_msgs.SpinResult{},
 	&nav2_msgs.SpinFeedback{},
@@ -109,10 +134,14 @@ var defaults = []msgs.Message{
 	&nav2_msgs.ClearCostmapExceptRegionResponse{},
 	&nav2_msgs.ClearEntireCostmapRequest{},
 	&nav2_msgs.ClearEntireCostmapResponse{},
+	&nav2_msgs.GetCostRequest{},
+	&nav2_msgs.GetCostResponse{},
 	nav2_msgs.NewGetCostmapRequest(),
 	nav2_msgs.NewGetCostmapResponse(),
 	&nav2_msgs.LoadMapRequest{},
 	nav2_msgs.NewLoadMapResponse(),
+	&nav2_msgs.ManageLifecycleNodesRequest{},
+	&nav2_msgs.ManageLifecycleNodesResponse{},
 	&nav2_msgs.SaveMapRequest{},
 	&nav2_msgs.SaveMapResponse{},
 	&nav_msgs.Goals{},

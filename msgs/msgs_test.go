@@ -14,7 +14,6 @@ import (
 
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/cdr"
-	"github.com/wend-robotics/wend/msgs/irobot_create_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 )
@@ -43,10 +42,9 @@ func (c capture) sampleOf(t *testing.T, m msgs.Message) msgs.Message {
 
 var jsonKey = regexp.MustCompile(`"\w+":`)
 
-// uncaptured matches the types that were not recorded. Those of Nav2 have the fields of its release 1.3.13.
-var uncaptured = regexp.MustCompile(`^(wend_msgs/|irobot_create_msgs/|sensor_msgs/msg/Point|nav_msgs/msg/Goals|` +
-	`nav2_msgs/msg/(WaypointStatus|TrackingFeedback)|` +
-	`nav2_msgs/\w+/(BackUp|ComputePathThroughPoses|DriveOnHeading|Spin|Wait|Costmap|ClearCostmap|GetCostmap))`)
+// uncaptured matches the types that were not recorded: Wend's own, the point clouds, and those of later distributions.
+var uncaptured = regexp.MustCompile(`^(wend_msgs/|sensor_msgs/msg/Point|nav_msgs/msg/Goals|` +
+	`nav2_msgs/msg/(WaypointStatus|TrackingFeedback))`)
 
 func capturesOf(t testing.TB, layout cdr.Layout) (all map[string]capture) {
 	t.Helper()
@@ -112,31 +110,6 @@ func TestBytesMatchJazzy(t *testing.T) {
 		}
 		if got := encode(t, m, cdr.Jazzy); got != c.DefaultCDR {
 			t.Errorf("the default %s:\n got %s\nwant %s", m.ROSType(), got, c.DefaultCDR)
-		}
-	}
-}
-
-// These types have no capture, so their bytes are worked out from the fields of release 2.1.0.
-func TestTheCreate3sLayouts(t *testing.T) {
-	const blankHeader = "0000000000000000" + "0100000000"
-	cliff := irobot_create_msgs.HazardDetection{Type: irobot_create_msgs.HazardDetectionCliff}
-	for _, c := range []struct {
-		message msgs.Message
-		want    string
-	}{
-		{&irobot_create_msgs.DockStatus{DockVisible: true}, blankHeader + "0100"},
-		{&irobot_create_msgs.DockGoal{}, "00"},
-		{&irobot_create_msgs.DockResult{IsDocked: true}, "01"},
-		{&irobot_create_msgs.DockFeedback{SeesDock: true}, "01"},
-		{&irobot_create_msgs.UndockResult{IsDocked: true}, "01"},
-		{
-			&irobot_create_msgs.HazardDetectionVector{Detections: []irobot_create_msgs.HazardDetection{cliff}},
-			blankHeader + "000000" + "01000000" + blankHeader + "02",
-		},
-	} {
-		got := encode(t, c.message, cdr.Jazzy)
-		if got != "00010000"+c.want {
-			t.Errorf("%s: got %s, want %s", c.message.ROSType(), got, c.want)
 		}
 	}
 }

@@ -66,6 +66,13 @@ type Goal[R msgs.Message] struct {
 	gotFeedback bool // whether feedback has arrived since the last check on the server
 }
 
+// maxGoalIDPrefix leaves enough random bytes to keep ids unique.
+const maxGoalIDPrefix = 4
+
+// PrefixGoalIDs makes the ids of the goals that the node sends begin with up to four given bytes.
+// A server learns nothing else of who has sent a goal; see [Task.GoalID].
+func (n *Node) PrefixGoalIDs(prefix string) { n.goalIDPrefix = prefix }
+
 // Send sends a goal as soon as a server is available. The feedback callback may be nil.
 func (c *ActionClient[G, R, F]) Send(goal G, feedback func(F)) *Goal[R] {
 	g := &Goal[R]{}
@@ -77,6 +84,7 @@ func (c *ActionClient[G, R, F]) send(g *Goal[R], goal G, feedback func(F), patie
 	var id goalID
 	binary.LittleEndian.PutUint64(id.UUID[:8], c.node.ids.Uint64())
 	binary.LittleEndian.PutUint64(id.UUID[8:], c.node.ids.Uint64())
+	copy(id.UUID[:maxGoalIDPrefix], c.node.goalIDPrefix)
 	c.feedbackCallbacks[id] = func(f F) {
 		g.gotFeedback = true
 		if feedback != nil {
@@ -196,9 +204,9 @@ func (g *Goal[R]) Wait(t *Task) (R, error) {
 	g.Cancel()
 	awaitUninterrupted(t, &g.result)
 	if !g.Done() {
-		return blank[R](), ErrCanceled
+		return blank[R](), t.Err()
 	}
-	return g.result.value, ErrCanceled
+	return g.result.value, t.Err()
 }
 
 // WaitUnless is [Goal.Wait], but cancels the goal once a condition holds, which it checks twenty times a second.

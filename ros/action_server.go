@@ -83,6 +83,7 @@ func (s *actionServer[G, R, F]) sendGoal(request *sendGoalRequest[G], reply func
 		result, err := s.execute(t, request.goal, publishFeedback)
 		s.finish(g, result, err)
 	})
+	g.task.goal = request.id
 }
 
 func (s *actionServer[G, R, F]) finish(g *serverGoalHandle[R], result R, err error) {

@@ -18,6 +18,7 @@
 //	rclcpp_action::create_server  ServeAction
 //	rclcpp_action::create_client  NewActionClient
 //	ClientGoalHandle              Goal
+//	LifecycleNode                 Lifecycle
 //	SensorDataQoS                 SensorQoS
 //	spin                          Spin, Lockstep.Run
 package ros
@@ -86,6 +87,7 @@ type Node struct {
 	transport       transport
 	log             *slog.Logger
 	random, ids     *rand.Rand
+	goalIDPrefix    string
 	params          parameterSet
 	tasks           []*Task
 	onClose         []func()

@@ -23,6 +23,13 @@ func Serve[Req, Resp msgs.Message](n *Node, name string, typ msgs.Service[Req, R
 	serve(n, name, typ.Name, DefaultQoS(), func(request Req, reply func(Resp)) { reply(handle(request)) })
 }
 
+// ServeTask is like [Serve] for a response that has to wait for something. Each request is handled in a task of its own.
+func ServeTask[Req, Resp msgs.Message](n *Node, name string, typ msgs.Service[Req, Resp], handle func(*Task, Req) Resp) {
+	serve(n, name, typ.Name, DefaultQoS(), func(request Req, reply func(Resp)) {
+		n.Spawn(func(t *Task) { reply(handle(t, request)) })
+	})
+}
+
 func serve[Req, Resp msgs.Message](n *Node, name, rosType string, qos QoS, handle func(Req, func(Resp))) {
 	n.transport.serve(newEndpoint[Req](n, name, rosType, qos), func(request msgs.Message, reply func(msgs.Message)) {
 		handle(request.(Req), func(response Resp) { reply(response) })
@@ -41,6 +48,9 @@ func NewClient[Req, Resp msgs.Message](n *Node, name string, typ msgs.Service[Re
 	e := newEndpoint[Resp](n, name, typ.Name, DefaultQoS())
 	return &Client[Req, Resp]{n, e.name, n.transport.connect(e)}
 }
+
+// Ready reports whether a server has been discovered.
+func (c *Client[Req, Resp]) Ready() bool { return c.transport.available() }
 
 // Call sends a request asynchronously. It waits half a minute for a server to appear, and as
 // long again for the response.

@@ -1,6 +1,7 @@
 package ros
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
@@ -23,6 +24,8 @@ type Task struct {
 	stop     func()
 	wake     func() // makes the task check again what it is waiting for
 	canceled bool
+	cause    error  // nil unless it was given
+	goal     goalID // zero unless the task serves a goal
 	ended    Future[struct{}]
 }
 
@@ -51,13 +54,27 @@ func (t *Task) Cancel() {
 	t.wake()
 }
 
+// CancelCause is like [Task.Cancel], but the task's waits return cause, which must wrap [ErrCanceled].
+func (t *Task) CancelCause(cause error) {
+	if !t.canceled {
+		t.cause = cause
+	}
+	t.Cancel()
+}
+
 // Err returns [ErrCanceled] once the task is canceled, and nil before.
 func (t *Task) Err() error {
 	if t.canceled {
-		return ErrCanceled
+		return cmp.Or(t.cause, ErrCanceled)
 	}
 	return nil
 }
+
+// Done reports whether the task has ended.
+func (t *Task) Done() bool { return t.ended.Done() }
+
+// GoalID returns the id of the goal that an action server runs the task for. It is zero for any other task.
+func (t *Task) GoalID() [16]byte { return t.goal.UUID }
 
 // Sleep waits for d.
 func (t *Task) Sleep(d time.Duration) error {
@@ -101,7 +118,7 @@ func Await[T any](t *Task, f *Future[T]) (T, error) {
 	t.block(func() bool { return f.done || t.canceled })
 	if t.canceled {
 		var none T
-		return none, ErrCanceled
+		return none, t.Err()
 	}
 	return f.value, f.err
 }
@@ -110,7 +127,7 @@ func Await[T any](t *Task, f *Future[T]) (T, error) {
 // if the task is canceled, so that work never outlives the task's state.
 func (t *Task) Compute(work func()) error {
 	if t.canceled {
-		return ErrCanceled
+		return t.Err()
 	}
 	var finished Future[struct{}]
 	t.node.Go(work, func() { finished.Resolve(struct{}{}, nil) })

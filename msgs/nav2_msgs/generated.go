@@ -7,10 +7,70 @@ import (
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
 	"github.com/wend-robotics/wend/msgs/cdr"
+	"github.com/wend-robotics/wend/msgs/geographic_msgs"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 )
+
+// AssistedTeleopGoal is nav2_msgs/action/AssistedTeleop_Goal.
+type AssistedTeleopGoal struct {
+	TimeAllowance builtin_interfaces.Duration
+}
+
+// ROSType implements msgs.Message.
+func (*AssistedTeleopGoal) ROSType() string { return "nav2_msgs/action/AssistedTeleop_Goal" }
+
+// CDR implements msgs.Message.
+func (m *AssistedTeleopGoal) CDR(s *cdr.Stream) {
+	m.TimeAllowance.CDR(s)
+}
+
+// AssistedTeleopResult is nav2_msgs/action/AssistedTeleop_Result.
+type AssistedTeleopResult struct {
+	TotalElapsedTime builtin_interfaces.Duration
+	ErrorCode        uint16
+	ErrorMsg         string
+}
+
+// ROSType implements msgs.Message.
+func (*AssistedTeleopResult) ROSType() string { return "nav2_msgs/action/AssistedTeleop_Result" }
+
+// CDR implements msgs.Message.
+func (m *AssistedTeleopResult) CDR(s *cdr.Stream) {
+	switch s.Layout {
+	case cdr.Humble:
+		m.TotalElapsedTime.CDR(s)
+	default:
+		m.TotalElapsedTime.CDR(s)
+		cdr.Number(s, &m.ErrorCode)
+		cdr.String(s, &m.ErrorMsg, 0)
+	}
+}
+
+// Constants of AssistedTeleopResult.
+const (
+	AssistedTeleopResultNone    uint16 = 0
+	AssistedTeleopResultUnknown uint16 = 730
+	AssistedTeleopResultTimeout uint16 = 731
+	AssistedTeleopResultTFError uint16 = 732
+)
+
+// AssistedTeleopFeedback is nav2_msgs/action/AssistedTeleop_Feedback.
+type AssistedTeleopFeedback struct {
+	CurrentTeleopDuration builtin_interfaces.Duration
+}
+
+// ROSType implements msgs.Message.
+func (*AssistedTeleopFeedback) ROSType() string { return "nav2_msgs/action/AssistedTeleop_Feedback" }
+
+// CDR implements msgs.Message.
+func (m *AssistedTeleopFeedback) CDR(s *cdr.Stream) {
+	m.CurrentTeleopDuration.CDR(s)
+}
+
+// AssistedTeleop is nav2_msgs/action/AssistedTeleop.
+var AssistedTeleop = msgs.Action[*AssistedTeleopGoal, *AssistedTeleopResult, *AssistedTeleopFeedback]{Name: "nav2_msgs/action/AssistedTeleop"}
 
 // BackUpGoal is nav2_msgs/action/BackUp_Goal.
 type BackUpGoal struct {
@@ -459,6 +519,74 @@ func (m *DriveOnHeadingFeedback) CDR(s *cdr.Stream) {
 // DriveOnHeading is nav2_msgs/action/DriveOnHeading.
 var DriveOnHeading = msgs.Action[*DriveOnHeadingGoal, *DriveOnHeadingResult, *DriveOnHeadingFeedback]{Name: "nav2_msgs/action/DriveOnHeading"}
 
+// FollowGPSWaypointsGoal is nav2_msgs/action/FollowGPSWaypoints_Goal.
+type FollowGPSWaypointsGoal struct {
+	NumberOfLoops uint32
+	GoalIndex     uint32
+	GpsPoses      []geographic_msgs.GeoPose
+}
+
+// ROSType implements msgs.Message.
+func (*FollowGPSWaypointsGoal) ROSType() string { return "nav2_msgs/action/FollowGPSWaypoints_Goal" }
+
+// CDR implements msgs.Message.
+func (m *FollowGPSWaypointsGoal) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.NumberOfLoops)
+	cdr.Number(s, &m.GoalIndex)
+	cdr.Sequence(s, &m.GpsPoses, 0, 56, func(v *geographic_msgs.GeoPose) { v.CDR(s) })
+}
+
+// FollowGPSWaypointsResult is nav2_msgs/action/FollowGPSWaypoints_Result.
+type FollowGPSWaypointsResult struct {
+	MissedWaypoints []MissedWaypoint
+	ErrorCode       int16
+	ErrorMsg        string
+}
+
+// ROSType implements msgs.Message.
+func (*FollowGPSWaypointsResult) ROSType() string {
+	return "nav2_msgs/action/FollowGPSWaypoints_Result"
+}
+
+// CDR implements msgs.Message.
+func (m *FollowGPSWaypointsResult) CDR(s *cdr.Stream) {
+	switch s.Layout {
+	case cdr.Kilted, cdr.Lyrical:
+		passMissedStatuses(s, &m.MissedWaypoints)
+		cdr.Number(s, &m.ErrorCode)
+		cdr.String(s, &m.ErrorMsg, 0)
+	default:
+		cdr.Sequence(s, &m.MissedWaypoints, 0, 74, func(v *MissedWaypoint) { v.CDR(s) })
+		cdr.Number(s, &m.ErrorCode)
+		cdr.String(s, &m.ErrorMsg, 0)
+	}
+}
+
+// Constants of FollowGPSWaypointsResult.
+const (
+	FollowGPSWaypointsResultNone               uint16 = 0
+	FollowGPSWaypointsResultUnknown            uint16 = 600
+	FollowGPSWaypointsResultTaskExecutorFailed uint16 = 601
+)
+
+// FollowGPSWaypointsFeedback is nav2_msgs/action/FollowGPSWaypoints_Feedback.
+type FollowGPSWaypointsFeedback struct {
+	CurrentWaypoint uint32
+}
+
+// ROSType implements msgs.Message.
+func (*FollowGPSWaypointsFeedback) ROSType() string {
+	return "nav2_msgs/action/FollowGPSWaypoints_Feedback"
+}
+
+// CDR implements msgs.Message.
+func (m *FollowGPSWaypointsFeedback) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.CurrentWaypoint)
+}
+
+// FollowGPSWaypoints is nav2_msgs/action/FollowGPSWaypoints.
+var FollowGPSWaypoints = msgs.Action[*FollowGPSWaypointsGoal, *FollowGPSWaypointsResult, *FollowGPSWaypointsFeedback]{Name: "nav2_msgs/action/FollowGPSWaypoints"}
+
 // FollowPathGoal is nav2_msgs/action/FollowPath_Goal.
 type FollowPathGoal struct {
 	Path              nav_msgs.Path
@@ -818,6 +946,79 @@ func NewNavigateToPoseFeedback() *NavigateToPoseFeedback {
 
 // NavigateToPose is nav2_msgs/action/NavigateToPose.
 var NavigateToPose = msgs.Action[*NavigateToPoseGoal, *NavigateToPoseResult, *NavigateToPoseFeedback]{Name: "nav2_msgs/action/NavigateToPose"}
+
+// SmoothPathGoal is nav2_msgs/action/SmoothPath_Goal.
+type SmoothPathGoal struct {
+	Path                 nav_msgs.Path
+	SmootherID           string
+	MaxSmoothingDuration builtin_interfaces.Duration
+	CheckForCollisions   bool
+}
+
+// ROSType implements msgs.Message.
+func (*SmoothPathGoal) ROSType() string { return "nav2_msgs/action/SmoothPath_Goal" }
+
+// CDR implements msgs.Message.
+func (m *SmoothPathGoal) CDR(s *cdr.Stream) {
+	m.Path.CDR(s)
+	cdr.String(s, &m.SmootherID, 0)
+	m.MaxSmoothingDuration.CDR(s)
+	cdr.Bool(s, &m.CheckForCollisions)
+}
+
+// SmoothPathResult is nav2_msgs/action/SmoothPath_Result.
+type SmoothPathResult struct {
+	Path              nav_msgs.Path
+	SmoothingDuration builtin_interfaces.Duration
+	WasCompleted      bool
+	ErrorCode         uint16
+	ErrorMsg          string
+}
+
+// ROSType implements msgs.Message.
+func (*SmoothPathResult) ROSType() string { return "nav2_msgs/action/SmoothPath_Result" }
+
+// CDR implements msgs.Message.
+func (m *SmoothPathResult) CDR(s *cdr.Stream) {
+	switch s.Layout {
+	case cdr.Humble:
+		m.Path.CDR(s)
+		m.SmoothingDuration.CDR(s)
+		cdr.Bool(s, &m.WasCompleted)
+	default:
+		m.Path.CDR(s)
+		m.SmoothingDuration.CDR(s)
+		cdr.Bool(s, &m.WasCompleted)
+		cdr.Number(s, &m.ErrorCode)
+		cdr.String(s, &m.ErrorMsg, 0)
+	}
+}
+
+// Constants of SmoothPathResult.
+const (
+	SmoothPathResultNone                    uint16 = 0
+	SmoothPathResultUnknown                 uint16 = 500
+	SmoothPathResultInvalidSmoother         uint16 = 501
+	SmoothPathResultTimeout                 uint16 = 502
+	SmoothPathResultSmoothedPathInCollision uint16 = 503
+	SmoothPathResultFailedToSmoothPath      uint16 = 504
+	SmoothPathResultInvalidPath             uint16 = 505
+)
+
+// SmoothPathFeedback is nav2_msgs/action/SmoothPath_Feedback.
+type SmoothPathFeedback struct {
+}
+
+// ROSType implements msgs.Message.
+func (*SmoothPathFeedback) ROSType() string { return "nav2_msgs/action/SmoothPath_Feedback" }
+
+// CDR implements msgs.Message.
+func (m *SmoothPathFeedback) CDR(s *cdr.Stream) {
+	cdr.Pad(s, 1)
+}
+
+// SmoothPath is nav2_msgs/action/SmoothPath.
+var SmoothPath = msgs.Action[*SmoothPathGoal, *SmoothPathResult, *SmoothPathFeedback]{Name: "nav2_msgs/action/SmoothPath"}
 
 // SpinGoal is nav2_msgs/action/Spin_Goal.
 type SpinGoal struct {
@@ -1385,6 +1586,41 @@ func (m *ClearEntireCostmapResponse) CDR(s *cdr.Stream) {
 // ClearEntireCostmap is nav2_msgs/srv/ClearEntireCostmap.
 var ClearEntireCostmap = msgs.Service[*ClearEntireCostmapRequest, *ClearEntireCostmapResponse]{Name: "nav2_msgs/srv/ClearEntireCostmap"}
 
+// GetCostRequest is nav2_msgs/srv/GetCost_Request.
+type GetCostRequest struct {
+	UseFootprint bool
+	X            float32
+	Y            float32
+	Theta        float32
+}
+
+// ROSType implements msgs.Message.
+func (*GetCostRequest) ROSType() string { return "nav2_msgs/srv/GetCost_Request" }
+
+// CDR implements msgs.Message.
+func (m *GetCostRequest) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.UseFootprint)
+	cdr.Number(s, &m.X)
+	cdr.Number(s, &m.Y)
+	cdr.Number(s, &m.Theta)
+}
+
+// GetCostResponse is nav2_msgs/srv/GetCost_Response.
+type GetCostResponse struct {
+	Cost float32
+}
+
+// ROSType implements msgs.Message.
+func (*GetCostResponse) ROSType() string { return "nav2_msgs/srv/GetCost_Response" }
+
+// CDR implements msgs.Message.
+func (m *GetCostResponse) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.Cost)
+}
+
+// GetCost is nav2_msgs/srv/GetCost.
+var GetCost = msgs.Service[*GetCostRequest, *GetCostResponse]{Name: "nav2_msgs/srv/GetCost"}
+
 // GetCostmapRequest is nav2_msgs/srv/GetCostmap_Request.
 type GetCostmapRequest struct {
 	Specs CostmapMetaData
@@ -1474,6 +1710,50 @@ func NewLoadMapResponse() *LoadMapResponse {
 
 // LoadMap is nav2_msgs/srv/LoadMap.
 var LoadMap = msgs.Service[*LoadMapRequest, *LoadMapResponse]{Name: "nav2_msgs/srv/LoadMap"}
+
+// ManageLifecycleNodesRequest is nav2_msgs/srv/ManageLifecycleNodes_Request.
+type ManageLifecycleNodesRequest struct {
+	Command uint8
+}
+
+// ROSType implements msgs.Message.
+func (*ManageLifecycleNodesRequest) ROSType() string {
+	return "nav2_msgs/srv/ManageLifecycleNodes_Request"
+}
+
+// CDR implements msgs.Message.
+func (m *ManageLifecycleNodesRequest) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.Command)
+}
+
+// Constants of ManageLifecycleNodesRequest.
+const (
+	ManageLifecycleNodesRequestStartup   uint8 = 0
+	ManageLifecycleNodesRequestPause     uint8 = 1
+	ManageLifecycleNodesRequestResume    uint8 = 2
+	ManageLifecycleNodesRequestReset     uint8 = 3
+	ManageLifecycleNodesRequestShutdown  uint8 = 4
+	ManageLifecycleNodesRequestConfigure uint8 = 5
+	ManageLifecycleNodesRequestCleanup   uint8 = 6
+)
+
+// ManageLifecycleNodesResponse is nav2_msgs/srv/ManageLifecycleNodes_Response.
+type ManageLifecycleNodesResponse struct {
+	Success bool
+}
+
+// ROSType implements msgs.Message.
+func (*ManageLifecycleNodesResponse) ROSType() string {
+	return "nav2_msgs/srv/ManageLifecycleNodes_Response"
+}
+
+// CDR implements msgs.Message.
+func (m *ManageLifecycleNodesResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+}
+
+// ManageLifecycleNodes is nav2_msgs/srv/ManageLifecycleNodes.
+var ManageLifecycleNodes = msgs.Service[*ManageLifecycleNodesRequest, *ManageLifecycleNodesResponse]{Name: "nav2_msgs/srv/ManageLifecycleNodes"}
 
 // SaveMapRequest is nav2_msgs/srv/SaveMap_Request.
 type SaveMapRequest struct {

@@ -17,6 +17,7 @@ import (
 	"github.com/wend-robotics/wend/nav/keepout"
 	"github.com/wend-robotics/wend/nav/rooms"
 	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/handover"
 	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/nodes/internal/ordered"
 	"github.com/wend-robotics/wend/nodes/internal/scout"
@@ -102,6 +103,7 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) (err error) {
 		return err
 	}
 	c.blind = newBlindDriver(n, c.locator, &c.params)
+	handover.SignAs(n, "cover")
 	c.goals = knownfloor.NewGoals(n)
 	c.navigate = knownfloor.NewClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
 	c.scout = scout.New(n, c.floor, c.navigate)

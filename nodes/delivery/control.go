@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/std_srvs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -17,6 +18,7 @@ const (
 // servePause offers the services that pause and resume the robot. Both are safe to repeat.
 func (d *delivery) servePause() {
 	d.control.OnChange = d.publishStatus
+	d.control.Yield(d.isBusy, d.delegate)
 	ros.Serve(d.node, "~/pause", std_srvs.Trigger, func(*std_srvs.TriggerRequest) *std_srvs.TriggerResponse {
 		d.control.Pause()
 		return &std_srvs.TriggerResponse{Success: true}
@@ -28,6 +30,16 @@ func (d *delivery) servePause() {
 		d.prompts++
 		return &std_srvs.TriggerResponse{Success: true}
 	})
+}
+
+func (d *delivery) isBusy() bool { return d.status.State != wend_msgs.DeliveryStatusIdle }
+
+// delegate returns the action whose server drives the robot in the present state, or "".
+func (d *delivery) delegate() string {
+	if d.status.State == wend_msgs.DeliveryStatusDocking {
+		return "dock_robot"
+	}
+	return ""
 }
 
 // awaitResume waits while the robot is held, and meanwhile follows it in and out of the lifts.

@@ -14,7 +14,9 @@ import (
 	"github.com/wend-robotics/wend/nav/dock"
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nodes/internal/handover"
 	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
+	"github.com/wend-robotics/wend/nodes/internal/managed"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/nodes/internal/wheels"
@@ -56,7 +58,7 @@ type docking struct {
 	goals        *knownfloor.Goals
 	navigate     *ros.ActionClient[*nav2_msgs.NavigateToPoseGoal, *nav2_msgs.NavigateToPoseResult, *nav2_msgs.NavigateToPoseFeedback]
 	wheels       *sense.Predictor
-	motion       ros.Slot // held by the one goal that may move the robot
+	motion       *handover.Slot // held by the one goal that may move the robot
 	database     *database
 	detector     *detector
 	base         *selfDockingBase // nil unless the base docks by itself
@@ -91,8 +93,12 @@ func Start(n *ros.Node) error {
 	d.wheels = sense.NewPredictor(d.locator, d.Advertise(n, "cmd_vel_dock"))
 	sense.OnBattery(n, func(b sense.Battery) { d.charging = b.Charging })
 	ros.Subscribe(n, "bumper", ros.SensorQoS(), func(m *wend_msgs.Bumper) { d.bumped = m.Left || m.Right })
-	ros.ServeAction(n, "dock_robot", nav2_msgs.DockRobot, d.dockRobot)
-	ros.ServeAction(n, "undock_robot", nav2_msgs.UndockRobot, d.undockRobot)
+	d.motion = handover.NewSlot(n)
+	handover.SignAs(n, "dock_robot")
+	lifecycle := managed.New(n, "docking_server")
+	managed.ListPlugins(n, "docking_server", map[string][]string{"dock_plugins": {string(d.Dock.Kind)}})
+	managed.ServeAction(lifecycle, "dock_robot", nav2_msgs.DockRobot, d.dockRobot)
+	managed.ServeAction(lifecycle, "undock_robot", nav2_msgs.UndockRobot, d.undockRobot)
 	return nil
 }
 
@@ -156,6 +162,10 @@ type request struct {
 
 func (d *docking) dockRobot(t *ros.Task, goal *nav2_msgs.DockRobotGoal, feedback func(*nav2_msgs.DockRobotFeedback),
 ) (*nav2_msgs.DockRobotResult, error) {
+	// A goal for an unknown dock preempts nothing.
+	if err := d.checkID(t, goal); err != nil {
+		return &nav2_msgs.DockRobotResult{ErrorCode: errorCode(err), ErrorMsg: err.Error()}, err
+	}
 	defer d.detector.deactivate()
 	began := d.node.Now()
 	r := &request{stage: goal.NavigateToStagingPose}
@@ -172,6 +182,23 @@ func (d *docking) dockRobot(t *ros.Task, goal *nav2_msgs.DockRobotGoal, feedback
 	return &nav2_msgs.DockRobotResult{Success: true, NumRetries: r.retries}, nil
 }
 
+// namesDock reports whether a goal asks for a dock by its id. One that has an id and no pose does, whatever use_dock_id says.
+func namesDock(goal *nav2_msgs.DockRobotGoal) bool {
+	hasPose := goal.DockPose.Header.FrameID != "" || convert.Pose(goal.DockPose.Pose) != geom.Pose{}
+	return goal.DockID != "" && (goal.UseDockID || !hasPose)
+}
+
+func (d *docking) checkID(t *ros.Task, goal *nav2_msgs.DockRobotGoal) error {
+	if !namesDock(goal) {
+		return nil
+	}
+	if err := d.database.await(t); err != nil {
+		return err
+	}
+	_, err := d.database.docks.named(goal.DockID)
+	return err
+}
+
 // candidates returns the docks that a goal allows, the best first. It returns none if the robot is already on one of them.
 // If the robot is on another dock, it undocks.
 func (d *docking) candidates(t *ros.Task, goal *nav2_msgs.DockRobotGoal) (docks, error) {
@@ -181,7 +208,7 @@ func (d *docking) candidates(t *ros.Task, goal *nav2_msgs.DockRobotGoal) (docks,
 	}
 	var wanted entry
 	switch {
-	case !goal.UseDockID:
+	case !goal.UseDockID && !namesDock(goal):
 		wanted.Pose, err = d.locator.OnMap(goal.DockPose.Header.FrameID, goal.DockPose.Pose)
 	case goal.DockID != "":
 		wanted, err = d.database.docks.named(goal.DockID)

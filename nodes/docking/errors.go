@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/managed"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -22,6 +23,8 @@ var (
 // errorCode returns Nav2's code for a failure. The codes of dock_robot and undock_robot are the same.
 func errorCode(err error) uint16 {
 	switch {
+	case errors.Is(err, managed.ErrDeactivated):
+		return nav2_msgs.DockRobotResultUnknown
 	case errors.Is(err, ros.ErrCanceled):
 		return nav2_msgs.DockRobotResultNone
 	case errors.Is(err, errNoSuchDock):

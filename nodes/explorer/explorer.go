@@ -13,6 +13,7 @@ import (
 	"github.com/wend-robotics/wend/nav/frontier"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/handover"
 	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/nodes/internal/scout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
@@ -47,6 +48,7 @@ func Start(n *ros.Node) error {
 	}
 	e := &explorer{locator: sense.NewLocator(n, p.Frames), floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins)}
 	e.scout = scout.New(n, e.floor, knownfloor.NewClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose))
+	handover.SignAs(n, "explore")
 	ros.ServeAction(n, "explore", wend_msgs.Explore, e.serve)
 	return nil
 }

@@ -3,7 +3,7 @@
 package localizer
 
 import (
-	"strings"
+	"time"
 
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
@@ -12,6 +12,7 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/locate"
 	"github.com/wend-robotics/wend/nodes/internal/belief"
+	"github.com/wend-robotics/wend/nodes/internal/managed"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -22,15 +23,18 @@ type params struct {
 }
 
 type localizer struct {
-	node   *ros.Node
-	belief *belief.Belief
-	maps   *ros.Publisher[*nav_msgs.OccupancyGrid]
-	poses  *ros.Publisher[*geometry_msgs.PoseWithCovarianceStamped]
+	node      *ros.Node
+	belief    *belief.Belief
+	maps      *ros.Publisher[*nav_msgs.OccupancyGrid]
+	lifecycle *managed.Node
 
 	loadCount   int               // the number of maps that have been loaded
 	estimator   *locate.Localizer // nil until a map has been prepared
 	scanOdom    geom.Pose         // the last known pose on the map of the frame of the scans' odometry
 	initialPose *geom.Pose        // from the topic initialpose, until the next scan applies it
+
+	lastInitial   *geometry_msgs.PoseWithCovarianceStamped // the last message on that topic for this map, or nil
+	lastInitialAt time.Duration
 }
 
 // Start runs the node.
@@ -44,8 +48,8 @@ func Start(n *ros.Node) error {
 		node:   n,
 		belief: belief.New(n, &locator.Frames),
 		maps:   ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS()),
-		poses:  ros.Advertise[*geometry_msgs.PoseWithCovarianceStamped](n, "amcl_pose", ros.LatchedQoS()),
 	}
+	l.lifecycle = l.belief.Manage("map_server")
 	l.belief.SetLost()
 	if p.Map != "" {
 		if _, err := l.loadMap(p.Map); err != nil {
@@ -55,23 +59,14 @@ func Start(n *ros.Node) error {
 	locator.OnScanForMatching(l.onScan)
 	ros.Subscribe(n, "initialpose", ros.DefaultQoS(), l.onInitialPose)
 	ros.Serve(n, "~/load_map", nav2_msgs.LoadMap, l.serveLoadMap)
+	if n.Resolve("map_server/load_map") != n.Resolve("~/load_map") {
+		ros.Serve(n, "map_server/load_map", nav2_msgs.LoadMap, l.serveLoadMap)
+	}
 	return nil
 }
 
-func (l *localizer) onInitialPose(m *geometry_msgs.PoseWithCovarianceStamped) {
-	pose := convert.Pose(m.Pose.Pose)
-	frame := strings.TrimPrefix(m.Header.FrameID, "/")
-	inMapFrame := frame == convert.MapFrame || frame == ""
-	finite := pose.Len()+pose.Yaw < 1e6 // The comparison is also false for NaN.
-	if !inMapFrame || !finite {
-		l.node.Log().Warn("ignoring initialpose: give a finite pose in the map frame")
-		return
-	}
-	l.initialPose = &pose
-}
-
 func (l *localizer) onScan(scan sense.Scan) {
-	if l.estimator == nil {
+	if l.estimator == nil || !l.lifecycle.Active() {
 		return
 	}
 	if l.initialPose != nil {
@@ -88,24 +83,9 @@ func (l *localizer) onScan(scan sense.Scan) {
 	if robot, found := l.estimator.Pose(); found {
 		l.scanOdom = robot.Compose(scan.Odometry.Inverse())
 		l.belief.Update(robot, scan)
-		l.publishPose(robot, scan)
+		l.belief.PublishPose(robot, scan, l.estimator.Covariance())
 	} else {
 		l.belief.SetLost()
 	}
 	l.belief.Relocalize(l.estimator)
-}
-
-// publishPose publishes the robot's pose at a scan, with its covariance, on amcl_pose.
-func (l *localizer) publishPose(robot geom.Pose, scan sense.Scan) {
-	m := &geometry_msgs.PoseWithCovarianceStamped{}
-	m.Header.Stamp = ros.Stamp(scan.Stamp)
-	m.Header.FrameID = convert.MapFrame
-	m.Pose.Pose = convert.PoseMsg(robot)
-	axes := [3]int{0, 1, 5} // the indices of x, y and yaw in the 6 by 6 covariance of ROS
-	for i, row := range l.estimator.Covariance() {
-		for j, value := range row {
-			m.Pose.Covariance[6*axes[i]+axes[j]] = value
-		}
-	}
-	l.poses.Publish(m)
 }

@@ -26,6 +26,7 @@ func (l *localizer) loadMap(path string) (*nav_msgs.OccupancyGrid, error) {
 		l.node.Log().Warn(m.Warning)
 	}
 	l.belief.Reset()
+	l.lastInitial = nil
 	l.prepareMap(m.Occupancy)
 	msg := convert.GridMsg(l.node, m.Occupancy)
 	l.maps.Publish(msg)
@@ -47,6 +48,10 @@ func (l *localizer) prepareMap(occupancy grid.Occupancy) {
 }
 
 func (l *localizer) serveLoadMap(request *nav2_msgs.LoadMapRequest) *nav2_msgs.LoadMapResponse {
+	if err := l.lifecycle.Err(); err != nil {
+		l.node.Log().Error("cannot load the map: " + err.Error())
+		return &nav2_msgs.LoadMapResponse{Result: nav2_msgs.LoadMapResponseResultUndefinedFailure}
+	}
 	path := strings.TrimPrefix(request.MapURL, "file://")
 	m, err := l.loadMap(path)
 	if err == nil {

@@ -29,3 +29,9 @@ func (m *mapper) saveMap(request *nav2_msgs.SaveMapRequest) error {
 	path := strings.TrimPrefix(request.MapURL, "file://")
 	return mapfile.Save(occupancy, path, request.ImageFormat)
 }
+
+// refuseLoadMap answers the clients of Nav2's map_server, which would otherwise wait for ever.
+func (m *mapper) refuseLoadMap(*nav2_msgs.LoadMapRequest) *nav2_msgs.LoadMapResponse {
+	m.node.Log().Error("cannot load a map while making one; start Wend on a saved map")
+	return &nav2_msgs.LoadMapResponse{Result: nav2_msgs.LoadMapResponseResultUndefinedFailure}
+}

@@ -74,9 +74,16 @@ func start(n *ros.Node, slamByDefault bool) error {
 	if err := m.persist(withSLAM); err != nil {
 		return err
 	}
+	lifecycle := m.belief.Manage("slam_toolbox")
 	locator.OnScanForMatching(func(scan sense.Scan) {
+		if !lifecycle.Active() {
+			return
+		}
 		limitNoReturns(scan.Beams, m.NoReturnRange)
 		onScan(scan)
+		if robot, found := m.belief.Pose(scan); found {
+			m.belief.PublishPose(robot, scan, [3][3]float64{}) // In ROS, zeros mean that the covariance is unknown.
+		}
 	})
 	n.Every(ros.Seconds(m.PublishPeriod), func() {
 		if m.grid.Version() != m.publishedVersion {
@@ -84,6 +91,7 @@ func start(n *ros.Node, slamByDefault bool) error {
 		}
 	})
 	ros.Serve(n, "~/save_map", nav2_msgs.SaveMap, m.serveSaveMap)
+	ros.Serve(n, "map_server/load_map", nav2_msgs.LoadMap, m.refuseLoadMap)
 	return nil
 }
 

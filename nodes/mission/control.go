@@ -41,6 +41,9 @@ func (m *mission) start(name string) (bool, string) {
 	if m.heldByPerson {
 		return true, "started, but paused while the robot is stopped or driven by hand"
 	}
+	if err := m.control.Inactive(); err != nil {
+		return true, "started, but paused: " + err.Error()
+	}
 	return true, "started"
 }
 

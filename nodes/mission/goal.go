@@ -67,6 +67,19 @@ func (m *mission) interruptGoal() {
 	}
 }
 
+// delegate returns the action whose server drives the robot in the present state, or "".
+func (m *mission) delegate() string {
+	switch m.status.State {
+	case wend_msgs.MissionStatusExploring:
+		return "explore"
+	case wend_msgs.MissionStatusCleaning:
+		return "cover"
+	case wend_msgs.MissionStatusReturning:
+		return "dock_robot"
+	}
+	return ""
+}
+
 // mustReturnToDock reports whether a low battery or an empty water tank ends the current sortie.
 func (m *mission) mustReturnToDock() bool {
 	switch m.status.State {

@@ -85,6 +85,7 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) error {
 		return err
 	}
 	m.control.OnChange = m.onControlChange
+	m.control.Yield(m.hasRun, m.delegate)
 	m.floor = sense.NewMap(n)
 	m.zones = newZoneWatch(n, &m.params, m.floor)
 	ros.Subscribe(n, "rooms", ros.LatchedQoS(), func(r *wend_msgs.Rooms) { m.plan = convert.Rooms(r) })

@@ -10,6 +10,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/builtin_interfaces"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/managed"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -61,7 +62,7 @@ var (
 
 func (c behaviorCodes) of(err error) uint16 {
 	switch {
-	case err == nil, errors.Is(err, ros.ErrCanceled):
+	case err == nil, managed.IsWithdrawn(err):
 		return 0
 	case errors.Is(err, errInvalidGoal):
 		return c.invalid

@@ -24,7 +24,12 @@ func (c *costmapServices) serve() {
 		ros.Serve(c.node, clearing("around"), nav2_msgs.ClearCostmapAroundRobot, c.clearAroundRobot)
 		ros.Serve(c.node, clearing("around_pose"), nav2_msgs.ClearCostmapAroundPose, c.clearAroundPose)
 		ros.Serve(c.node, clearing("except"), nav2_msgs.ClearCostmapExceptRegion, c.clearExceptRegion)
+		ros.Serve(c.node, costmap+"/get_cost_"+costmap, nav2_msgs.GetCost, c.getCost)
 	}
+	// BasicNavigator calls these three by names that Nav2's own costmaps do not have.
+	ros.Serve(c.node, "local_costmap/clear_costmap_around_robot", nav2_msgs.ClearCostmapAroundRobot, c.clearAroundRobot)
+	ros.Serve(c.node, "local_costmap/clear_costmap_around_pose", nav2_msgs.ClearCostmapAroundPose, c.clearAroundPose)
+	ros.Serve(c.node, "local_costmap/clear_costmap_except_region", nav2_msgs.ClearCostmapExceptRegion, c.clearExceptRegion)
 	ros.Serve(c.node, "global_costmap/get_costmap", nav2_msgs.GetCostmap, c.getGlobal)
 	ros.Serve(c.node, "local_costmap/get_costmap", nav2_msgs.GetCostmap, c.getLocal)
 }
@@ -87,6 +92,23 @@ func (c *costmapServices) getLocal(*nav2_msgs.GetCostmapRequest) *nav2_msgs.GetC
 		return c.respond(grid.Grid[uint8]{})
 	}
 	return c.respond(s.costsIn(window))
+}
+
+// getCost returns the cost at a point or, with use_footprint, the highest under the footprint there. It is -1 off the map.
+func (c *costmapServices) getCost(r *nav2_msgs.GetCostRequest) *nav2_msgs.GetCostResponse {
+	s := c.scene()
+	at := geom.NewPose(float64(r.X), float64(r.Y), float64(r.Theta))
+	if s.floor.Size() == 0 || !isFinite(at.X, at.Y, at.Yaw) || isOutside(s.floor, at) {
+		return &nav2_msgs.GetCostResponse{Cost: -1}
+	}
+	costs := s.costsIn(around(s.floor, at.Point, c.Radius))
+	cost := costs.At(at.Point, unknownCost)
+	for i := range costs.Cells {
+		if r.UseFootprint && c.robot.Distance(at.Local(costs.Point(i))) <= 0 {
+			cost = max(cost, costs.Cells[i])
+		}
+	}
+	return &nav2_msgs.GetCostResponse{Cost: float32(cost)}
 }
 
 func (c *costmapServices) respond(costs grid.Grid[uint8]) *nav2_msgs.GetCostmapResponse {

@@ -41,7 +41,7 @@ func (v *navigator) publishCostmap(part func(grid.Occupancy) (grid.Layout, bool)
 		var last scene
 		var values grid.Occupancy
 		for t.Sleep(costmapPeriod) == nil {
-			if v.obstacles.floor.Size() == 0 || !slices.ContainsFunc(topics, mayBeHeard) {
+			if !v.lifecycle.Active() || v.obstacles.floor.Size() == 0 || !slices.ContainsFunc(topics, mayBeHeard) {
 				continue
 			}
 			now := v.scene()

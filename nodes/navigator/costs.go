@@ -66,12 +66,7 @@ func (s scene) costs() grid.Grid[uint8] {
 	if s.floor.Size() == 0 {
 		return costs
 	}
-	open := grid.Convert(s.floor, func(value int8) bool { return value == grid.Unknown || grid.IsFree(value) })
-	for _, p := range s.marks {
-		if cell := open.CellAt(p); open.Contains(cell) {
-			open.Cells[open.Index(cell)] = false
-		}
-	}
+	open := s.open()
 	hasObstacles := open.Count(false) > 0
 	for i, depth := range grid.Depths(open).Cells {
 		switch distance := float64(depth); {
@@ -86,6 +81,17 @@ func (s scene) costs() grid.Grid[uint8] {
 		}
 	}
 	return costs
+}
+
+// open returns the cells that are neither occupied nor marked.
+func (s scene) open() grid.Mask {
+	open := grid.Convert(s.floor, func(value int8) bool { return value == grid.Unknown || grid.IsFree(value) })
+	for _, p := range s.marks {
+		if cell := open.CellAt(p); open.Contains(cell) {
+			open.Cells[open.Index(cell)] = false
+		}
+	}
+	return open
 }
 
 // occupancyOf returns the value that stands for a cost on Nav2's topics.

@@ -7,6 +7,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/nav/follow"
 	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/managed"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/ros/tf"
@@ -36,6 +37,7 @@ var errorCodes = []struct {
 	err  error
 	code uint16
 }{
+	{managed.ErrDeactivated, nav2_msgs.ComputePathToPoseResultUnknown},
 	{ros.ErrCanceled, nav2_msgs.FollowPathResultNone},
 	{errStartOutside, nav2_msgs.ComputePathToPoseResultStartOutsideMap},
 	{errGoalOutside, nav2_msgs.ComputePathToPoseResultGoalOutsideMap},

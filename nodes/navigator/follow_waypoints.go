@@ -7,6 +7,7 @@ import (
 
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/managed"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -33,7 +34,7 @@ func (w *waypointFollower) serve(t *ros.Task, goal *nav2_msgs.FollowWaypointsGoa
 	if err != nil {
 		result.ErrorMsg = err.Error()
 	}
-	if err != nil && t.Err() == nil {
+	if err != nil && !managed.IsWithdrawn(t.Err()) {
 		result.ErrorCode = nav2_msgs.FollowWaypointsResultUnknown
 	}
 	return result, err

@@ -10,6 +10,7 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/motion"
 	"github.com/wend-robotics/wend/nav/recovery"
+	"github.com/wend-robotics/wend/nodes/internal/handover"
 	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -75,11 +76,15 @@ func (v *navigator) navigate(t *ros.Task, poses []geometry_msgs.PoseStamped, tre
 ) (err error) {
 	trip := &trip{}
 	isCautious := tree == knownfloor.ID || tree == knownfloor.ExactID
-	trip.route, err = v.newRoute(poses, "", isCautious)
+	var selected selection
+	if handover.IsOutside(t) {
+		selected = v.selected
+	}
+	trip.route, err = v.newRoute(poses, selected.planner, isCautious)
 	if err != nil {
 		return err
 	}
-	trip.controller, err = v.controllers.get(v.controllerID(""))
+	trip.controller, err = v.controllers.get(v.controllerID(selected.controller))
 	if err != nil {
 		return err
 	}
@@ -87,7 +92,7 @@ func (v *navigator) navigate(t *ros.Task, poses []geometry_msgs.PoseStamped, tre
 		trip.controller = v.pursuit
 	}
 	trip.tracked = trip.tracked || !isPurePursuit(trip.controller)
-	trip.watchesForMovers = v.ControllerID == "" && isPurePursuit(trip.controller) && !isCautious
+	trip.watchesForMovers = v.ControllerID+selected.controller == "" && isPurePursuit(trip.controller) && !isCautious
 	began := v.node.Now()
 	trip.report = func(pose geom.Pose, remaining float64) {
 		trip.pose, trip.remaining = pose, remaining

@@ -19,7 +19,9 @@ import (
 	"github.com/wend-robotics/wend/nav/recovery"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/anchor"
+	"github.com/wend-robotics/wend/nodes/internal/handover"
 	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
+	"github.com/wend-robotics/wend/nodes/internal/managed"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/wheels"
 	"github.com/wend-robotics/wend/ros"
@@ -65,7 +67,9 @@ type navigator struct {
 	plans        *ros.Publisher[*nav_msgs.Path]
 	brake        *ros.Publisher[*std_msgs.Empty]
 	// motion is held by the one goal that may move the robot.
-	motion ros.Slot
+	motion    *handover.Slot
+	lifecycle *managed.Node
+	selected  selection
 	// speedLimit returns the m/s that are allowed at a place on the map, given the speed that the robot would drive there.
 	speedLimit func(at geom.Point, speed float64) float64
 
@@ -119,12 +123,14 @@ func StartWith(n *ros.Node, plugins Plugins) error {
 	ros.Subscribe(n, "odom", ros.SensorQoS(), func(m *nav_msgs.Odometry) { v.velocity = convert.Twist(m.Twist.Twist) })
 	sense.OnBattery(n, func(b sense.Battery) { v.charging = b.Charging })
 
-	ros.ServeAction(n, "navigate_to_pose", nav2_msgs.NavigateToPose, v.navigateToPose)
-	ros.ServeAction(n, "compute_path_to_pose", nav2_msgs.ComputePathToPose, v.computePathToPose)
-	ros.ServeAction(n, "navigate_through_poses", nav2_msgs.NavigateThroughPoses, v.navigateThroughPoses)
-	ros.ServeAction(n, "compute_path_through_poses", nav2_msgs.ComputePathThroughPoses, v.computePathThroughPoses)
-	ros.ServeAction(n, "follow_path", nav2_msgs.FollowPath, v.followPath)
-	ros.ServeAction(n, "wander", wend_msgs.Wander, v.wander)
+	v.motion = handover.NewSlot(n)
+	v.manage()
+	managed.ServeAction(v.lifecycle, "navigate_to_pose", nav2_msgs.NavigateToPose, v.navigateToPose)
+	managed.ServeAction(v.lifecycle, "compute_path_to_pose", nav2_msgs.ComputePathToPose, v.computePathToPose)
+	managed.ServeAction(v.lifecycle, "navigate_through_poses", nav2_msgs.NavigateThroughPoses, v.navigateThroughPoses)
+	managed.ServeAction(v.lifecycle, "compute_path_through_poses", nav2_msgs.ComputePathThroughPoses, v.computePathThroughPoses)
+	managed.ServeAction(v.lifecycle, "follow_path", nav2_msgs.FollowPath, v.followPath)
+	managed.ServeAction(v.lifecycle, "wander", wend_msgs.Wander, v.wander)
 	v.locator.OnLost = v.onLocalizationLost
 	anchor.Follow(n, func(c anchor.Correction) { v.trail.Warp(c.Warp) })
 	forwardGoalPoses(n)

@@ -55,7 +55,7 @@ func newRegistry[T any](robot motion.Robot, own, others map[string]func(motion.R
 
 func (r *registry[T]) check(id string) error {
 	if r.makers[strings.ToLower(id)] == nil {
-		return fmt.Errorf("%w %.40q; %s", r.unknown, id, input.Suggest(id, slices.Sorted(maps.Keys(r.makers))))
+		return fmt.Errorf("%w %.40q; %s", r.unknown, id, input.Suggest(id, r.ids()))
 	}
 	return nil
 }

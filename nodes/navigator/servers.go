@@ -4,8 +4,17 @@ import (
 	"errors"
 
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nodes/internal/managed"
 	"github.com/wend-robotics/wend/ros"
 )
+
+// manage makes the navigator a managed node under the names of the servers that it stands for, and Nav2's manager of them.
+func (v *navigator) manage() {
+	v.lifecycle = managed.New(v.node,
+		"bt_navigator", "planner_server", "controller_server", "smoother_server", "behavior_server", "waypoint_follower")
+	v.lifecycle.ServeManager("lifecycle_manager_navigation", "docking_server")
+}
 
 // serveNav2 starts the servers that Nav2's clients expect beside those that plan and drive.
 func (v *navigator) serveNav2() error {
@@ -24,11 +33,25 @@ func (v *navigator) serveNav2() error {
 	v.speedLimit = f.speedLimit
 	s.start()
 
-	ros.ServeAction(n, "spin", nav2_msgs.Spin, b.serveSpin)
-	ros.ServeAction(n, "backup", nav2_msgs.BackUp, b.serveBackUp)
-	ros.ServeAction(n, "drive_on_heading", nav2_msgs.DriveOnHeading, b.serveDriveOnHeading)
-	ros.ServeAction(n, "wait", nav2_msgs.Wait, b.serveWait)
-	ros.ServeAction(n, "follow_waypoints", nav2_msgs.FollowWaypoints, w.serve)
+	managed.ServeAction(v.lifecycle, "spin", nav2_msgs.Spin, b.serveSpin)
+	managed.ServeAction(v.lifecycle, "backup", nav2_msgs.BackUp, b.serveBackUp)
+	managed.ServeAction(v.lifecycle, "drive_on_heading", nav2_msgs.DriveOnHeading, b.serveDriveOnHeading)
+	managed.ServeAction(v.lifecycle, "wait", nav2_msgs.Wait, b.serveWait)
+	managed.ServeAction(v.lifecycle, "follow_waypoints", nav2_msgs.FollowWaypoints, w.serve)
+	managed.ServeAction(v.lifecycle, "assisted_teleop", nav2_msgs.AssistedTeleop, newAssistedTeleop(b).serve)
+	managed.ServeAction(v.lifecycle, "smooth_path", nav2_msgs.SmoothPath, v.smoothPath)
+	ros.ServeActionIf(n, "follow_gps_waypoints", nav2_msgs.FollowGPSWaypoints, v.rejectGPSWaypoints, nil)
 	(&costmapServices{navigator: v, sources: s}).serve()
+	v.serveSelectors()
+	v.lifecycle.OnCleanup = func() {
+		v.onLocalizationLost()
+		s.forget(func(geom.Point) bool { return true })
+	}
 	return nil
+}
+
+// rejectGPSWaypoints answers the clients of follow_gps_waypoints, which would otherwise wait for ever.
+func (v *navigator) rejectGPSWaypoints(*nav2_msgs.FollowGPSWaypointsGoal) bool {
+	v.node.Log().Warn("rejecting follow_gps_waypoints: the map has no place on the Earth; use follow_waypoints")
+	return false
 }

@@ -1,15 +1,17 @@
 // Package belief publishes the robot's localization for the mapper and the localizer: the transform from map to odom, and
-// the topic localized. It also schedules the relocalization searches while the robot is lost.
+// the topics localized and amcl_pose. It also schedules the relocalization searches while the robot is lost.
 package belief
 
 import (
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/lidar"
 	"github.com/wend-robotics/wend/nav/locate"
+	"github.com/wend-robotics/wend/nodes/internal/managed"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/ros/tf"
@@ -37,6 +39,8 @@ type Belief struct {
 	frames      *convert.Frames
 	broadcaster *tf.Broadcaster
 	statusTopic *ros.Publisher[*std_msgs.Bool]
+	poses       *ros.Publisher[*geometry_msgs.PoseWithCovarianceStamped]
+	lifecycle   *managed.Node
 
 	status   status
 	odom     geom.Pose // the pose of the odom frame on the map
@@ -54,6 +58,7 @@ func New(n *ros.Node, frames *convert.Frames) *Belief {
 		frames:      frames,
 		broadcaster: tf.NewBroadcaster(n),
 		statusTopic: ros.Advertise[*std_msgs.Bool](n, "localized", ros.LatchedQoS()),
+		poses:       ros.Advertise[*geometry_msgs.PoseWithCovarianceStamped](n, "amcl_pose", ros.LatchedQoS()),
 	}
 	n.Every(republishPeriod, b.republish)
 	return b
@@ -69,6 +74,9 @@ func (b *Belief) republish() {
 
 // Update takes the robot's pose on the map at a scan. From then on the robot is localized.
 func (b *Belief) Update(robot geom.Pose, scan sense.Scan) {
+	if b.lifecycle != nil && !b.lifecycle.Active() {
+		return // A computation has ended after the node was deactivated.
+	}
 	if b.status == localized {
 		b.setPose(locate.Smooth(b.predict(scan), robot, scan.JitterMotion.Linear, scan.JitterMotion.Angular), scan)
 		return

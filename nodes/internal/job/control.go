@@ -60,6 +60,10 @@ type Control struct {
 
 	pausedAt, pausedBefore time.Duration // the start of this pause, and the sum of the earlier ones
 	pauses                 int           // how many have begun
+
+	inactive error // names a managed node that is not active; see [Control.Yield]
+	// pausedIdle is true if only such a node has paused the job, which had nothing to do then.
+	pausedIdle bool
 }
 
 // NewControl restores the state that is stored in a folder, which may be empty. It takes no lock, because the job's own
@@ -101,16 +105,23 @@ func (c *Control) PausedFor() time.Duration {
 }
 
 // Pause holds the job until [Control.Resume].
-func (c *Control) Pause() { c.change(hold{EmergencyStop: c.hold.EmergencyStop, Paused: true}) }
+func (c *Control) Pause() {
+	c.pausedIdle = false
+	c.change(hold{EmergencyStop: c.hold.EmergencyStop, Paused: true})
+}
 
-// Resume lets the job go on. It fails, and says what to do, during an emergency stop and while somebody drives by hand.
+// Resume lets the job go on. It fails, and says what to do, during an emergency stop, while somebody drives by hand,
+// and while a managed node is not active.
 func (c *Control) Resume() error {
 	switch {
 	case c.hold.EmergencyStop:
 		return errors.New("the emergency stop is on; release it first")
 	case c.driven():
 		return errors.New("somebody is driving by hand; they must hand the robot back first")
+	case c.inactive != nil:
+		return c.inactive
 	}
+	c.pausedIdle = false
 	c.change(hold{})
 	return nil
 }
@@ -167,6 +178,7 @@ func (c *Control) refresh() {
 func (c *Control) driven() bool { return c.node.Now() < c.drivenUntil }
 
 func (c *Control) setEmergencyStop(on bool) {
+	c.pausedIdle = c.pausedIdle && !on
 	if !on {
 		c.staleUntil = c.node.Now() + 2*faults.Period
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/faults"
+	"github.com/wend-robotics/wend/nodes/internal/handover"
 	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
@@ -57,8 +58,9 @@ type Robot struct {
 	wanderer     *sense.WanderClient
 }
 
-// NewRobot creates the action clients.
+// NewRobot creates the action clients, and signs the node's goals as the job's.
 func NewRobot(n *ros.Node, localization *sense.Localization) *Robot {
+	handover.Sign(n)
 	return &Robot{
 		node:         n,
 		localization: localization,

@@ -1,0 +1,4 @@
+uint64 timestamp
+Transition transition
+State start_state
+State goal_state
