@@ -55,6 +55,7 @@
 /**/global_costmap:
   ros__parameters:
     update_frequency: 2.0
+    always_send_full_costmap: true
     track_unknown_space: true
     plugins: [static_layer, obstacle_layer, inflation_layer]
     static_layer:
