@@ -14,6 +14,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/rmw_dds_common"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 )
 
@@ -26,6 +27,7 @@ func forOtherDistros(t *testing.T, test func(t *testing.T, layout cdr.Layout, al
 	}
 }
 
+// Humble has no hashes, so its captures have none.
 func TestHashesMatchOtherDistros(t *testing.T) {
 	forOtherDistros(t, func(t *testing.T, layout cdr.Layout, all map[string]capture) {
 		for name, c := range all {
@@ -43,7 +45,8 @@ func TestBytesMatchOtherDistros(t *testing.T) {
 			if !captured {
 				kind, name := filepath.Split(msgs.TypeNameIn(layout, m.ROSType()))
 				name, _, _ = strings.Cut(name, "_")
-				if files, _ := filepath.Glob(filepath.Join("distros", layout.String(), kind, name+".*")); len(files) > 0 {
+				files, _ := filepath.Glob(filepath.Join("distros", layout.String(), kind, name+".*"))
+				if len(files) > 0 && name != "Gid" {
 					t.Errorf("%s has no capture", m.ROSType())
 				}
 				continue
@@ -63,6 +66,13 @@ func TestBytesMatchOtherDistros(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestHumblesGidHas24Bytes(t *testing.T) {
+	want := "0001000009" + strings.Repeat("00", 23)
+	if got := encode(t, &rmw_dds_common.Gid{Data: [16]uint8{9}}, cdr.Humble); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }
 
 // kiltedThroughPoses is the goal of navigate_through_poses as Kilted has it.

@@ -117,10 +117,18 @@ func (*TransitionEvent) ROSType() string { return "lifecycle_msgs/msg/Transition
 
 // CDR implements msgs.Message.
 func (m *TransitionEvent) CDR(s *cdr.Stream) {
-	cdr.Number(s, &m.Timestamp)
-	m.Transition.CDR(s)
-	m.StartState.CDR(s)
-	m.GoalState.CDR(s)
+	switch s.Layout {
+	case cdr.Lyrical:
+		passStamp(s, m)
+		m.Transition.CDR(s)
+		m.StartState.CDR(s)
+		m.GoalState.CDR(s)
+	default:
+		cdr.Number(s, &m.Timestamp)
+		m.Transition.CDR(s)
+		m.StartState.CDR(s)
+		m.GoalState.CDR(s)
+	}
 }
 
 // ChangeStateRequest is lifecycle_msgs/srv/ChangeState_Request.

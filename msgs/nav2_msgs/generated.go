@@ -145,6 +145,108 @@ func (m *BackUpFeedback) CDR(s *cdr.Stream) {
 // BackUp is nav2_msgs/action/BackUp.
 var BackUp = msgs.Action[*BackUpGoal, *BackUpResult, *BackUpFeedback]{Name: "nav2_msgs/action/BackUp"}
 
+// ComputeAndTrackRouteGoal is nav2_msgs/action/ComputeAndTrackRoute_Goal.
+type ComputeAndTrackRouteGoal struct {
+	StartID  uint16
+	Start    geometry_msgs.PoseStamped
+	GoalID   uint16
+	Goal     geometry_msgs.PoseStamped
+	UseStart bool
+	UsePoses bool
+}
+
+// ROSType implements msgs.Message.
+func (*ComputeAndTrackRouteGoal) ROSType() string {
+	return "nav2_msgs/action/ComputeAndTrackRoute_Goal"
+}
+
+// CDR implements msgs.Message.
+func (m *ComputeAndTrackRouteGoal) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.StartID)
+	m.Start.CDR(s)
+	cdr.Number(s, &m.GoalID)
+	m.Goal.CDR(s)
+	cdr.Bool(s, &m.UseStart)
+	cdr.Bool(s, &m.UsePoses)
+}
+
+// NewComputeAndTrackRouteGoal returns the message with its defaults, which are not all zero.
+func NewComputeAndTrackRouteGoal() *ComputeAndTrackRouteGoal {
+	return &ComputeAndTrackRouteGoal{
+		Start: *geometry_msgs.NewPoseStamped(),
+		Goal:  *geometry_msgs.NewPoseStamped(),
+	}
+}
+
+// ComputeAndTrackRouteResult is nav2_msgs/action/ComputeAndTrackRoute_Result.
+type ComputeAndTrackRouteResult struct {
+	ExecutionDuration builtin_interfaces.Duration
+	ErrorCode         uint16
+}
+
+// ROSType implements msgs.Message.
+func (*ComputeAndTrackRouteResult) ROSType() string {
+	return "nav2_msgs/action/ComputeAndTrackRoute_Result"
+}
+
+// CDR implements msgs.Message.
+func (m *ComputeAndTrackRouteResult) CDR(s *cdr.Stream) {
+	switch s.Layout {
+	case cdr.Humble:
+		m.ExecutionDuration.CDR(s)
+	case cdr.Kilted, cdr.Lyrical:
+		m.ExecutionDuration.CDR(s)
+		cdr.Number(s, &m.ErrorCode)
+		cdr.String(s, new(string), 0) // error_msg
+	default:
+		m.ExecutionDuration.CDR(s)
+		cdr.Number(s, &m.ErrorCode)
+	}
+}
+
+// Constants of ComputeAndTrackRouteResult.
+const (
+	ComputeAndTrackRouteResultNone                      uint16 = 0
+	ComputeAndTrackRouteResultUnknown                   uint16 = 400
+	ComputeAndTrackRouteResultTFError                   uint16 = 401
+	ComputeAndTrackRouteResultNoValidGraph              uint16 = 402
+	ComputeAndTrackRouteResultIndeterminantNodesOnGraph uint16 = 403
+	ComputeAndTrackRouteResultTimeout                   uint16 = 404
+	ComputeAndTrackRouteResultNoValidRoute              uint16 = 405
+	ComputeAndTrackRouteResultOperationFailed           uint16 = 406
+	ComputeAndTrackRouteResultInvalidEdgeScorerUse      uint16 = 407
+)
+
+// ComputeAndTrackRouteFeedback is nav2_msgs/action/ComputeAndTrackRoute_Feedback.
+type ComputeAndTrackRouteFeedback struct {
+	LastNodeID          uint16
+	NextNodeID          uint16
+	CurrentEdgeID       uint16
+	Route               Route
+	Path                nav_msgs.Path
+	OperationsTriggered []string
+	Rerouted            bool
+}
+
+// ROSType implements msgs.Message.
+func (*ComputeAndTrackRouteFeedback) ROSType() string {
+	return "nav2_msgs/action/ComputeAndTrackRoute_Feedback"
+}
+
+// CDR implements msgs.Message.
+func (m *ComputeAndTrackRouteFeedback) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.LastNodeID)
+	cdr.Number(s, &m.NextNodeID)
+	cdr.Number(s, &m.CurrentEdgeID)
+	m.Route.CDR(s)
+	m.Path.CDR(s)
+	cdr.Sequence(s, &m.OperationsTriggered, 0, 4, func(v *string) { cdr.String(s, v, 0) })
+	cdr.Bool(s, &m.Rerouted)
+}
+
+// ComputeAndTrackRoute is nav2_msgs/action/ComputeAndTrackRoute.
+var ComputeAndTrackRoute = msgs.Action[*ComputeAndTrackRouteGoal, *ComputeAndTrackRouteResult, *ComputeAndTrackRouteFeedback]{Name: "nav2_msgs/action/ComputeAndTrackRoute"}
+
 // ComputePathThroughPosesGoal is nav2_msgs/action/ComputePathThroughPoses_Goal.
 type ComputePathThroughPosesGoal struct {
 	Goals     []geometry_msgs.PoseStamped
@@ -337,6 +439,96 @@ func (m *ComputePathToPoseFeedback) CDR(s *cdr.Stream) {
 
 // ComputePathToPose is nav2_msgs/action/ComputePathToPose.
 var ComputePathToPose = msgs.Action[*ComputePathToPoseGoal, *ComputePathToPoseResult, *ComputePathToPoseFeedback]{Name: "nav2_msgs/action/ComputePathToPose"}
+
+// ComputeRouteGoal is nav2_msgs/action/ComputeRoute_Goal.
+type ComputeRouteGoal struct {
+	StartID  uint16
+	Start    geometry_msgs.PoseStamped
+	GoalID   uint16
+	Goal     geometry_msgs.PoseStamped
+	UseStart bool
+	UsePoses bool
+}
+
+// ROSType implements msgs.Message.
+func (*ComputeRouteGoal) ROSType() string { return "nav2_msgs/action/ComputeRoute_Goal" }
+
+// CDR implements msgs.Message.
+func (m *ComputeRouteGoal) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.StartID)
+	m.Start.CDR(s)
+	cdr.Number(s, &m.GoalID)
+	m.Goal.CDR(s)
+	cdr.Bool(s, &m.UseStart)
+	cdr.Bool(s, &m.UsePoses)
+}
+
+// NewComputeRouteGoal returns the message with its defaults, which are not all zero.
+func NewComputeRouteGoal() *ComputeRouteGoal {
+	return &ComputeRouteGoal{
+		Start: *geometry_msgs.NewPoseStamped(),
+		Goal:  *geometry_msgs.NewPoseStamped(),
+	}
+}
+
+// ComputeRouteResult is nav2_msgs/action/ComputeRoute_Result.
+type ComputeRouteResult struct {
+	PlanningTime builtin_interfaces.Duration
+	Path         nav_msgs.Path
+	Route        Route
+	ErrorCode    uint16
+}
+
+// ROSType implements msgs.Message.
+func (*ComputeRouteResult) ROSType() string { return "nav2_msgs/action/ComputeRoute_Result" }
+
+// CDR implements msgs.Message.
+func (m *ComputeRouteResult) CDR(s *cdr.Stream) {
+	switch s.Layout {
+	case cdr.Humble:
+		m.PlanningTime.CDR(s)
+		m.Path.CDR(s)
+		m.Route.CDR(s)
+	case cdr.Kilted, cdr.Lyrical:
+		m.PlanningTime.CDR(s)
+		m.Path.CDR(s)
+		m.Route.CDR(s)
+		cdr.Number(s, &m.ErrorCode)
+		cdr.String(s, new(string), 0) // error_msg
+	default:
+		m.PlanningTime.CDR(s)
+		m.Path.CDR(s)
+		m.Route.CDR(s)
+		cdr.Number(s, &m.ErrorCode)
+	}
+}
+
+// Constants of ComputeRouteResult.
+const (
+	ComputeRouteResultNone                      uint16 = 0
+	ComputeRouteResultUnknown                   uint16 = 400
+	ComputeRouteResultTFError                   uint16 = 401
+	ComputeRouteResultNoValidGraph              uint16 = 402
+	ComputeRouteResultIndeterminantNodesOnGraph uint16 = 403
+	ComputeRouteResultTimeout                   uint16 = 404
+	ComputeRouteResultNoValidRoute              uint16 = 405
+	ComputeRouteResultInvalidEdgeScorerUse      uint16 = 407
+)
+
+// ComputeRouteFeedback is nav2_msgs/action/ComputeRoute_Feedback.
+type ComputeRouteFeedback struct {
+}
+
+// ROSType implements msgs.Message.
+func (*ComputeRouteFeedback) ROSType() string { return "nav2_msgs/action/ComputeRoute_Feedback" }
+
+// CDR implements msgs.Message.
+func (m *ComputeRouteFeedback) CDR(s *cdr.Stream) {
+	cdr.Pad(s, 1)
+}
+
+// ComputeRoute is nav2_msgs/action/ComputeRoute.
+var ComputeRoute = msgs.Action[*ComputeRouteGoal, *ComputeRouteResult, *ComputeRouteFeedback]{Name: "nav2_msgs/action/ComputeRoute"}
 
 // DockRobotGoal is nav2_msgs/action/DockRobot_Goal.
 type DockRobotGoal struct {
@@ -586,6 +778,81 @@ func (m *FollowGPSWaypointsFeedback) CDR(s *cdr.Stream) {
 
 // FollowGPSWaypoints is nav2_msgs/action/FollowGPSWaypoints.
 var FollowGPSWaypoints = msgs.Action[*FollowGPSWaypointsGoal, *FollowGPSWaypointsResult, *FollowGPSWaypointsFeedback]{Name: "nav2_msgs/action/FollowGPSWaypoints"}
+
+// FollowObjectGoal is nav2_msgs/action/FollowObject_Goal.
+type FollowObjectGoal struct {
+	PoseTopic    string
+	TrackedFrame string
+	MaxDuration  builtin_interfaces.Duration
+}
+
+// ROSType implements msgs.Message.
+func (*FollowObjectGoal) ROSType() string { return "nav2_msgs/action/FollowObject_Goal" }
+
+// CDR implements msgs.Message.
+func (m *FollowObjectGoal) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.PoseTopic, 0)
+	cdr.String(s, &m.TrackedFrame, 0)
+	m.MaxDuration.CDR(s)
+}
+
+// FollowObjectResult is nav2_msgs/action/FollowObject_Result.
+type FollowObjectResult struct {
+	TotalElapsedTime builtin_interfaces.Duration
+	ErrorCode        uint16
+	NumRetries       uint16
+	ErrorMsg         string
+}
+
+// ROSType implements msgs.Message.
+func (*FollowObjectResult) ROSType() string { return "nav2_msgs/action/FollowObject_Result" }
+
+// CDR implements msgs.Message.
+func (m *FollowObjectResult) CDR(s *cdr.Stream) {
+	m.TotalElapsedTime.CDR(s)
+	cdr.Number(s, &m.ErrorCode)
+	cdr.Number(s, &m.NumRetries)
+	cdr.String(s, &m.ErrorMsg, 0)
+}
+
+// Constants of FollowObjectResult.
+const (
+	FollowObjectResultNone                 uint16 = 0
+	FollowObjectResultTFError              uint16 = 901
+	FollowObjectResultFailedToDetectObject uint16 = 902
+	FollowObjectResultFailedToControl      uint16 = 903
+	FollowObjectResultTimeout              uint16 = 904
+	FollowObjectResultUnknown              uint16 = 999
+)
+
+// FollowObjectFeedback is nav2_msgs/action/FollowObject_Feedback.
+type FollowObjectFeedback struct {
+	State         uint16
+	FollowingTime builtin_interfaces.Duration
+	NumRetries    uint16
+}
+
+// ROSType implements msgs.Message.
+func (*FollowObjectFeedback) ROSType() string { return "nav2_msgs/action/FollowObject_Feedback" }
+
+// CDR implements msgs.Message.
+func (m *FollowObjectFeedback) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.State)
+	m.FollowingTime.CDR(s)
+	cdr.Number(s, &m.NumRetries)
+}
+
+// Constants of FollowObjectFeedback.
+const (
+	FollowObjectFeedbackNone              uint16 = 0
+	FollowObjectFeedbackInitialPerception uint16 = 1
+	FollowObjectFeedbackControlling       uint16 = 2
+	FollowObjectFeedbackStopping          uint16 = 3
+	FollowObjectFeedbackRetry             uint16 = 4
+)
+
+// FollowObject is nav2_msgs/action/FollowObject.
+var FollowObject = msgs.Action[*FollowObjectGoal, *FollowObjectResult, *FollowObjectFeedback]{Name: "nav2_msgs/action/FollowObject"}
 
 // FollowPathGoal is nav2_msgs/action/FollowPath_Goal.
 type FollowPathGoal struct {
@@ -1316,6 +1583,57 @@ func NewMissedWaypoint() *MissedWaypoint {
 	}
 }
 
+// Route is nav2_msgs/msg/Route.
+type Route struct {
+	Header    std_msgs.Header
+	RouteCost float32
+	Nodes     []RouteNode
+	Edges     []RouteEdge
+}
+
+// ROSType implements msgs.Message.
+func (*Route) ROSType() string { return "nav2_msgs/msg/Route" }
+
+// CDR implements msgs.Message.
+func (m *Route) CDR(s *cdr.Stream) {
+	m.Header.CDR(s)
+	cdr.Number(s, &m.RouteCost)
+	cdr.Sequence(s, &m.Nodes, 0, 26, func(v *RouteNode) { v.CDR(s) })
+	cdr.Sequence(s, &m.Edges, 0, 50, func(v *RouteEdge) { v.CDR(s) })
+}
+
+// RouteEdge is nav2_msgs/msg/RouteEdge.
+type RouteEdge struct {
+	Edgeid uint16
+	Start  geometry_msgs.Point
+	End    geometry_msgs.Point
+}
+
+// ROSType implements msgs.Message.
+func (*RouteEdge) ROSType() string { return "nav2_msgs/msg/RouteEdge" }
+
+// CDR implements msgs.Message.
+func (m *RouteEdge) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.Edgeid)
+	m.Start.CDR(s)
+	m.End.CDR(s)
+}
+
+// RouteNode is nav2_msgs/msg/RouteNode.
+type RouteNode struct {
+	Nodeid   uint16
+	Position geometry_msgs.Point
+}
+
+// ROSType implements msgs.Message.
+func (*RouteNode) ROSType() string { return "nav2_msgs/msg/RouteNode" }
+
+// CDR implements msgs.Message.
+func (m *RouteNode) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.Nodeid)
+	m.Position.CDR(s)
+}
+
 // SpeedLimit is nav2_msgs/msg/SpeedLimit.
 type SpeedLimit struct {
 	Header     std_msgs.Header
@@ -1793,3 +2111,34 @@ func (m *SaveMapResponse) CDR(s *cdr.Stream) {
 
 // SaveMap is nav2_msgs/srv/SaveMap.
 var SaveMap = msgs.Service[*SaveMapRequest, *SaveMapResponse]{Name: "nav2_msgs/srv/SaveMap"}
+
+// ToggleRequest is nav2_msgs/srv/Toggle_Request.
+type ToggleRequest struct {
+	Enable bool
+}
+
+// ROSType implements msgs.Message.
+func (*ToggleRequest) ROSType() string { return "nav2_msgs/srv/Toggle_Request" }
+
+// CDR implements msgs.Message.
+func (m *ToggleRequest) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Enable)
+}
+
+// ToggleResponse is nav2_msgs/srv/Toggle_Response.
+type ToggleResponse struct {
+	Success bool
+	Message string
+}
+
+// ROSType implements msgs.Message.
+func (*ToggleResponse) ROSType() string { return "nav2_msgs/srv/Toggle_Response" }
+
+// CDR implements msgs.Message.
+func (m *ToggleResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+}
+
+// Toggle is nav2_msgs/srv/Toggle.
+var Toggle = msgs.Service[*ToggleRequest, *ToggleResponse]{Name: "nav2_msgs/srv/Toggle"}

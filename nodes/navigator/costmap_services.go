@@ -26,7 +26,8 @@ func (c *costmapServices) serve() {
 		ros.Serve(c.node, clearing("except"), nav2_msgs.ClearCostmapExceptRegion, c.clearExceptRegion)
 		ros.Serve(c.node, costmap+"/get_cost_"+costmap, nav2_msgs.GetCost, c.getCost)
 	}
-	// BasicNavigator calls these three by names that Nav2's own costmaps do not have.
+	// BasicNavigator calls these by names that Nav2's own costmaps do not have.
+	ros.Serve(c.node, "global_costmap/clear_costmap_around_pose", nav2_msgs.ClearCostmapAroundPose, c.clearAroundPose)
 	ros.Serve(c.node, "local_costmap/clear_costmap_around_robot", nav2_msgs.ClearCostmapAroundRobot, c.clearAroundRobot)
 	ros.Serve(c.node, "local_costmap/clear_costmap_around_pose", nav2_msgs.ClearCostmapAroundPose, c.clearAroundPose)
 	ros.Serve(c.node, "local_costmap/clear_costmap_except_region", nav2_msgs.ClearCostmapExceptRegion, c.clearExceptRegion)

@@ -6,7 +6,6 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/managed"
-	"github.com/wend-robotics/wend/ros"
 )
 
 // manage makes the navigator a managed node under the names of the servers that it stands for, and Nav2's manager of them.
@@ -40,7 +39,7 @@ func (v *navigator) serveNav2() error {
 	managed.ServeAction(v.lifecycle, "follow_waypoints", nav2_msgs.FollowWaypoints, w.serve)
 	managed.ServeAction(v.lifecycle, "assisted_teleop", nav2_msgs.AssistedTeleop, newAssistedTeleop(b).serve)
 	managed.ServeAction(v.lifecycle, "smooth_path", nav2_msgs.SmoothPath, v.smoothPath)
-	ros.ServeActionIf(n, "follow_gps_waypoints", nav2_msgs.FollowGPSWaypoints, v.rejectGPSWaypoints, nil)
+	serveRefusals(n)
 	(&costmapServices{navigator: v, sources: s}).serve()
 	v.serveSelectors()
 	v.lifecycle.OnCleanup = func() {
@@ -48,10 +47,4 @@ func (v *navigator) serveNav2() error {
 		s.forget(func(geom.Point) bool { return true })
 	}
 	return nil
-}
-
-// rejectGPSWaypoints answers the clients of follow_gps_waypoints, which would otherwise wait for ever.
-func (v *navigator) rejectGPSWaypoints(*nav2_msgs.FollowGPSWaypointsGoal) bool {
-	v.node.Log().Warn("rejecting follow_gps_waypoints: the map has no place on the Earth; use follow_waypoints")
-	return false
 }
