@@ -17,7 +17,7 @@ GO         = scripts/go-for $(TRANSPORT)
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build install packages browsers gazebo test quick test-web test-firmware test-ros test-dist test-release dist firmware flash emulator race fuzz lint accept bench profile generate
+.PHONY: run build install packages browsers gazebo test quick test-web test-firmware test-ros test-dist test-release dist firmware flash emulator race fuzz lint accept accept-ros bench profile generate
 
 run: build ## Clean the built-in flat; ARGS adds flags
 	$(BIN) clean $(ARGS)
@@ -79,8 +79,12 @@ test-dist: dist ## The archives under qemu, and an installation from a clone
 test-release: ## The released API, and what the release stored
 	go test -tags release -count 1 -timeout 20m ./test/release
 
-test-ros: packages gazebo ## Against the ROS 2 Jazzy that is sourced
+test-ros: packages gazebo ## Against the ROS 2 Jazzy that is sourced, with RViz, Nav2 and slam_toolbox
+	scripts/need xvfb imagemagick xdotool
 	scripts/test-ros $(TRANSPORT) $(ARGS)
+
+accept-ros: packages ## Beside the real Nav2 and slam_toolbox; PART=Flat, or Barn, which needs DATA
+	WEND_DATA='$(abspath $(DATA))' scripts/test-ros $(TRANSPORT),accept -timeout 3h -run '^TestAcceptROS$(PART)'
 
 race: packages ## The race detector, on all that runs in goroutines
 	scripts/go-for dds test -race -p 1 -timeout 30m ./ros/... ./nodes/... ./test/web ./internal/app/doctor ./nav/building

@@ -105,8 +105,8 @@
 
 /**/gazebo_bridge:
   ros__parameters:
-    cliff_sensors: false          # offer cliff/NAME, which slows Gazebo
-    sonars: false                 # offer sonar/NAME, which slows Gazebo
+    cliff_sensors: false          # render cliff/NAME, which slows Gazebo; otherwise only a world with hazards has them, from a model
+    sonars: false                 # offer sonar/NAME also in a world without hazards, which slows Gazebo
     hang_timeout: 30.0            # s of silence after which Gazebo is restarted; waiting for a CPU does not count (1 to 86400)
 
 /**/serial_bridge:

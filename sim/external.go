@@ -28,10 +28,20 @@ func (r *Robot) Follow(m Motion) []world.Event {
 		if each == r {
 			r.recordEncounters(m.Pose, m.Velocity)
 			r.setMotion(m.Pose, m.Velocity, contact{depth: m.Depth, toward: m.Touched.Sub(m.Pose.Point)})
+			r.checkFall()
+			r.holdWheels()
 		} else {
 			each.move()
 		}
 		each.finishStep()
 	}
 	return events
+}
+
+// holdWheels decides whether the base's cliff reflex or a cable stops the wheels. The other engine knows of neither.
+func (r *Robot) holdWheels() {
+	if r.params.Cliff && r.params.CliffReflex {
+		r.updateCliffReflex()
+	}
+	r.wheelsHeld = r.snagOnCables(r.Command.Twist) != r.Command.Twist || r.state.Time < r.link.brakeUntil
 }

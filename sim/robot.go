@@ -99,6 +99,7 @@ type Simulation struct {
 	// Motion by another physics engine; see [Robot.Follow].
 	external      *Motion       // nil until the first call
 	initialEvents []world.Event // applied before the first step, and not yet passed on
+	wheelsHeld    bool
 
 	// Sensors. With ideal sensors, encoders, gyro and spinningLidar are nil.
 	odometryOrigin geom.Pose
@@ -180,12 +181,17 @@ func (r *Robot) Carry(to geom.Pose) {
 func (r *Robot) Step() { r.env.Step() }
 
 // EffectiveCommand returns the command that the hardware carries out.
-// It is the zero command if the battery is empty or the robot has fallen.
+// It is the zero command if the battery is empty or the robot has fallen. Under [Robot.Follow], its twist is
+// also zero while the base brakes at a cliff or a cable holds the wheels.
 func (r *Robot) EffectiveCommand() Command {
 	if r.state.Battery <= 0 || r.totals.Falls > 0 {
 		return Command{}
 	}
-	return r.Command
+	command := r.Command
+	if r.wheelsHeld {
+		command.Twist = drive.Twist{}
+	}
+	return command
 }
 
 // beginStep brings the robot up to date with the environment, after the lifts and people have moved.

@@ -233,8 +233,12 @@
     <sensor name="sonar_front_left" type="gpu_lidar">
       <topic>wend/sonar/front_left</topic><gz_frame_id>sonar_front_left</gz_frame_id><update_rate>10</update_rate>
       <lidar>
-        <scan><horizontal><samples>5</samples><min_angle>-0.13</min_angle><max_angle>0.13</max_angle></horizontal></scan>
+        <scan>
+          <horizontal><samples>5</samples><min_angle>-0.13</min_angle><max_angle>0.13</max_angle></horizontal>
+          <vertical><samples>3</samples><min_angle>-0.13</min_angle><max_angle>0.13</max_angle></vertical>
+        </scan>
         <range><min>0.02</min><max>4</max></range>
+        <visibility_mask>4</visibility_mask>
       </lidar>
     </sensor>
   </gazebo>
@@ -242,8 +246,12 @@
     <sensor name="sonar_front" type="gpu_lidar">
       <topic>wend/sonar/front</topic><gz_frame_id>sonar_front</gz_frame_id><update_rate>10</update_rate>
       <lidar>
-        <scan><horizontal><samples>5</samples><min_angle>-0.13</min_angle><max_angle>0.13</max_angle></horizontal></scan>
+        <scan>
+          <horizontal><samples>5</samples><min_angle>-0.13</min_angle><max_angle>0.13</max_angle></horizontal>
+          <vertical><samples>3</samples><min_angle>-0.13</min_angle><max_angle>0.13</max_angle></vertical>
+        </scan>
         <range><min>0.02</min><max>4</max></range>
+        <visibility_mask>4</visibility_mask>
       </lidar>
     </sensor>
   </gazebo>
@@ -251,8 +259,12 @@
     <sensor name="sonar_front_right" type="gpu_lidar">
       <topic>wend/sonar/front_right</topic><gz_frame_id>sonar_front_right</gz_frame_id><update_rate>10</update_rate>
       <lidar>
-        <scan><horizontal><samples>5</samples><min_angle>-0.13</min_angle><max_angle>0.13</max_angle></horizontal></scan>
+        <scan>
+          <horizontal><samples>5</samples><min_angle>-0.13</min_angle><max_angle>0.13</max_angle></horizontal>
+          <vertical><samples>3</samples><min_angle>-0.13</min_angle><max_angle>0.13</max_angle></vertical>
+        </scan>
         <range><min>0.02</min><max>4</max></range>
+        <visibility_mask>4</visibility_mask>
       </lidar>
     </sensor>
   </gazebo>

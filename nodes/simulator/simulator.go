@@ -9,7 +9,6 @@ import (
 
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
-	"github.com/wend-robotics/wend/nav/body"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/simulated"
 	"github.com/wend-robotics/wend/nodes/internal/wheels"
@@ -72,9 +71,7 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simu
 	}
 	s.startCamera(p.Camera)
 	n.Every(time.Second/sim.StepRate, s.step)
-	if p.Cliff && p.BaseDriver != body.Create3 { // A Create 3 reports cliffs in hazard_detection.
-		s.startCliffSensors()
-	}
+	simulated.StartCliffSensors(n, s.sim)
 	if p.Sonar {
 		s.startSonars()
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nav/geom"
-	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/sim/site"
 	"github.com/wend-robotics/wend/sim/world"
 )
@@ -58,7 +57,7 @@ func (sc Scene) Building(s *site.Site) (string, error) {
 	}
 	sc.raise(models...)
 	ground := s.Worlds[0].Solid
-	return assemble(s.Name, models, ground.Origin, ground.Corner(), float64(Storey*(len(s.Floors)-1)))
+	return assemble(s.Name, models, ground.Origin, ground.Corner(), float64(Storey*(len(s.Floors)-1)), 0)
 }
 
 // storeyModels returns the floor, walls, furniture and people of one storey.
@@ -66,7 +65,7 @@ func storeyModels(s *site.Site, index int) []model {
 	models := staticModels(s.Worlds[index])
 	// A slab that carries the robot replaces the floor's first part, which is only visual.
 	ground := &models[0]
-	ground.Parts = append(ground.Parts[1:], slab(s, index)...)
+	ground.Parts = append(ground.Parts[1:], slab(s.Worlds[index], func(p geom.Point) bool { return inShaft(s, index, p) })...)
 	for i := range models {
 		models[i].Name = fmt.Sprint(models[i].Name, "_on_", index)
 		models[i].Z = float64(index * Storey)
@@ -77,28 +76,12 @@ func storeyModels(s *site.Site, index int) []model {
 	return append(models, walkerModels(s.Worlds[index], index)...)
 }
 
-// slab returns the boxes under a storey, with a hole for each lift shaft that reaches it.
-func slab(s *site.Site, index int) []part {
-	const thickness = 0.15 // m
-	layout := s.Worlds[index].Solid.Layout
-	cells := grid.Mask{Layout: layout, Cells: slices.Repeat([]bool{true}, layout.Size())}
-	for _, l := range s.Lifts {
+// inShaft reports whether a point of a storey is in the shaft of a lift that reaches it.
+func inShaft(s *site.Site, index int, p geom.Point) bool {
+	return slices.ContainsFunc(s.Lifts, func(l building.Lift) bool {
 		lowest, highest := l.Doors[0], l.Doors[len(l.Doors)-1]
-		if index < lowest.Floor || index > highest.Floor {
-			continue
-		}
-		for i := range cells.Cells {
-			if l.Holds(lowest.Pose, cells.Point(i)) {
-				cells.Cells[i] = false
-			}
-		}
-	}
-	parts := boxes(cells, 0, parquet)
-	for i := range parts {
-		parts[i].Bottom = -thickness
-		parts[i].Scanned = false
-	}
-	return parts
+		return index >= lowest.Floor && index <= highest.Floor && l.Holds(lowest.Pose, p)
+	})
 }
 
 // DockOf returns the name of the model of a floor's dock. The site is nil for a single floor.

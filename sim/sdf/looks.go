@@ -28,6 +28,7 @@ const (
 	linen   colour = "0.72 0.78 0.88"
 	leaves  colour = "0.08 0.36 0.10"
 	slate   colour = "0.07 0.08 0.09"
+	glass   colour = "0.60 0.80 0.88"
 )
 
 // look is how a kind of furniture is drawn above the robot's reach.
@@ -62,12 +63,14 @@ func lookOf(s world.Shape) look {
 func furniture(w *world.World, s world.Shape, name string) model {
 	const plinthHeight, boardThickness = 0.14, 0.04 // m
 	l := lookOf(s)
+	if s.IsLow() {
+		return unscanned(w, s, name, s.Height, l.colour)
+	}
 	baseHeight := plinthHeight
 	if s.Legs > 0 {
 		baseHeight = l.height - boardThickness
 	}
-	base := world.Paint(layoutAround(s, w.Solid.Layout), []world.Shape{s})
-	parts := boxes(base, baseHeight, l.colour)
+	parts := boxes(cellsOf(s, w), baseHeight, l.colour)
 	parts = append(parts, part{Shape: s, Bottom: baseHeight, Top: l.height, Colour: l.colour})
 	if l.back > 0 && s.Radius == 0 {
 		parts = append(parts, part{Shape: backrest(w, s), Bottom: l.height, Top: l.back, Colour: l.colour})
@@ -75,12 +78,13 @@ func furniture(w *world.World, s world.Shape, name string) model {
 	return model{Name: name, Parts: parts}
 }
 
-// layoutAround returns a small grid that holds a shape, and whose cells line up with those of the plan.
-func layoutAround(s world.Shape, plan grid.Layout) grid.Layout {
+// cellsOf paints a shape on a small grid, whose cells line up with those of the plan.
+func cellsOf(s world.Shape, w *world.World) grid.Mask {
+	plan := w.Solid.Layout
 	reach := geom.Point{X: 1, Y: 1}.Scale(max(s.Radius, math.Hypot(s.Size[0], s.Size[1])/2) + plan.Resolution)
 	halfCell := geom.Point{X: 0.5, Y: 0.5}.Scale(plan.Resolution)
 	low := plan.Centre(plan.CellAt(s.Pose().Sub(reach))).Sub(halfCell)
-	return grid.Covering(low, s.Pose().Add(reach), plan.Resolution)
+	return world.Paint(grid.Covering(low, s.Pose().Add(reach), plan.Resolution), []world.Shape{s})
 }
 
 // backrest returns the back of a seat. A seat on legs faces a table that stands near it.
@@ -117,6 +121,9 @@ func floor(w *world.World, outline world.Shape) model {
 	m := model{Name: "floor", Parts: []part{{Shape: outline, Bottom: -0.05, Colour: parquet}}}
 	for _, s := range w.Rugs {
 		m.Parts = append(m.Parts, part{Shape: s, Top: 0.001, Colour: carpet})
+	}
+	for _, s := range w.DarkRugs {
+		m.Parts = append(m.Parts, part{Shape: s, Top: 0.0015, Colour: slate})
 	}
 	for _, s := range w.Stains {
 		m.Parts = append(m.Parts, part{Shape: s, Top: 0.002, Colour: dirt})

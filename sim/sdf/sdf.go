@@ -54,7 +54,8 @@ type part struct {
 	Bottom, Top float64
 	Colour      colour
 	Collides    bool // it has collision geometry
-	Scanned     bool // lidars see it
+	Scanned     bool // lidars and sonars see it
+	Echoes      bool // sonars see it, though lidars do not
 }
 
 // Z returns the height of the part's middle.
@@ -110,20 +111,21 @@ func World(w *world.World) (string, error) { return Scene{}.World(w) }
 
 // World returns the SDF of a world, without a robot.
 func (sc Scene) World(w *world.World) (string, error) {
-	if w.HasHazards() {
-		return "", fmt.Errorf("%s: stairs, glass, low things, cables and dark rugs are only in Wend's own simulator; "+
-			"leave them out for Gazebo", w.Name)
-	}
 	models := append(staticModels(w), walkerModels(w, 0)...)
 	if w.Start == nil {
 		models = append(models, dock(w.Dock))
 	}
 	sc.raise(models...)
 	outline := models[0].Parts[0].Outline()
-	return assemble(w.Name, models, outline[2], outline[0], 0)
+	ground := 0.0
+	if len(w.Stairs) > 0 {
+		ground = -stepHeight
+		models[0].Parts = append(models[0].Parts[1:], slab(w, nil)...)
+	}
+	return assemble(w.Name, models, outline[2], outline[0], 0, ground)
 }
 
-// staticModels returns the floor, the walls and the furniture, in that order. The floor's first part is its whole outline.
+// staticModels returns the floor, the walls, the furniture and the hazards, in that order. The floor's first part is its whole outline.
 func staticModels(w *world.World) []model {
 	// Cells deep inside a wall are left out, since nothing sees or touches them.
 	const depth = 0.25 // m
@@ -141,12 +143,27 @@ func staticModels(w *world.World) []model {
 	for i, s := range w.Furniture {
 		models = append(models, furniture(w, s, fmt.Sprint(plainName(s.Name), "_", i+1)))
 	}
-	return models
+	return append(models, hazardModels(w)...)
+}
+
+// slab returns boxes that carry the robot, with holes for the stairs and wherever isShaft, which may be nil, says so.
+func slab(w *world.World, isShaft func(geom.Point) bool) []part {
+	const thickness = 0.15 // m
+	cells := world.Paint(w.Solid.Layout, w.Stairs)
+	for i, isStairs := range cells.Cells {
+		cells.Cells[i] = !isStairs && (isShaft == nil || !isShaft(cells.Point(i)))
+	}
+	parts := boxes(cells, 0, parquet)
+	for i := range parts {
+		parts[i].Bottom = -thickness
+		parts[i].Scanned = false
+	}
+	return parts
 }
 
 // assemble returns the SDF of a world. The window's camera shows the area between the corners low and high.
-// Top is the height of the highest floor.
-func assemble(name string, models []model, low, high geom.Point, top float64) (string, error) {
+// Top is the height of the highest floor. If that is 0, a plane at the height ground lies under everything.
+func assemble(name string, models []model, low, high geom.Point, top, ground float64) (string, error) {
 	count := 0
 	for _, m := range models {
 		count += len(m.Parts)
@@ -160,7 +177,7 @@ func assemble(name string, models []model, low, high geom.Point, top float64) (s
 	if top > 0 { // A building is seen from one end, so that its lower floors show.
 		eye = []float64{low.X - 5 - 0.6*top, middle.Y, top + 5, 0, 0.55, 0}
 	}
-	return render("world", map[string]any{"Systems": systems, "Models": models, "Eye": eye, "Ground": top == 0}), nil
+	return render("world", map[string]any{"Systems": systems, "Models": models, "Eye": eye, "Ground": top == 0, "GroundZ": ground}), nil
 }
 
 // Thing is [Scene.Thing] for a low lidar.

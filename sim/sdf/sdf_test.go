@@ -42,9 +42,7 @@ func TestTheBuiltInWorldsAreCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range world.BuiltIn() {
-		if name != "hazards" {
-			_, files[name] = convert(t, name)
-		}
+		_, files[name] = convert(t, name)
 	}
 	for name, want := range files {
 		path := "../../worlds/" + name + ".sdf"
@@ -106,6 +104,41 @@ func TestWhatCanBeTouchedIsThePlan(t *testing.T) {
 			if reachable && got.Cells[i] != w.Solid.Cells[i] {
 				t.Fatalf("%s: at %v the plan is solid: %v", name, got.Point(i), w.Solid.Cells[i])
 			}
+		}
+	}
+}
+
+func TestHazardsAreThereForTheBodyAndNotForTheLidar(t *testing.T) {
+	_, text := convert(t, "hazards")
+	var file struct {
+		Models []struct {
+			Name       string   `xml:"name,attr"`
+			Collisions []string `xml:"link>collision>pose"`
+			Flags      []int    `xml:"link>visual>visibility_flags"`
+		} `xml:"world>model"`
+	}
+	if err := xml.Unmarshal([]byte(text), &file); err != nil {
+		t.Fatal(err)
+	}
+	const sonarsOnly = 4
+	var echoing []string
+	for _, m := range file.Models {
+		if len(m.Collisions) > 0 && slices.Equal(m.Flags, slices.Repeat([]int{sonarsOnly}, len(m.Collisions))) {
+			echoing = append(echoing, m.Name)
+		}
+	}
+	if want := []string{"glass_1", "low_scales_1", "low_book_2"}; !slices.Equal(echoing, want) {
+		t.Errorf("got %v, want %v", echoing, want)
+	}
+}
+
+func TestStairsAreHolesInTheFloor(t *testing.T) {
+	w, text := convert(t, "hazards")
+	carried := collisions(t, text, w.Solid.Layout)
+	stairs := world.Paint(w.Solid.Layout, w.Stairs)
+	for i, solid := range w.Solid.Cells {
+		if !solid && carried.Cells[i] == stairs.Cells[i] {
+			t.Fatalf("at %v there are stairs: %v", carried.Point(i), stairs.Cells[i])
 		}
 	}
 }

@@ -17,3 +17,5 @@ func TestAcceptGazebo(t *testing.T) {
 		})
 	}
 }
+
+func TestAcceptGazeboHazards(t *testing.T) { cleanAmongHazards(t, "hazards") }

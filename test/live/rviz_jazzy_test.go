@@ -48,11 +48,6 @@ type screen struct{ operator }
 
 func newScreen(o operator) screen {
 	o.Helper()
-	for _, program := range []string{"rviz2", "Xvfb", "import", "xdotool"} {
-		if _, err := exec.LookPath(program); err != nil {
-			o.Skip("this needs RViz, and the packages xvfb, imagemagick and xdotool: ", err)
-		}
-	}
 	server := spawn(o.TB, "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1360x860x24")
 	server.expect(`^\d+$`)
 	o.Cleanup(server.interrupt) // A server that is killed leaves its socket behind.

@@ -34,9 +34,13 @@ type params struct {
 	model.Params
 	Speed  float64 `param:"top_speed" range:"0.01 100" doc:"times real time that Gazebo does not exceed"`
 	Window bool    `param:"gui" doc:"open Gazebo's window"`
-	Cliff  bool    `param:"cliff_sensors" doc:"offer cliff/NAME, which slows Gazebo"`
-	Sonar  bool    `param:"sonars" doc:"offer sonar/NAME, which slows Gazebo"`
+	Cliff  bool    `param:"cliff_sensors" doc:"render cliff/NAME, which slows Gazebo; otherwise only a world with hazards has them, from a model"`
+	Sonar  bool    `param:"sonars" doc:"offer sonar/NAME also in a world without hazards, which slows Gazebo"`
 	Camera bool    `param:"camera" doc:"run the camera also while no viewer has asked for it on the topic wanted"`
+
+	HasCliff    bool `param:"fitted.cliff_sensors" doc:"the robot has cliff/NAME"`
+	CliffReflex bool `param:"fitted.cliff_reflex" doc:"the base brakes by itself at a cliff, whatever the command latency"`
+	HasSonar    bool `param:"fitted.sonars" doc:"the robot has sonar/NAME"`
 
 	HangTimeout float64 `param:"hang_timeout" range:"1 86400" doc:"s of silence after which Gazebo is restarted; waiting for a CPU does not count"`
 }
@@ -72,7 +76,10 @@ type Bridge struct {
 func Start(n *ros.Node, load func(radius float64) (sim.Place, error), file string, dock geom.Pose) (*Bridge, error) {
 	truth := sim.Defaults()
 	b := &Bridge{node: n, placedModels: map[string][]string{}, staged: map[string]request{}}
-	b.params = params{Body: truth.Body, Model: truth.Model, Equipment: truth.Equipment, Params: model.Defaults(), Speed: 1, HangTimeout: 30}
+	b.params = params{
+		Body: truth.Body, Model: truth.Model, Equipment: truth.Equipment, Params: model.Defaults(), Speed: 1, HangTimeout: 30,
+		HasCliff: truth.Cliff, CliffReflex: truth.CliffReflex, HasSonar: truth.Sonar,
+	}
 	if err := n.Declare(&b.params); err != nil {
 		return nil, err
 	}
@@ -97,6 +104,7 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error), file strin
 	truth.Body = b.Body
 	truth.Model = b.Model
 	truth.Equipment = b.Equipment
+	truth.Cliff, truth.CliffReflex = b.HasCliff, b.CliffReflex
 	truth.Sensors = "gazebo" // With this unknown model, package sim adds no sensor errors of its own.
 	b.Truth = b.place.Start(truth, n.Rand())
 	b.motion.Odometry = b.Truth.State().Pose
@@ -131,6 +139,14 @@ func (b *Bridge) prepareWorld(file string, dock geom.Pose) (err error) {
 		return fmt.Errorf("%s: %w", file, err)
 	}
 	return nil
+}
+
+// worlds returns each floor's world.
+func (b *Bridge) worlds() []*world.World {
+	if b.place.Site != nil {
+		return b.place.Site.Worlds
+	}
+	return []*world.World{b.place.World}
 }
 
 func (b *Bridge) scene() sdf.Scene { return sdf.Scene{LidarHeight: b.Lidar.Z} }
@@ -188,10 +204,7 @@ func (b *Bridge) setPaused(paused bool) {
 // applyEvent repeats an event of the robot's floor in Gazebo.
 func (b *Bridge) applyEvent(e world.Event) {
 	floor := b.Truth.State().Floor
-	w := b.place.World
-	if w == nil {
-		w = b.place.Site.Worlds[floor]
-	}
+	w := b.worlds()[floor]
 	switch {
 	case e.Place != nil:
 		model := fmt.Sprint("placed_", b.node.Rand().Uint32())

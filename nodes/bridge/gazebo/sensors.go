@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/wend-robotics/wend/internal/device/gz"
@@ -13,6 +14,7 @@ import (
 	"github.com/wend-robotics/wend/nodes/internal/simulated"
 	"github.com/wend-robotics/wend/nodes/internal/wanted"
 	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim/world"
 )
 
 // prefix begins the robot's topics in Gazebo.
@@ -23,11 +25,17 @@ func (b *Bridge) relaySensors(r robot) {
 	b.topics = map[string]func(gz.Message){"truth": b.onTruePose, "odom": b.onOdometry, "bumper": b.onContacts}
 	relay(b, "scan", "scan", scan)
 	relay(b, "imu", "imu", imu)
+	hasHazards := slices.ContainsFunc(b.worlds(), (*world.World).HasHazards)
+	if hasHazards && !b.Cliff {
+		// A rendered ray measures no reflectance, so it would miss dark rugs. It is also slow.
+		simulated.StartCliffSensors(b.node, b.Truth)
+	}
+	hasSonars := b.Sonar || hasHazards && b.HasSonar
 	for _, topic := range r.topics() {
 		switch {
 		case b.Cliff && strings.HasPrefix(topic, "cliff/"):
 			relay(b, topic, topic, rangeSensor(sensor_msgs.RangeInfrared))
-		case b.Sonar && strings.HasPrefix(topic, "sonar/"):
+		case hasSonars && strings.HasPrefix(topic, "sonar/"):
 			relay(b, topic, topic, rangeSensor(sensor_msgs.RangeUltrasound))
 		case topic == "camera":
 			relay(b, topic, wanted.Camera, cameraImage)
