@@ -1,4 +1,4 @@
-# For the lifecycle managers that localizer:=amcl and navigator:=nav2 start.
+# For the lifecycle managers that swap.launch.xml starts.
 /**:
   ros__parameters:
     autostart: true

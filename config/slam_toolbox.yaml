@@ -1,8 +1,12 @@
-# For mapper:=slam_toolbox. It has only what differs from slam_toolbox's built-in defaults.
+# For mapper:=slam_toolbox. It has only what differs from slam_toolbox's built-in defaults. Launch fills in the substitutions.
 /**/slam_toolbox:
   ros__parameters:
-    scan_topic: scan
-    map_name: map
+    base_frame: $(var base_frame)
+    odom_frame: $(var odom_frame)
+    scan_topic: scan_deskewed
+    # slam_adapter makes the map from this one, with walls where they are.
+    map_name: slam_toolbox/map
+    resolution: 0.025
     use_map_saver: false
     # The robot plans on the map as it grows, and follows walls at 2 cm.
     map_update_interval: 1.0

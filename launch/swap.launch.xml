@@ -8,12 +8,16 @@
   <let name="config" value="$(find-pkg-share wend)/config"/>
 
   <group if="$(equals $(var mapper) slam_toolbox)">
-    <set_parameters_from_file filename="$(var config)/slam_toolbox.yaml"/>
-    <set_parameter name="base_frame" value="$(var base_frame)"/>
-    <set_parameter name="odom_frame" value="$(var odom_frame)"/>
-    <include file="$(find-pkg-share slam_toolbox)/launch/online_async_launch.py">
-      <arg name="slam_params_file" value="$(var swap_params)"/>
-    </include>
+    <!-- Its own launch file takes only one parameter file, and a set_parameter here would also reach Wend's nodes. -->
+    <node pkg="slam_toolbox" exec="async_slam_toolbox_node" name="slam_toolbox" output="screen">
+      <param from="$(var config)/slam_toolbox.yaml" allow_substs="true"/>
+      <param from="$(var swap_params)"/>
+    </node>
+    <node pkg="nav2_lifecycle_manager" exec="lifecycle_manager" name="lifecycle_manager_localization" output="screen">
+      <param name="node_names" value="[slam_toolbox]"/>
+      <param from="$(var config)/lifecycle_manager.yaml"/>
+      <param from="$(var swap_params)"/>
+    </node>
   </group>
 
   <group if="$(equals $(var localizer) amcl)">

@@ -12,7 +12,7 @@ import (
 func TestASwapStartsTheOtherProgramInPlaceOfOurs(t *testing.T) {
 	launchHome(t)
 	for line, want := range map[string]struct{ starts, replaced string }{
-		"sim, mapper:=slam_toolbox":               {"online_async_launch.py slam_adapter navigator", "mapper localizer"},
+		"sim, mapper:=slam_toolbox":               {"async_slam_toolbox_node slam_adapter navigator", "mapper localizer"},
 		"sim, localizer:=amcl, map:=@/map.yaml":   {"map_server amcl lifecycle_manager navigator", "mapper localizer"},
 		"robot, navigator:=nav2":                  {"controller_server planner_server bt_navigator nav2_adapter mapper", "navigator"},
 		"sim, navigator:=nav2, map:=@/map.yaml":   {"behavior_server localizer docking base", "navigator mapper slam_adapter"},

@@ -1,5 +1,6 @@
 // Package slamadapter is the node that lets slam_toolbox take the mapper's place. It publishes slam_toolbox's pose graph
 // as keyframes, so that docks, hazards, zones and the cleaned floor follow its loop closures.
+// It also gives slam_toolbox deskewed scans, and publishes slam_toolbox/map as map, on steady cells.
 package slamadapter
 
 import (
@@ -7,11 +8,23 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/visualization_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 )
 
 // Start runs the node.
 func Start(n *ros.Node) error {
+	frames := convert.DefaultFrames()
+	if err := n.Declare(&frames); err != nil {
+		return err
+	}
+	relayScans(n, sense.NewLocator(n, frames))
+	relayMap(n)
+	relayKeyframes(n)
+	return nil
+}
+
+func relayKeyframes(n *ros.Node) {
 	publisher := ros.Advertise[*nav_msgs.Path](n, "keyframes", ros.LatchedQoS())
 	var keyframes []geom.Pose
 	ros.Subscribe(n, "slam_toolbox/graph_visualization", ros.DefaultQoS(), func(m *visualization_msgs.MarkerArray) {
@@ -26,7 +39,22 @@ func Start(n *ros.Node) error {
 		}
 		publisher.Publish(path)
 	})
-	return nil
+}
+
+// relayMap advertises map only once it has one, since a slam_toolbox with its usual names publishes that topic itself.
+func relayMap(n *ros.Node) {
+	var maps *ros.Publisher[*nav_msgs.OccupancyGrid]
+	ros.Subscribe(n, "slam_toolbox/map", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) {
+		source, ok := convert.Grid(m)
+		if !ok {
+			n.Log().Warn("ignoring a map that is malformed or turned")
+			return
+		}
+		if maps == nil {
+			maps = ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS())
+		}
+		maps.Publish(convert.GridMsg(n, regrid(source)))
+	})
 }
 
 // vertices returns the positions of the pose graph's vertices, oldest first. The markers do not have their headings.
