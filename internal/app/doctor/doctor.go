@@ -78,6 +78,7 @@ func Examine(n *ros.Node, t *ros.Task) Report {
 	c.checkScans()
 	c.checkClocks()
 	c.checkFrames()
+	c.checkRivals()
 	c.checkCmdVel()
 	c.listWarnings()
 	return c.Report

@@ -105,6 +105,18 @@ func (c *checker) checkServers() {
 	}
 }
 
+// checkRivals finds actions with several servers, as when all of Nav2 is started beside Wend. Each would take every goal.
+func (c *checker) checkRivals() {
+	served := filter(c.robot, func(end ros.Endpoint) bool { return end.Role == ros.RoleServer && strings.HasSuffix(end.Name, sendGoal) })
+	for _, name := range distinct(served, func(end ros.Endpoint) string { return end.Name }) {
+		servers := c.endpoints(name, ros.RoleServer)
+		if len(distinct(servers, nodeOf)) > 1 {
+			c.problem(fmt.Sprintf("the action %s has several servers: %s", strings.TrimSuffix(name, sendGoal), list(servers, nodeOf)),
+				"leave all but one out; navigator:=nav2 starts only the parts of Nav2 that Wend can work with")
+		}
+	}
+}
+
 // checkCmdVel checks that a driver subscribes to the base's velocity commands, and that no other node publishes them.
 func (c *checker) checkCmdVel() {
 	outputs := filter(c.robot, func(end ros.Endpoint) bool {
