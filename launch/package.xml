@@ -12,6 +12,7 @@
   <depend>rcl_action</depend>
   <depend>wend_msgs</depend>
   <exec_depend>common_interfaces</exec_depend>
+  <exec_depend>geographic_msgs</exec_depend>
   <exec_depend>irobot_create_msgs</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>launch_xml</exec_depend>
