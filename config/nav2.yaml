@@ -5,12 +5,18 @@
     robot_base_frame: $(var base_frame)
     robot_radius: $(var radius)
     footprint: "$(var footprint)"
-    # A stroke along a wall leaves less than a cell beside the robot, and the next trip must be able to start there.
-    footprint_padding: -0.02
     resolution: 0.05
+
+/**/bt_navigator:
+  ros__parameters:
+    default_nav_to_pose_bt_xml: $(var config)/nav2_tree.xml
+    # On a busy computer, a server takes longer than the usual 20 ms to accept a goal.
+    default_server_timeout: 1000
+    bt_loop_duration: 30
 
 /**/controller_server:
   ros__parameters:
+    costmap_update_timeout: 1.0
     controller_plugins: [FollowPath]
     progress_checker_plugins: [progress_checker]
     goal_checker_plugins: [goal_checker]
@@ -19,7 +25,7 @@
       plugin: nav2_controller::PoseProgressChecker
       required_movement_radius: 0.1
       required_movement_angle: 1.0
-      movement_time_allowance: 5.0
+      movement_time_allowance: 3.0
     goal_checker:
       plugin: nav2_controller::SimpleGoalChecker
       xy_goal_tolerance: 0.04
@@ -45,7 +51,7 @@
     planner_plugins: [GridBased]
     GridBased:
       plugin: nav2_navfn_planner::NavfnPlanner
-      tolerance: 0.1
+      tolerance: 0.15
       allow_unknown: false
 
 /**/behavior_server:
@@ -57,14 +63,13 @@
     update_frequency: 2.0
     always_send_full_costmap: true
     track_unknown_space: true
-    plugins: [static_layer, obstacle_layer, inflation_layer]
+    # Nav2 measures to the centres of cells. With less padding, it plans between chair legs that the robot does not pass.
+    footprint_padding: 0.04
+    # An obstacle layer would thicken each wall by a cell, and no trip could then start beside one.
+    plugins: [static_layer, inflation_layer]
     static_layer:
       plugin: nav2_costmap_2d::StaticLayer
       map_topic: $(var map_topic)
-    obstacle_layer:
-      plugin: nav2_costmap_2d::ObstacleLayer
-      observation_sources: scan
-      scan: {topic: $(var scan_topic), data_type: LaserScan, max_obstacle_height: 2.0, clearing: true, obstacle_max_range: 1.5}
     inflation_layer:
       plugin: nav2_costmap_2d::InflationLayer
       inflation_radius: 0.7
@@ -73,6 +78,8 @@
 /**/local_costmap:
   ros__parameters:
     global_frame: $(var odom_frame)
+    # The robot must be able to back away from a wall.
+    footprint_padding: -0.06
     rolling_window: true
     width: 3
     height: 3

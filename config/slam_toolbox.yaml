@@ -9,11 +9,19 @@
     resolution: 0.025
     use_map_saver: false
     # The robot plans on the map as it grows, and follows walls at 2 cm.
-    map_update_interval: 1.0
+    map_update_interval: 2.0
     minimum_time_interval: 0.3
     minimum_travel_distance: 0.2
     minimum_travel_heading: 0.2
     # Ten scans would span only 2 m.
     scan_buffer_size: 20
     loop_match_minimum_chain_size: 20
-    transform_timeout: 0.2
+    # It takes no scan while it draws the map, and its transform must outlast that.
+    transform_timeout: 1.0
+    max_laser_range: 10.0
+    correlation_search_space_dimension: 0.3
+    correlation_search_space_smear_deviation: 0.03
+    # Over the usual 8 m, it takes one room of a home for another. Raise this for a floor with long loops.
+    loop_search_space_dimension: 1.0
+    loop_match_minimum_response_coarse: 0.5
+    loop_match_minimum_response_fine: 0.6

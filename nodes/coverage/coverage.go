@@ -76,9 +76,10 @@ type coverage struct {
 	space         *space.Space
 	round         *cover.Round
 	areas         []cover.Area // nil if the whole floor was ordered
-	barriers      int          // the value of floor.Revision at the last refresh
-	storedMap     bool         // whether the map is from an earlier run
-	expectedRooms []grid.Mask  // see [coverage.expectRooms]
+	spaceMargins  space.Margins
+	barriers      int         // the value of floor.Revision at the last refresh
+	storedMap     bool        // whether the map is from an earlier run
+	expectedRooms []grid.Mask // see [coverage.expectRooms]
 
 	// Feedback reads these instead of the round, which a background goroutine may be using.
 	workArea   float64 // m² that all passes together must sweep
@@ -97,7 +98,7 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) (err error) {
 	}
 	c.locator = sense.NewLocator(n, c.Frames)
 	c.floor = sense.NewMap(n)
-	c.space = space.New(c.Radius, c.Margins)
+	c.space, c.spaceMargins = space.New(c.Radius, c.Margins), c.Margins
 	c.head, err = newHead(n, c.locator, c.params)
 	if err != nil {
 		return err

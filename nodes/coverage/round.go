@@ -8,6 +8,7 @@ import (
 	"github.com/wend-robotics/wend/nav/cover"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -40,6 +41,10 @@ func (c *coverage) refresh(t *ros.Task) (geom.Pose, error) {
 	m, err := c.floor.Await(t)
 	if err != nil {
 		return geom.Pose{}, err
+	}
+	margins := c.goals.Margins(c.Margins)
+	if margins != c.spaceMargins {
+		c.space, c.spaceMargins = space.New(c.Radius, margins), margins
 	}
 	c.space.Update(m, nil)
 	c.head.fit(m.Layout)

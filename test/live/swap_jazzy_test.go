@@ -23,13 +23,13 @@ import (
 const swapSpeed = 3
 
 // wallClockRates returns a parameter file for the loops that follow the wall clock. It keeps their rates in simulated time.
-func wallClockRates(t *testing.T, more string) string {
+func wallClockRates(t *testing.T) string {
 	t.Helper()
 	text := fmt.Sprintf(`
 /**/slam_toolbox: {ros__parameters: {map_update_interval: %f}}
 /**/global_costmap: {ros__parameters: {update_frequency: %d.0}}
-/**/controller_server: {ros__parameters: {controller_frequency: %d.0, FollowPath.max_angular_accel: %d.0, %s}}
-`, 1.0/swapSpeed, 2*swapSpeed, 20*swapSpeed, 8*swapSpeed, more)
+/**/controller_server: {ros__parameters: {controller_frequency: %d.0, FollowPath.max_angular_accel: %d.0}}
+`, 2.0/swapSpeed, 2*swapSpeed, 20*swapSpeed, 8*swapSpeed)
 	file := filepath.Join(t.TempDir(), "rates.yaml")
 	must(t, os.WriteFile(file, []byte(text), 0o600))
 	return file
@@ -46,7 +46,7 @@ func launchSwapped(t *testing.T, world, arguments string) swapped {
 	t.Helper()
 	s := swapped{view: newOperator(t).view("/robot1"), out: t.TempDir()}
 	s.launch = ros2(t, fmt.Sprintf("launch wend sim.launch.xml namespace:=robot1 use_dashboard:=false use_markers:=false "+
-		"sensors:=realistic speed:=%d world:=%s out:=%s swap_params:=%s %s", swapSpeed, world, s.out, wallClockRates(t, ""), arguments))
+		"sensors:=realistic speed:=%d world:=%s out:=%s swap_params:=%s %s", swapSpeed, world, s.out, wallClockRates(t), arguments))
 	return s
 }
 

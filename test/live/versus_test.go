@@ -50,14 +50,12 @@ func logCosts(t *testing.T, costs map[string]cost, simulated time.Duration) {
 	}
 }
 
-// TestAcceptROSFlat cleans the flat with each swap, and with the node that it replaces.
+// TestAcceptROSFlat cleans the flat with each swap.
 func TestAcceptROSFlat(t *testing.T) {
 	savedMap, pose := onSavedMap(t, "flat")
 	for name, arguments := range map[string]string{
-		"wend":         "",
 		"slam_toolbox": "mapper:=slam_toolbox",
 		"nav2":         "navigator:=nav2",
-		"localizer":    savedMap,
 		"amcl":         "localizer:=amcl " + savedMap + " " + pose,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -12,7 +13,17 @@ const (
 	poseSpacing = 0.05
 	// goalReach is how near, in metres, a path may pass to its own end. Nav2 takes a robot there to have arrived.
 	goalReach = 0.15
+	// foreignGap is in metres. Another controller cuts corners, and does not bend a path away from what the lidar sees.
+	foreignGap = 0.04
 )
+
+// Margins returns the gaps that a path must keep, for the navigator that is to follow it.
+func (g *Goals) Margins(own space.Margins) space.Margins {
+	if g.id != "" {
+		return own
+	}
+	return space.Margins{Least: max(own.Least, foreignGap), Preferred: max(own.Preferred, foreignGap)}
+}
 
 // Follow returns the goals of follow_path that drive a path exactly, one after the other.
 // Wend's navigator takes any path as one goal.
