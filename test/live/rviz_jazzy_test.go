@@ -36,8 +36,8 @@ const (
 
 // The parts of RViz's window.
 var (
-	panels = image.Rect(0, 70, 340, 830)
-	scene  = image.Rect(400, 70, 1340, 825)
+	panels = image.Rect(0, 70, 280, 830)
+	scene  = image.Rect(465, 70, 1340, 825)
 )
 
 // rvizTimeout allows for rendering in software on a busy machine.
@@ -126,7 +126,10 @@ var rvizComplaint = regexp.MustCompile(`(?m)^\[rviz-\d+\] .*\[(WARN|ERROR|FATAL)
 func (p *process) endRViz() {
 	p.t.Helper()
 	for _, line := range rvizComplaint.FindAllString(p.output(), -1) {
-		p.t.Error(line)
+		// On Mesa, RViz logs this for its first map, whatever that is, and then draws it.
+		if !strings.Contains(line, "indexed_8bit_image") {
+			p.t.Error(line)
+		}
 	}
 	must(p.t, p.Process.Signal(syscall.SIGINT))
 	p.wait(timeout)

@@ -16,6 +16,7 @@ import (
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/internal/app/run"
 	"github.com/wend-robotics/wend/internal/testkit/barn"
+	"github.com/wend-robotics/wend/internal/testkit/loopback"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
@@ -72,6 +73,7 @@ func TestAcceptROSFlat(t *testing.T) {
 type barnRun struct {
 	arrived, touched bool
 	seconds          float64 // from setting off
+	end              geom.Pose
 	poseError        float64 // m, root mean square
 	costs            map[string]cost
 }
@@ -81,7 +83,7 @@ func driveBarn(t *testing.T, w barn.World, launchLine string) (r barnRun) {
 	t.Helper()
 	const setOff, within = 0.1, 1 // m
 	start, goal := geom.NewPose(-2.25, 3, math.Pi/2), geom.NewPose(-2.25, 13, math.Pi/2)
-	o := newOperator(t)
+	loopback.Isolate(t)
 	live, err := ros.Open()
 	must(t, err)
 	defer live.Close()
@@ -116,7 +118,7 @@ func driveBarn(t *testing.T, w barn.World, launchLine string) (r barnRun) {
 		began = s.Truth.State().Time
 		return s.Truth.State().Pose.Dist(start.Point) > setOff
 	}) {
-		o.Fatal("the robot never sets off")
+		t.Fatal("the robot never sets off")
 	}
 	before := launch.costs()
 	until(barn.TimeLimit*time.Second, func() bool {
@@ -126,7 +128,8 @@ func driveBarn(t *testing.T, w barn.World, launchLine string) (r barnRun) {
 		}
 		r.seconds = s.Truth.State().Time - began
 		r.touched = s.Truth.Totals().Contacts > 0
-		r.arrived = s.Truth.State().Pose.Dist(goal.Point) < within
+		r.end = s.Truth.State().Pose
+		r.arrived = r.end.Dist(goal.Point) < within
 		return r.touched || r.arrived
 	})
 	r.poseError = math.Sqrt(squares / samples)
@@ -157,7 +160,7 @@ func TestAcceptROSBarn(t *testing.T) {
 			for _, w := range barn.Worlds(t, os.Getenv("WEND_DATA"), step) {
 				t.Run(fmt.Sprint(w.Number), func(t *testing.T) {
 					r := driveBarn(t, w, line)
-					t.Logf("arrived %v, touched %v, %.1f s, pose %.1f cm off", r.arrived, r.touched, r.seconds, 100*r.poseError)
+					t.Logf("arrived %v, touched %v, %.1f s, at %.2f, pose %.1f cm off", r.arrived, r.touched, r.seconds, r.end, 100*r.poseError)
 					runs++
 					driven += r.seconds
 					poseError += r.poseError

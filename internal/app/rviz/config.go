@@ -20,7 +20,7 @@ var configTemplate = template.Must(template.New("rviz").Funcs(template.FuncMap{
 // The window's size in pixels, and how much of it the panels and the bars take.
 const (
 	windowWidth, windowHeight = 1360, 860
-	panelsWidth, barsHeight   = 380, 100
+	panelsWidth, barsHeight   = 480, 100
 )
 
 // Config says what to show. The zero value is for a cleaning robot in a home of unknown size.

@@ -1,5 +1,8 @@
 # What Nav2's defaults need for a Jackal in a world without a map. The footprint's check, the cells and the inflation
 # are those of the BARN challenge's ROS 2 baseline.
+bt_navigator:
+  ros__parameters:
+    default_server_timeout: 1000 # ms; with 20, a busy computer fails goals
 controller_server:
   ros__parameters:
     FollowPath: {visualize: false, CostCritic: {consider_footprint: true}}

@@ -3,16 +3,21 @@
 <launch>
   <let name="defaults" value="$(find-pkg-share nav2_bringup)/params/nav2_params.yaml"/>
   <set_parameter name="use_sim_time" value="true"/>
-  <include file="$(find-pkg-share slam_toolbox)/launch/online_async_launch.py"/>
-  <set_parameters_from_file filename="$(var defaults)"/>
-  <set_parameters_from_file filename="$(dirname)/jackal.yaml"/>
-  <set_parameters_from_file filename="$(dirname)/$(var tuning).yaml"/>
-  <node pkg="nav2_controller" exec="controller_server" output="screen"/>
-  <node pkg="nav2_planner" exec="planner_server" output="screen"/>
-  <node pkg="nav2_behaviors" exec="behavior_server" output="screen"/>
-  <node pkg="nav2_bt_navigator" exec="bt_navigator" output="screen"/>
+  <node pkg="nav2_controller" exec="controller_server" output="screen">
+    <param from="$(var defaults)"/><param from="$(dirname)/jackal.yaml"/><param from="$(dirname)/$(var tuning).yaml"/>
+  </node>
+  <node pkg="nav2_planner" exec="planner_server" output="screen">
+    <param from="$(var defaults)"/><param from="$(dirname)/jackal.yaml"/><param from="$(dirname)/$(var tuning).yaml"/>
+  </node>
+  <node pkg="nav2_behaviors" exec="behavior_server" output="screen">
+    <param from="$(var defaults)"/><param from="$(dirname)/jackal.yaml"/><param from="$(dirname)/$(var tuning).yaml"/>
+  </node>
+  <node pkg="nav2_bt_navigator" exec="bt_navigator" output="screen">
+    <param from="$(var defaults)"/><param from="$(dirname)/jackal.yaml"/><param from="$(dirname)/$(var tuning).yaml"/>
+  </node>
   <node pkg="nav2_lifecycle_manager" exec="lifecycle_manager" output="screen">
     <param name="node_names" value="[controller_server, planner_server, behavior_server, bt_navigator]"/>
     <param name="autostart" value="true"/>
   </node>
+  <include file="$(find-pkg-share slam_toolbox)/launch/online_async_launch.py"/>
 </launch>
