@@ -8,16 +8,16 @@
     map_name: slam_toolbox/map
     resolution: 0.025
     use_map_saver: false
-    # The robot plans on the map as it grows, and follows walls at 2 cm.
-    map_update_interval: 2.0
+    # It draws each map from all its scans. Once that takes as long as the interval, the robot has no pose.
+    map_update_interval: 4.0
     minimum_time_interval: 0.3
-    minimum_travel_distance: 0.2
-    minimum_travel_heading: 0.2
-    # Ten scans would span only 2 m.
-    scan_buffer_size: 20
-    loop_match_minimum_chain_size: 20
+    minimum_travel_distance: 0.3
+    minimum_travel_heading: 0.3
+    # Ten scans would span only 3 m.
+    scan_buffer_size: 15
+    loop_match_minimum_chain_size: 15
     # It takes no scan while it draws the map, and its transform must outlast that.
-    transform_timeout: 1.0
+    transform_timeout: 2.0
     max_laser_range: 10.0
     correlation_search_space_dimension: 0.3
     correlation_search_space_smear_deviation: 0.03

@@ -29,7 +29,7 @@ func wallClockRates(t *testing.T) string {
 /**/slam_toolbox: {ros__parameters: {map_update_interval: %f}}
 /**/global_costmap: {ros__parameters: {update_frequency: %d.0}}
 /**/controller_server: {ros__parameters: {controller_frequency: %d.0, FollowPath.max_angular_accel: %d.0}}
-`, 2.0/swapSpeed, 2*swapSpeed, 20*swapSpeed, 8*swapSpeed)
+`, 4.0/swapSpeed, 2*swapSpeed, 20*swapSpeed, 8*swapSpeed)
 	file := filepath.Join(t.TempDir(), "rates.yaml")
 	must(t, os.WriteFile(file, []byte(text), 0o600))
 	return file

@@ -142,7 +142,8 @@ func driveBarn(t *testing.T, w barn.World, launchLine string) (r barnRun) {
 
 // TestAcceptROSBarn sets Wend beside Nav2 and slam_toolbox, on 20 worlds from across BARN's range.
 func TestAcceptROSBarn(t *testing.T) {
-	const step = 15
+	// Of the 50 test worlds, which are every sixth, this keeps two in five.
+	worlds := slices.DeleteFunc(barn.Worlds(t, os.Getenv("WEND_DATA"), 6), func(w barn.World) bool { return w.Number%30%18 != 0 })
 	onlyNavigation := "wend robot.launch.xml body:=jackal use_sim_time:=true"
 	for _, node := range stack.CleaningNodes(stack.Dashboard, "markers") {
 		if node == "description" || node == "create3" || !slices.Contains(stack.NavigationNodes(), node) {
@@ -157,7 +158,7 @@ func TestAcceptROSBarn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var runs, successes, touched, score, seconds, driven, poseError float64
 			costs := map[string]cost{}
-			for _, w := range barn.Worlds(t, os.Getenv("WEND_DATA"), step) {
+			for _, w := range worlds {
 				t.Run(fmt.Sprint(w.Number), func(t *testing.T) {
 					r := driveBarn(t, w, line)
 					t.Logf("arrived %v, touched %v, %.1f s, at %.2f, pose %.1f cm off", r.arrived, r.touched, r.seconds, r.end, 100*r.poseError)
