@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/wend-robotics/wend/internal/device/gz"
 )
@@ -38,9 +39,9 @@ func TestJazzyWithRosGzBridge(t *testing.T) {
 
 	ros2(t, "run ros_gz_bridge parameter_bridge --ros-args -p config_file:=../../config/ros_gz_bridge.yaml")
 	params := filepath.Join(t.TempDir(), "params.yaml")
-	must(t, os.WriteFile(params, []byte("/**: {ros__parameters: {dock.kind: none}}"), 0o600))
+	must(t, os.WriteFile(params, []byte("/**: {ros__parameters: {dock.kind: park}}"), 0o600))
 	launch := ros2(t, "launch wend robot.launch.xml use_sim_time:=true mission:=explore use_dashboard:=false params:="+params)
-	v.awaitEnd()
+	v.within(2*time.Minute, "the mission's end", func() bool { return v.status().Outcome != "" })
 	if status := v.status(); status.Outcome != "done" || status.MappedM2 < 5 {
 		t.Errorf("got %+v", status)
 	}

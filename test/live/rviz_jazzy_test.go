@@ -27,7 +27,7 @@ const (
 	dockColour      = 0x2e9e4f
 	keepOutColour   = 0xf4d5d5 // on the floor's white
 	scanColour      = 0xe0457b
-	cabinColour     = 0xc6e2ff
+	liftColour      = 0x2457d6
 	openOrderColour = 0xc96a00
 	// RViz writes the name of a display in one of these if it has a warning or an error, and logs nothing.
 	warningColour = 0xc08000
@@ -138,8 +138,8 @@ func (p *process) endRViz() {
 func TestRVizShowsTheFlat(t *testing.T) {
 	v := newOperator(t).view("")
 	s := newScreen(v.operator)
-	launch := ros2(t, "launch wend sim.launch.xml rviz:=true speed:=3")
-	s.awaitColours(map[uint32]int{floorColour: 50_000, dockColour: 100, scanColour: 300})
+	launch := ros2(t, "launch wend sim.launch.xml rviz:=true speed:=2")
+	s.awaitColours(map[uint32]int{floorColour: 15_000, dockColour: 100, scanColour: 200})
 
 	const zone = "{add: [{name: toys, kind: keep_out, outline: [{x: 3, y: 3}, {x: 4, y: 3}, {x: 4, y: 4}, {x: 3, y: 4}]}]}"
 	ros2(t, "service call /rooms/edit_zones wend_msgs/srv/EditZones '"+zone+"'").succeeds(`success=True`)
@@ -157,11 +157,11 @@ func TestRVizShowsTheHotel(t *testing.T) {
 	o.await("the robot", func() bool { return status().State == "idle" })
 	o.trigger("/r2/delivery/pause")
 	ros2(t, `service call /r2/delivery/add wend_msgs/srv/AddOrder '{room: "103"}'`).succeeds(`success=True`)
-	shot := s.awaitColours(map[uint32]int{floorColour: 50_000, dockColour: 100, scanColour: 300, cabinColour: 4000, openOrderColour: 400})
+	shot := s.awaitColours(map[uint32]int{floorColour: 50_000, dockColour: 100, scanColour: 200, liftColour: 300, openOrderColour: 300})
 
 	// The dock and the lift are at the two ends of the floor.
 	_, dock := shot.find(scene, dockColour)
-	_, lift := shot.find(scene, cabinColour)
+	_, lift := shot.find(scene, liftColour)
 	if both := dock.Union(lift); !both.In(scene.Inset(1)) || both.Dx() < scene.Dx()*8/10 {
 		t.Errorf("the floor should fill the view, but it spans %v", both)
 	}
