@@ -15,6 +15,9 @@ linters:
       - path: ros/internal/(cyclone|rcl)/|internal/testkit/emulator/chip.go # cgo's pointer checks expand to 0 == 0
         linters: [gocritic]
         text: dupSubExpr
+      - path: msgs/\w+/distros.go # the package's comment is in its generated file
+        linters: [revive]
+        text: package-comments
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -174,7 +174,7 @@ func TestABadLaunchArgumentStartsNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer taken.Close()
+	defer taken.Close() //nolint:errcheck // nothing was sent on it
 	for line, want := range map[string]string{
 		"robot, mission:=dance, respawn:=true":    `mission: there is no job "dance"`,
 		"robot, mission:=True":                    `mission: there is no job "True"`,

@@ -43,7 +43,8 @@ func TestThePathKeepsOffAPostInTheCorner(t *testing.T) {
 func TestACuspStays(t *testing.T) {
 	cusp := geom.NewPose(1, 0, 0)
 	path := smooth.Path(motion.Path{{}, cusp, geom.NewPose(0.5, 0, 0)}.Densify(0.05, 1), true, free, 0.02)
-	if at := path[path.NextCusp()]; at.Dist(cusp.Point) > 1e-9 || slices.ContainsFunc(path, func(p geom.Pose) bool { return math.Abs(p.Yaw) > 1e-9 }) {
+	turns := slices.ContainsFunc(path, func(p geom.Pose) bool { return math.Abs(p.Yaw) > 1e-9 })
+	if path[path.NextCusp()].Dist(cusp.Point) > 1e-9 || turns {
 		t.Errorf("got %v", path)
 	}
 }

@@ -96,7 +96,7 @@ func Start(n *ros.Node) error {
 	d.motion = handover.NewSlot(n)
 	handover.SignAs(n, "dock_robot")
 	lifecycle := managed.New(n, "docking_server")
-	managed.ListPlugins(n, "docking_server", map[string][]string{"dock_plugins": {string(d.Dock.Kind)}})
+	managed.ListPlugins(n, "docking_server", map[string][]string{"dock_plugins": {d.Dock.Kind}})
 	managed.ServeAction(lifecycle, "dock_robot", nav2_msgs.DockRobot, d.dockRobot)
 	managed.ServeAction(lifecycle, "undock_robot", nav2_msgs.UndockRobot, d.undockRobot)
 	return nil

@@ -107,7 +107,9 @@ func (c *checker) checkServers() {
 
 // checkRivals finds actions with several servers, as when all of Nav2 is started beside Wend. Each would take every goal.
 func (c *checker) checkRivals() {
-	served := filter(c.robot, func(end ros.Endpoint) bool { return end.Role == ros.RoleServer && strings.HasSuffix(end.Name, sendGoal) })
+	served := filter(c.robot, func(end ros.Endpoint) bool {
+		return end.Role == ros.RoleServer && strings.HasSuffix(end.Name, sendGoal)
+	})
 	for _, name := range distinct(served, func(end ros.Endpoint) string { return end.Name }) {
 		servers := c.endpoints(name, ros.RoleServer)
 		if len(distinct(servers, nodeOf)) > 1 {

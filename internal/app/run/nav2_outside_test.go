@@ -105,7 +105,9 @@ func TestAssistedTeleop(t *testing.T) {
 		if c.pose().X < 2 {
 			t.Errorf("the robot is still at %v", c.pose())
 		}
-		n.After(time.Second, func() { ros.Advertise[*std_msgs.Empty](n, "preempt_teleop", ros.DefaultQoS()).Publish(&std_msgs.Empty{}) })
+		n.After(time.Second, func() {
+			ros.Advertise[*std_msgs.Empty](n, "preempt_teleop", ros.DefaultQoS()).Publish(&std_msgs.Empty{})
+		})
 		if _, err := callAction(c, "assisted_teleop", nav2_msgs.AssistedTeleop, goal, nil); err != nil {
 			t.Error(err)
 		}

@@ -55,6 +55,7 @@ func discovery(peers ...string) string {
 	for _, address := range peers {
 		list += `<Peer address="` + html.EscapeString(address) + `"/>`
 	}
-	return "<Discovery><ParticipantIndex>auto</ParticipantIndex><MaxAutoParticipantIndex>32</MaxAutoParticipantIndex>" +
+	// Each process on a computer takes an index, and a robot has up to twenty. ROS 2's own 32 would not do for two.
+	return "<Discovery><ParticipantIndex>auto</ParticipantIndex><MaxAutoParticipantIndex>100</MaxAutoParticipantIndex>" +
 		"<Peers>" + list + "</Peers></Discovery>"
 }
