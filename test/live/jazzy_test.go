@@ -55,7 +55,7 @@ func TestJazzyTools(t *testing.T) {
 	ros2(t, "topic hz /scan").expect(`average rate: (19|20)\.`).kill()
 
 	ros2(t, "param set /navigator travel_speed 0.2"+noDaemon).succeeds(`successful`)
-	ros2(t, "param set /navigator travel_speed 20.0"+noDaemon).expect(`failed: .*1\.5`)
+	ros2(t, "param set /navigator travel_speed 20.0"+noDaemon).expect(`failed: .*from 0\.02 to`)
 	ros2(t, "param get /navigator travel_speed"+noDaemon).succeeds(`Double value is: 0.2$`)
 	dump := ros2(t, "param dump /navigator"+noDaemon+" 2>/dev/null")
 	dump.succeeds(`^/navigator:`, `travel_speed: 0.2$`, `use_sim_time: true`)
