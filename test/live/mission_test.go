@@ -64,7 +64,7 @@ func TestTwoRobots(t *testing.T) {
 func TestPausingAndRewindingTheClock(t *testing.T) {
 	v := newOperator(t).view("")
 	now := time.Hour
-	step := 25 * time.Millisecond
+	step := 6 * time.Millisecond // Time is slow at first, while the nodes are busy finding each other.
 	v.do(func(*ros.Task) {
 		clock := ros.Advertise[*rosgraph_msgs.Clock](v.node, "/clock", ros.QoS{Depth: 1})
 		v.node.Every(3*time.Millisecond, func() {
