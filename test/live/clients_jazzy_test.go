@@ -32,7 +32,8 @@ func TestJazzyLifecycle(t *testing.T) {
 	startForClients(t)
 	ros2(t, "lifecycle nodes"+noDaemon).succeeds(`^/docking\n/mapper\n/navigator$`)
 	ros2(t, "lifecycle get /navigator"+noDaemon).succeeds(`^active \[3\]$`)
-	ros2(t, "lifecycle list /navigator"+noDaemon).succeeds(`^- deactivate \[4\]\n\s+Start: active\n\s+Goal: deactivating$`, `^- shutdown \[7\]`)
+	ros2(t, "lifecycle list /navigator"+noDaemon).
+		succeeds(`^- deactivate \[4\]\n\s+Start: active\n\s+Goal: deactivating$`, `^- shutdown \[7\]`)
 	ros2(t, "lifecycle set /navigator deactivate"+noDaemon).succeeds(`successful`)
 	const spin = "action send_goal /spin nav2_msgs/action/Spin '{target_yaw: 0.1}'"
 	ros2(t, spin).expect(`rejected`)

@@ -51,7 +51,8 @@ func TestJazzyOutlivesANodeOfTheBasicBody(t *testing.T) {
 	v := newOperator(t).view("")
 	launch := ros2(t, "launch wend sim.launch.xml body:=basic mission:=clean respawn:=True listen:=127.0.0.1:0 world:="+room)
 	v.await("driving", func() bool { return v.speed() > 0.1 })
-	ros2(t, "topic echo /diagnostics diagnostic_msgs/msg/DiagnosticArray"+noDaemon).expect(`name: 'bouncer: Heartbeat'\n *message: Alive`).kill()
+	ros2(t, "topic echo /diagnostics diagnostic_msgs/msg/DiagnosticArray"+noDaemon).
+		expect(`name: 'bouncer: Heartbeat'\n *message: Alive`).kill()
 
 	started := regexp.MustCompile(`\[battery-\d+\]: process started with pid \[(\d+)\]`)
 	pid, err := strconv.Atoi(started.FindStringSubmatch(launch.output())[1])

@@ -86,7 +86,7 @@ func driveBarn(t *testing.T, w barn.World, launchLine string) (r barnRun) {
 	loopback.Isolate(t)
 	live, err := ros.Open()
 	must(t, err)
-	defer live.Close()
+	defer func() { must(t, live.Close()) }()
 	live.Seed = 201
 	options, err := ros.ParseArgs([]string{"-p", "use_sim_time:=true", "-p", "simulator:sensors:=realistic"})
 	must(t, err)
