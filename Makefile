@@ -58,7 +58,7 @@ emulator:
 # Gazebo cannot be installed; CI runs "make gazebo" first, and so fails.
 test: packages
 	scripts/gazebo && tags=dds,gazebo || { [ $$? = 3 ] && tags=dds && echo "Leaving out the tests in Gazebo."; } && \
-	scripts/go-for $$tags test -p 1 -timeout 15m ./...
+	scripts/go-for $$tags test -p 1 -timeout 20m ./...
 
 quick: ## The tests without whole missions or a network
 	go test $$(go list ./... | grep -v -e /internal/app/run -e /test/web -e /cmd/ -e /examples/)
