@@ -40,8 +40,6 @@ func (r *Robot) Follow(m Motion) []world.Event {
 
 // holdWheels decides whether the base's cliff reflex or a cable stops the wheels. The other engine knows of neither.
 func (r *Robot) holdWheels() {
-	if r.params.Cliff && r.params.CliffReflex {
-		r.updateCliffReflex()
-	}
+	r.updateCliffReflex()
 	r.wheelsHeld = r.snagOnCables(r.Command.Twist) != r.Command.Twist || r.state.Time < r.link.brakeUntil
 }

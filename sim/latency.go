@@ -36,9 +36,7 @@ func (r *Robot) commandAtWheels(command drive.Twist) drive.Twist {
 		link.received = link.inFlight[0].twist
 		link.inFlight = link.inFlight[1:]
 	}
-	if r.params.Cliff && r.params.CliffReflex {
-		r.updateCliffReflex()
-	}
+	r.updateCliffReflex()
 	if now < link.brakeUntil {
 		return drive.Twist{}
 	}
@@ -46,6 +44,9 @@ func (r *Robot) commandAtWheels(command drive.Twist) drive.Twist {
 }
 
 func (r *Robot) updateCliffReflex() {
+	if !r.params.Cliff || !r.params.CliffReflex {
+		return
+	}
 	count := 0
 	for _, sensor := range r.Infrared() {
 		if !sensor.SeesFloor() {

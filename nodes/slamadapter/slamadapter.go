@@ -8,6 +8,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/visualization_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -44,12 +45,7 @@ func relayKeyframes(n *ros.Node) {
 // relayMap advertises map only once it has one, since a slam_toolbox with its usual names publishes that topic itself.
 func relayMap(n *ros.Node) {
 	var maps *ros.Publisher[*nav_msgs.OccupancyGrid]
-	ros.Subscribe(n, "slam_toolbox/map", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) {
-		source, ok := convert.Grid(m)
-		if !ok {
-			n.Log().Warn("ignoring a map that is malformed or turned")
-			return
-		}
+	sense.OnMapTopic(n, "slam_toolbox/map", func(source grid.Occupancy) {
 		if maps == nil {
 			maps = ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS())
 		}

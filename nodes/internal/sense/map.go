@@ -45,8 +45,11 @@ func NewMap(n *ros.Node) *Map {
 }
 
 // OnMap calls use with each map as it is published.
-func OnMap(n *ros.Node, use func(grid.Occupancy)) {
-	ros.Subscribe(n, "map", ros.LatchedQoS(), func(msg *nav_msgs.OccupancyGrid) {
+func OnMap(n *ros.Node, use func(grid.Occupancy)) { OnMapTopic(n, "map", use) }
+
+// OnMapTopic is [OnMap] for a topic of another name.
+func OnMapTopic(n *ros.Node, topic string, use func(grid.Occupancy)) {
+	ros.Subscribe(n, topic, ros.LatchedQoS(), func(msg *nav_msgs.OccupancyGrid) {
 		g, ok := convert.Grid(msg)
 		if !ok {
 			n.Log().Warn("ignoring a map that is malformed or turned")
