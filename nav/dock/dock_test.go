@@ -52,7 +52,6 @@ func TestFindsAPlateThatHasBeenMovedAndTurned(t *testing.T) {
 }
 
 func TestTakesNothingElseForAPlate(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
 	for name, other := range map[string]geom.Path{
 		"a wall":        nil,
 		"a corner":      {{X: -0.7, Y: 1}, {X: 0.25}, {X: -0.7, Y: -1}},
@@ -60,9 +59,12 @@ func TestTakesNothingElseForAPlate(t *testing.T) {
 		"a step":        {{X: 0.3}, {X: 0.2}, {X: 0.2, Y: 1}},
 		"a box":         {{X: 0.3, Y: -0.15}, {X: 0.1, Y: -0.15}, {X: 0.1, Y: 0.15}, {X: 0.3, Y: 0.15}},
 	} {
-		at, found := dock.DefaultDesign().Notch.Plate(radius).Find(scan(geom.Point{X: -0.5}, random, wall, other), geom.Pose{})
-		if found {
-			t.Errorf("%s is taken for a dock at %.2f", name, at)
+		for seed := range uint64(15) {
+			rays := scan(geom.Point{X: -0.5}, rand.New(rand.NewPCG(seed, 1)), wall, other)
+			at, found := dock.DefaultDesign().Notch.Plate(radius).Find(rays, geom.Pose{})
+			if found {
+				t.Errorf("seed %d: %s is taken for a dock at %.2f", seed, name, at)
+			}
 		}
 	}
 }

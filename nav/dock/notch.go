@@ -47,8 +47,9 @@ const (
 	occlusionDistance = 0.15
 	// Rays within tipMargin metres of a tip are ignored, since they may have hit the plate or passed it.
 	tipMargin = 0.02
-	// Within flankWidth metres beside each tip, nothing may stand further out than the tips.
-	flankWidth = 0.12
+	// From flankStart to flankWidth metres beside each tip, nothing may stand further out than the tips.
+	// Nearer to the tip, a wall that continues a face stands out too little, and a step would pass for a plate that is turned.
+	flankStart, flankWidth = 0.08, 0.18
 	// strips is the number of parts across the plate within which the residual is averaged.
 	strips = 6
 	// Fewer than minReturns returns support no conclusion.
@@ -98,7 +99,7 @@ func (p Plate) standsOut(rays []Ray, dock geom.Pose) bool {
 		y := origin.Y + distance*direction.Y
 		beside := math.Abs(y) - p.Width/2
 		before := (distance - r.Range) * direction.X // m by which the return lies in front of the tips
-		if distance > 0 && beside > tipMargin && beside < flankWidth && before < occlusionDistance {
+		if distance > 0 && beside > flankStart && beside < flankWidth && before < occlusionDistance {
 			side := int(math.Copysign(0.5, y) + 0.5) // 0 on the right, and 1 on the left
 			sum[side] += geom.Clamp(before, outlierDistance)
 			count[side]++
