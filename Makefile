@@ -4,6 +4,7 @@ ARGS   ?=
 DATA   ?=
 PART   ?= .
 SCORER ?=
+RESULTS ?=
 PREFIX ?= $(HOME)/.local
 BIN    ?= bin/wend
 BOARD  ?= uno
@@ -17,7 +18,7 @@ GO         = scripts/go-for $(TRANSPORT)
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build install packages browsers gazebo test quick test-web test-firmware test-ros test-dist test-release dist firmware flash emulator race fuzz lint accept accept-ros bench profile generate
+.PHONY: run build install packages browsers gazebo python test quick test-web test-firmware test-ros test-dist test-release dist firmware flash emulator race fuzz lint accept accept-ros bench profile generate
 
 run: build ## Clean the built-in flat; ARGS adds flags
 	$(BIN) clean $(ARGS)
@@ -41,6 +42,9 @@ browsers:
 gazebo: ## Gazebo Harmonic from conda-forge, unless there is one
 	scripts/gazebo
 
+python: ## A Python with the package wend, NumPy and Gymnasium, in bin/python
+	scripts/python
+
 firmware: ## For BOARD=uno or mega, into bin/firmware
 	scripts/firmware '$(BOARD)'
 
@@ -56,12 +60,12 @@ emulator:
 
 # One package at a time, since the live tests keep time. Status 3 means that
 # Gazebo cannot be installed; CI runs "make gazebo" first, and so fails.
-test: packages
-	scripts/gazebo && tags=dds,gazebo || { [ $$? = 3 ] && tags=dds && echo "Leaving out the tests in Gazebo."; } && \
+test: packages python
+	scripts/gazebo && tags=dds,python,gazebo || { [ $$? = 3 ] && tags=dds,python && echo "Leaving out the tests in Gazebo."; } && \
 	scripts/go-for $$tags test -p 1 -timeout 20m ./...
 
 quick: ## The tests without whole missions or a network
-	go test $$(go list ./... | grep -v -e /internal/app/run -e /test/web -e /cmd/ -e /examples/)
+	go test $$(go list ./... | grep -v -e /internal/app/run -e /test/web -e /cmd/ -e /bench -e /replay -e /examples/)
 
 # The main jobs meet Firefox and DDS in one run, to save time. Either flag also works alone.
 MAIN_JOBS := Cleaning|RoomsZonesAndSchedules|Driving|Delivering|StopHoldsForTwoBrowsersAndARestart
@@ -94,29 +98,32 @@ fuzz: ## Each parser, for TIME
 
 # The AVR has no STL for cppcheck to suggest.
 lint: packages $(LINT)
-	scripts/need libsimavr-dev libelf-dev cppcheck shellcheck flake8 mypy $$(command -v npm >/dev/null || echo npm)
+	[ -e bin/python/complete ] || scripts/python
+	scripts/need libsimavr-dev libelf-dev cppcheck shellcheck flake8 $$(command -v npm >/dev/null || echo npm)
 	$(LINT) run
-	$(LINT) run --build-tags dds,gazebo,jazzy,web,firmware,release
+	$(LINT) run --build-tags dds,gazebo,jazzy,web,firmware,release,python
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability $$(git ls-files '*.c' '*.cpp' ':!firmware')
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability --platform=avr8 --language=c++ \
 		--suppress=useStlAlgorithm -D__AVR_ATmega2560__ '-DISR(vector)=void vector()' $$(git ls-files 'firmware/*.cpp' 'firmware/*.ino')
 	cd nodes/dashboard/web && npm ci --silent && npm run --silent check
 	shellcheck .ci/run scripts/*
 	flake8 --max-line-length 120 $$(git ls-files '*.py')
-	mypy --strict --ignore-missing-imports --allow-subclassing-any --cache-dir /dev/null examples
+	bin/python/bin/mypy --strict --ignore-missing-imports --allow-subclassing-any --cache-dir /dev/null examples/explorer.py
+	bin/python/bin/mypy --strict --cache-dir bin/mypy python/src examples/python
 
 $(LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 accept: packages gazebo emulator build ## docs/measurements.md lists the PARTs, and those that need DATA
-	scripts/go-for $(TRANSPORT),accept,gazebo,firmware test -p 1 -count 1 -timeout 2h -v -run '^TestAccept($(PART))' ./test/live ./internal/app/run ./internal/testkit/emulator
-	go test -tags accept -count 1 -timeout 3h -v -run '^Test($(PART))' ./test/accept -args \
+	scripts/go-for $(TRANSPORT),accept,gazebo,firmware test -p 1 -count 1 -timeout 8h -v -run '^TestAccept($(PART))' ./test/live ./internal/app/run ./internal/testkit/emulator
+	go test -tags accept -count 1 -timeout 3h -v -run '^Test($(PART))' ./test/accept -args -results '$(abspath $(RESULTS))' \
 		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))' -first-seed $(or $(FIRST_SEED),0) -seeds $(or $(SEEDS),0)
 
-bench: packages build ## Some need DATA
+bench: packages python build ## Some need DATA
 	go test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/app/run ./nav/building ./nav/cover ./nav/mppi
 	scripts/chromium
 	go test -tags web -run '^$$' -bench . -benchtime 1x ./test/web
+	go test -tags python -run '^$$' -bench . -benchtime 1x ./test/python
 	$(GO) test -run '^$$' -bench . -timeout 1h ./test/live
 	go test -tags accept -run '^$$' -bench . -benchtime 1x -timeout 2h ./test/accept -args -wend '$(abspath $(BIN))' -data '$(abspath $(DATA))'
 

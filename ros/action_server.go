@@ -1,6 +1,7 @@
 package ros
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -14,6 +15,8 @@ const resultLifetime = 10 * time.Second
 // ServeAction creates an action server that accepts every goal, and runs execute for each in its own task.
 // The goal succeeds if execute returns no error. With an error, the goal counts as canceled if a client
 // requested that, and as aborted otherwise. To let a new goal preempt the last, take a [Slot] in execute.
+//
+// Two servers would both drive the robot. So unless a middleware joins the nodes, a second server keeps its node from starting.
 func ServeAction[G, R, F msgs.Message](n *Node, name string, typ msgs.Action[G, R, F],
 	execute func(t *Task, goal G, feedback func(F)) (R, error),
 ) {
@@ -25,6 +28,10 @@ func ServeActionIf[G, R, F msgs.Message](n *Node, name string, typ msgs.Action[G
 	execute func(t *Task, goal G, feedback func(F)) (R, error),
 ) {
 	name = n.Resolve(name)
+	if other := localServer(n, name+sendGoalService); other != nil {
+		n.fail(fmt.Errorf("%s and %s both serve the action %s; leave one of them out", other.FullName(), n.FullName(), name))
+		return
+	}
 	s := &actionServer[G, R, F]{
 		node: n, accept: accept, execute: execute,
 		status:   Advertise[*action_msgs.GoalStatusArray](n, name+statusTopic, LatchedQoS()),
@@ -33,6 +40,23 @@ func ServeActionIf[G, R, F msgs.Message](n *Node, name string, typ msgs.Action[G
 	serve(n, name+sendGoalService, typ.Name+"_SendGoal", DefaultQoS(), s.sendGoal)
 	serve(n, name+getResultService, typ.Name+"_GetResult", DefaultQoS(), s.getResult)
 	Serve(n, name+cancelGoalService, action_msgs.CancelGoal, s.cancel)
+}
+
+// localServer returns the node that serves a service within the process, or nil. On a middleware it is always nil,
+// since a server that has died stays in the graph for a while.
+func localServer(n *Node, service string) *Node {
+	local, isLocal := n.transport.(*intraProcess)
+	if !isLocal {
+		return nil
+	}
+	local.mutex.Lock()
+	defer local.mutex.Unlock()
+	for _, e := range local.endpoints {
+		if e.role == RoleServer && e.name == service {
+			return e.node
+		}
+	}
+	return nil
 }
 
 type actionServer[G, R, F msgs.Message] struct {

@@ -109,3 +109,23 @@ func TestCancelCodes(t *testing.T) {
 		})
 	})
 }
+
+func TestASecondServerOfAnActionCannotStart(t *testing.T) {
+	graph := ros.NewLockstep(1)
+	defer graph.Close()
+	serve := func(n *ros.Node) error {
+		ros.ServeAction(n, "wait", nav2_msgs.Wait, func(*ros.Task, *nav2_msgs.WaitGoal, func(*nav2_msgs.WaitFeedback)) (*nav2_msgs.WaitResult, error) {
+			return nil, nil
+		})
+		return nil
+	}
+	first, _ := graph.Start("first", ros.NodeOptions{}, serve)
+	_, err := graph.Start("second", ros.NodeOptions{}, serve)
+	if err == nil || err.Error() != "/first and /second both serve the action /wait; leave one of them out" {
+		t.Errorf("got %v", err)
+	}
+	first.Close()
+	if _, err := graph.Start("second", ros.NodeOptions{}, serve); err != nil {
+		t.Errorf("once the first has gone: %v", err)
+	}
+}

@@ -14,6 +14,9 @@ const computeDelay = 50 * time.Millisecond
 // as fast as it can. With the same seed and the same nodes, every run makes the same callbacks in the
 // same order; only [Node.Post] can disturb that.
 type Lockstep struct {
+	// Epoch is the time of stamps at virtual time zero, for nodes that are fed a recording. Set it before the first node starts.
+	Epoch time.Duration
+
 	scheduler
 	seed      uint64
 	transport *intraProcess
@@ -84,7 +87,7 @@ func (l *Lockstep) enqueuePosted() {
 	l.hasPosted.Store(false)
 }
 
-func (l *Lockstep) rosTime() time.Duration { return l.clock }
+func (l *Lockstep) rosTime() time.Duration { return l.Epoch + l.clock }
 
 func (l *Lockstep) wallTime() time.Duration { return l.clock }
 

@@ -143,7 +143,7 @@ func (n *Node) FullName() string { return path.Join(n.namespace, n.name) }
 func (n *Node) Now() time.Duration { return n.exec.now() }
 
 // ROSTime returns the time for stamps: that of /clock, or the time since 1970.
-// It can jump. In lockstep it equals [Node.Now].
+// It can jump. In lockstep it is [Lockstep.Epoch] plus [Node.Now].
 func (n *Node) ROSTime() time.Duration { return n.exec.rosTime() }
 
 // Log returns the node's logger, which writes to its console and to /rosout.

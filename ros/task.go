@@ -3,7 +3,9 @@ package ros
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"iter"
+	"runtime/debug"
 	"slices"
 	"time"
 )
@@ -33,6 +35,7 @@ type Task struct {
 func (n *Node) Spawn(run func(*Task)) *Task {
 	t := &Task{node: n}
 	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
+		defer keepStack()
 		t.yield = yield
 		run(t)
 	})
@@ -46,6 +49,13 @@ func (n *Node) Spawn(run func(*Task)) *Task {
 	n.tasks = append(n.tasks, t)
 	t.wake()
 	return t
+}
+
+// keepStack adds a task's stack to its panic. A coroutine passes a panic on to the executor without the place where it happened.
+func keepStack() {
+	if cause := recover(); cause != nil {
+		panic(fmt.Sprintf("%v\n\n%s", cause, debug.Stack()))
+	}
 }
 
 // Cancel asks the task to end.

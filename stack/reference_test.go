@@ -20,9 +20,9 @@ var update = flag.Bool("update", false, "rewrite the files that are generated fr
 func startAll(t *testing.T, opts ros.NodeOptions) (nodes []*ros.Node) {
 	t.Helper()
 	t.Setenv("HOME", t.TempDir()) // for the queue of delivery
-	graph := ros.NewLockstep(1)
-	t.Cleanup(graph.Close)
 	for _, name := range stack.Names() {
+		graph := ros.NewLockstep(1)
+		t.Cleanup(graph.Close)
 		c := stack.Config{Nodes: []string{name}, World: "hotel", Body: stack.Vacuum, Options: opts}
 		if name == stack.Bouncer {
 			c.Body = stack.Basic

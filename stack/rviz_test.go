@@ -17,7 +17,10 @@ func TestRVizsConfigurationIsCurrent(t *testing.T) {
 
 func TestANodePublishesWhatEachDisplayReads(t *testing.T) {
 	types := map[string]string{"Map": "OccupancyGrid", "MarkerArray": "MarkerArray", "Path": "Path", "LaserScan": "LaserScan"}
-	graph := startAll(t, ros.NodeOptions{Namespace: "robot"})[0].Graph()
+	var graph []ros.Endpoint
+	for _, n := range startAll(t, ros.NodeOptions{Namespace: "robot"}) {
+		graph = append(graph, n.Graph()...)
+	}
 	for _, config := range []rviz.Config{{}, {Building: true}} {
 		var file struct {
 			Manager struct {

@@ -104,8 +104,6 @@ func start(runtime ros.Runtime, c Config, place sim.Place) (*Stack, error) {
 // CheckParameters returns an error for an override that no node declares.
 // A parameter file may have sections for the nodes that this robot does not have.
 func (s *Stack) CheckParameters() error {
-	scratch := ros.NewLockstep(0)
-	defer scratch.Close()
 	nodes := slices.Clone(s.Nodes)
 	graph := s.Config.graph()
 	opts := s.Config.Options
@@ -116,11 +114,13 @@ func (s *Stack) CheckParameters() error {
 			continue
 		}
 		opts.ServeClock = component.name == Simulator
+		scratch := ros.NewLockstep(0) // Nodes that do the same job cannot share a graph.
 		n, err := scratch.Start(component.name, opts, func(n *ros.Node) error {
 			// A node declares its parameters first. Any later error does not concern this robot.
 			_ = component.start(n)
 			return nil
 		})
+		scratch.Close()
 		if err != nil {
 			return err
 		}

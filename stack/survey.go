@@ -84,7 +84,7 @@ func (c Config) surveyor() (Config, error) {
 	} {
 		own.Set("/**", name, value)
 	}
-	surveyor := Config{Body: cmp.Or(c.Body, Courier), Options: ros.NodeOptions{Parameters: own.Over(parameters)}}
+	surveyor := Config{Body: cmp.Or(c.Body, Courier), Planners: c.Planners, Options: ros.NodeOptions{Parameters: own.Over(parameters)}}
 	if !c.simulates() {
 		surveyor.Without = []string{Simulator}
 	}

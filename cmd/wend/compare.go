@@ -5,14 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wend-robotics/wend/internal/app/compare"
 	"github.com/wend-robotics/wend/internal/app/run"
-	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -31,7 +28,7 @@ func newCompare() *cobra.Command {
 		Long: `Runs cells, lanes, spiral and bounce over several seeds, on all cores, and prints
 the means. The output folder gets compare.csv with a row for each run, tracks.png
 with the first seed's tracks, and coverage against time as coverage.png and
-coverage.csv.`,
+coverage.csv. "wend bench" does this for any experiment.`,
 		Example: "  wend compare --seeds 10\n  wend compare --world flat --sensors realistic",
 		Args:    noArguments,
 		RunE:    func(c *cobra.Command, _ []string) error { return f.compare(ros.UntilSignal(c.Context())) },
@@ -67,31 +64,15 @@ func (f *compareFlags) compare(ctx context.Context) error {
 		return err
 	}
 	warn(first.Warning())
-	var starting sync.Mutex // The runs share their parameters, so they start one at a time.
 	progress := newProgress(false)
-	begun := 0
-	total := len(compare.Strategies) * f.seeds
-	all, err := compare.Run(ctx, f.seeds, runtime.GOMAXPROCS(0), func(strategy string, nth int) (*run.Result, error) {
-		starting.Lock()
-		r, err := run.New(f.Config, f.seed+uint64(nth))
-		progress.show("comparing", float64(begun)/float64(total), "run %d of %d", begun+1, total)
-		begun++
-		starting.Unlock()
-		if err != nil {
-			return nil, err
-		}
-		mission := f.mission
-		mission.Job = wend_msgs.RunMissionGoalClean
-		mission.Order.Strategy = strategy
-		result := r.ExecuteMission(ctx, mission, nil)
-		if result.Outcome == wend_msgs.RunMissionResultBadOrder {
-			return nil, errors.New(result.Message)
-		}
-		return result, nil
-	})
+	show := func(ended, total int) {
+		progress.show("comparing", float64(ended)/float64(total), "%d of %d runs", ended, total)
+	}
+	show(0, len(compare.Strategies)*f.seeds)
+	all, err := compare.Runs{Config: f.Config, Mission: f.mission, FirstSeed: f.seed, Seeds: f.seeds, Progress: show}.Compare(ctx)
 	progress.clear()
 	if ctx.Err() != nil {
-		return failure{errors.New("interrupted: stopped before the end")}
+		return errInterrupted
 	}
 	if err != nil {
 		return err

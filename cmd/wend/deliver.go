@@ -37,7 +37,8 @@ func newDeliver() *cobra.Command {
 each door, charges when it must, and goes home. A table compares the three orders.
 
 The world is hotel, grand_hotel or a building file. The output folder gets
-report.json, trace.csv and run.png. Ctrl-C stops the run and still writes them.`,
+report.json, trace.csv, run.png and run.log. Ctrl-C stops the run and still
+writes them.`,
 		Example: `  wend deliver --rooms 201,103,204
   wend deliver --rooms 201,103,204 --model cells --order nearest
   wend deliver --world grand_hotel --rooms 1004,312,718 --sensors realistic`,
@@ -86,7 +87,7 @@ func (f *deliverFlags) deliver(ctx context.Context) error {
 }
 
 func (f *deliverFlags) runCellModel() error {
-	if f.robot.chosen != "sim" || f.sensors.given || f.gui {
+	if f.robot.chosen != "sim" || f.sensors.given || f.gui || f.record != "" {
 		return errors.New("--model cells: has no robot and no sensors; leave those flags out")
 	}
 	const minRadius = 0.05 // m; the model's robot has no footprint

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wend-robotics/wend/bench"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/stack"
 )
@@ -30,7 +31,7 @@ func main() {
 		return
 	}
 	fmt.Fprintln(os.Stderr, "wend:", strings.Join(strings.Fields(err.Error()), " "))
-	if _, failed := errors.AsType[failure](err); failed {
+	if _, failed := errors.AsType[failure](err); failed || errors.Is(err, bench.ErrUnfinished) {
 		os.Exit(exitFailed)
 	}
 	os.Exit(exitBadInput)
@@ -43,7 +44,7 @@ func execute(commandLine []string) error {
 		args = append([]string{"node", name}, args...)
 	}
 	var rosArgs []string
-	if len(args) > 0 && slices.Contains([]string{"node", "up", "doctor", "rviz"}, args[0]) {
+	if len(args) > 0 && slices.Contains([]string{"node", "up", "doctor", "rviz", "record"}, args[0]) {
 		args, rosArgs = ros.SplitArgs(args)
 	}
 	root := newRoot(rosArgs)
@@ -67,9 +68,9 @@ Exit status: 0 done, 1 the mission failed, 2 bad input.`,
 		return fmt.Errorf("%w; see '%s --help'", err, c.CommandPath())
 	})
 	root.AddCommand(
-		newClean(), newExplore(), newCompare(), newRooms(), newState(), newDeliver(), newNavigate(),
+		newClean(), newExplore(), newCompare(), bench.Command(nil, bench.Methods{}), newRooms(), newState(), newDeliver(), newNavigate(),
 		newUp(rosArgs), newNode(rosArgs), newDoctor(rosArgs), newRViz(rosArgs), newCheckLaunch(), newLaunchValue(),
-		newCalibrate(), newSlam(), newWorld(), newPlan(), newVersion(),
+		newCalibrate(), newSlam(), newReplay(), newRecord(rosArgs), newGym(), newWorld(), newPlan(), newVersion(),
 	)
 	return root
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wend-robotics/wend/internal/app/python"
+	"github.com/wend-robotics/wend/internal/app/recording"
 	"github.com/wend-robotics/wend/internal/app/run"
 	"github.com/wend-robotics/wend/internal/format/mapfile"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -20,9 +23,14 @@ const missionHelp = `
 The world is a built-in name, a world file, a map_server YAML, or a picture of
 a floor plan in which white is floor and anything darker than 250 is solid.
 
-The output folder gets report.json, trace.csv, run.png, the true plan.png, and
-the robot's map.yaml and map.pgm. Ctrl-C stops the run and still writes them.
-In Wend's own simulator, one seed gives one trace.`
+The output folder gets report.json, trace.csv, run.png, run.log, the true
+plan.png, and the robot's map.yaml and map.pgm. Ctrl-C stops the run and still
+writes them. In Wend's own simulator, one seed gives one trace.`
+
+// byBody leaves the choice of a planner or a controller to the parameters, which go by the body.
+const byBody = "default"
+
+var debugLevels = map[string]slog.Level{"": slog.LevelDebug}
 
 func newClean() *cobra.Command {
 	c, f := newMission(wend_msgs.RunMissionGoalClean)
@@ -53,6 +61,8 @@ type missionFlags struct {
 	robot   *choice
 	verbose bool
 	mission run.Mission
+
+	planner, controller, explorer string
 }
 
 func newMission(job string) (*cobra.Command, *missionFlags) {
@@ -62,6 +72,7 @@ func newMission(job string) (*cobra.Command, *missionFlags) {
 		return f.execute(ros.UntilSignal(c.Context()), job)
 	}}
 	f.addMission(c)
+	addMethod(c, &f.explorer, "explorer", "what chooses where to explore", "frontier")
 	addZoneFlags(c, &f.mission.Zones)
 	return c, &f
 }
@@ -71,6 +82,9 @@ func (f *missionFlags) addMission(c *cobra.Command) {
 	f.robot = newChoice("sim", "gazebo")
 	c.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "print the nodes' logs in place of the progress bar")
 	c.Flags().Var(f.robot, "robot", "what to drive")
+	f.addRecord(c)
+	addChoice(c, &f.planner, "planner", "the navigator's planner", byBody, "grid", "hybrid")
+	addMethod(c, &f.controller, "controller", "the navigator's controller", byBody, "pure_pursuit", "mppi")
 }
 
 func (f *missionFlags) readParameters() error {
@@ -82,9 +96,14 @@ func (f *missionFlags) readParameters() error {
 	}
 	f.Options.Parameters = given.Parameters
 	f.applySensors()
+	for name, id := range map[string]string{"planner_id": f.planner, "controller_id": f.controller} {
+		if id != "" && id != byBody {
+			f.Options.Parameters.Set("/**/navigator", name, id)
+		}
+	}
 	if f.verbose {
 		f.Options.Console = os.Stderr
-		f.Options.LogLevels = map[string]slog.Level{"": slog.LevelDebug}
+		f.Options.LogLevels = debugLevels
 	}
 	return nil
 }
@@ -126,7 +145,12 @@ func (f *missionFlags) simulate(ctx context.Context, job string, orders func(*st
 	} else if f.gui {
 		return errGUINeedsGazebo
 	}
-	r, err := run.New(f.Config, f.seed) // With Gazebo, this run only validates the input.
+	classes, err := f.startPython(ctx)
+	if err != nil {
+		return err
+	}
+	defer classes.Close()
+	r, err := run.New(f.Config, f.seed, classes.Nodes...) // With Gazebo, this run only validates the input.
 	if err != nil {
 		return err
 	}
@@ -135,7 +159,7 @@ func (f *missionFlags) simulate(ctx context.Context, job string, orders func(*st
 	if err != nil {
 		return err
 	}
-	if err := r.Prepare(f.out); err != nil {
+	if err := cmp.Or(f.checkRecord(true), r.Prepare(f.out)); err != nil {
 		return err
 	}
 	warn(r.Warning())
@@ -147,7 +171,7 @@ func (f *missionFlags) simulate(ctx context.Context, job string, orders func(*st
 	}
 	if len(f.FloorMaps) > 0 {
 		r.Graph.Close() // This run only validated the input, on the true floor plans.
-		surveyed, err := run.New(f.Config, f.seed)
+		surveyed, err := run.New(f.Config, f.seed, classes.Nodes...)
 		if err != nil {
 			return failure{fmt.Errorf("on the surveyed maps: %w", err)}
 		}
@@ -158,20 +182,33 @@ func (f *missionFlags) simulate(ctx context.Context, job string, orders func(*st
 	if err != nil {
 		return err
 	}
-	return f.finish(result)
+	return errors.Join(f.finish(result), f.recordingError())
+}
+
+// startPython puts the methods that are Python classes into the configuration.
+func (f *missionFlags) startPython(ctx context.Context) (*python.Session, error) {
+	classes := python.Methods{Strategy: f.mission.Order.Strategy, Controller: f.controller, Explorer: f.explorer}
+	if classes.Any() && f.lists(stack.Gazebo) {
+		return nil, errors.New("--robot gazebo: a Python class runs only in lockstep, in Wend's own simulator")
+	}
+	return python.Start(ctx, classes, &f.Config, f.seed, os.Stderr)
 }
 
 // runMission executes the mission on r, or closes r and executes it in Gazebo.
 func (f *missionFlags) runMission(ctx context.Context, r *run.Run, rooms []string) (*run.Result, error) {
 	progress := newProgress(f.verbose)
 	defer progress.clear()
+	notes := recording.NotesOn(r.Stack, f.seed)
+	record := func(runtime ros.Runtime, opts ros.NodeOptions) error { return f.startRecording(runtime, opts, notes) }
 	if f.lists(stack.Gazebo) {
 		r.Graph.Close() // Release the state folder.
 		if !f.verbose {
-			f.Options.Console = os.Stderr
-			f.Options.LogLevels = map[string]slog.Level{"": slog.LevelError + 1, stack.Gazebo: slog.LevelInfo}
+			f.Options.Console = oneLogger(stack.Gazebo)
 		}
-		return run.InGazebo(ctx, f.Config, f.seed, f.mission, rooms, progress.showMission)
+		return run.InGazebo(ctx, f.Config, f.seed, f.mission, rooms, record, progress.showMission)
+	}
+	if err := record(r.Graph, r.Config.Options); err != nil {
+		return nil, err
 	}
 	if rooms != nil {
 		r.SendOrders(r.Operator, rooms)

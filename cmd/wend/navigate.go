@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -10,11 +9,6 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/stack"
-)
-
-const (
-	minWithin, maxWithin = 0.01, 10 // m
-	maxTimeLimit         = 7200     // s
 )
 
 type navigateFlags struct {
@@ -45,8 +39,8 @@ goes. It needs no dock. Positions are in the world's frame, in metres and radian
 	flags := c.Flags()
 	flags.Var(funcFlag{"X,Y[,YAW]", f.setGoal}, "to", "the goal; without YAW, any heading will do")
 	flags.Var(poseFlag{&f.Start}, "from", "where the robot starts (default: where the world's dock is)")
-	flags.Float64Var(&f.mission.Goal.Within, "within", 0.25, "`metres` from the goal within which the robot must end")
-	flags.Float64Var(&f.timeLimit, "time-limit", 600, "simulated `seconds` after which the run ends")
+	flags.Float64Var(&f.mission.Goal.Within, "within", run.DefaultWithin, "`metres` from the goal within which the robot must end")
+	flags.Float64Var(&f.timeLimit, "time-limit", run.DefaultTimeLimit, "simulated `seconds` after which the run ends")
 	f.Nodes = stack.NavigationNodes(stack.Simulator)
 	f.addMission(c)
 	return c
@@ -66,14 +60,8 @@ func (f *navigateFlags) setGoal(text string) error {
 }
 
 func (f *navigateFlags) check(c *cobra.Command) error {
-	within := f.mission.Goal.Within
-	switch {
-	case !c.Flags().Changed("to"):
+	if !c.Flags().Changed("to") {
 		return errors.New("--to: missing; give the goal, as in --to 4,2.5")
-	case !(within >= minWithin && within <= maxWithin):
-		return fmt.Errorf("--within: %g is out of range; give metres, from %g to %d", within, minWithin, maxWithin)
-	case !(f.timeLimit >= 1 && f.timeLimit <= maxTimeLimit):
-		return fmt.Errorf("--time-limit: %g is out of range; give seconds, from 1 to %d", f.timeLimit, maxTimeLimit)
 	}
-	return nil
+	return run.CheckLimits("--within", f.mission.Goal.Within, "--time-limit", f.timeLimit)
 }

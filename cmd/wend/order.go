@@ -2,12 +2,14 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/internal/app/compare"
+	"github.com/wend-robotics/wend/internal/app/python"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 )
 
@@ -24,12 +26,28 @@ func addChoice(c *cobra.Command, word *string, name, usage string, words ...stri
 	}}, name, usage+" (default "+words[0]+")")
 }
 
+// addMethod is like addChoice, for a method that may also be a Python class.
+func addMethod(c *cobra.Command, name *string, flag, usage string, words ...string) {
+	chosen := newChoice(words...)
+	c.Flags().Var(funcFlag{chosen.Type() + "|FILE.py:CLASS", func(text string) error {
+		if python.Is(text) {
+			*name = text
+			return nil
+		}
+		if err := chosen.Set(text); err != nil {
+			return fmt.Errorf("%w, or a Python class as FILE.py:CLASS", err)
+		}
+		*name = chosen.chosen
+		return nil
+	}}, flag, usage+" (default "+words[0]+")")
+}
+
 func addMode(c *cobra.Command, o *wend_msgs.CleaningOrder) {
 	addChoice(c, &o.Mode, "mode", "how to clean", wend_msgs.CleaningOrderVacuum, wend_msgs.CleaningOrderMop, wend_msgs.CleaningOrderBoth)
 }
 
 func addOrderFlags(c *cobra.Command, o *wend_msgs.CleaningOrder) {
-	addChoice(c, &o.Strategy, "strategy", "the coverage path planner", compare.Strategies...)
+	addMethod(c, &o.Strategy, "strategy", "the coverage path planner", compare.Strategies...)
 	addMode(c, o)
 	c.Flags().Var(funcFlag{"A,B,C", func(text string) error {
 		o.Rooms = append(o.Rooms, splitNames(text)...)

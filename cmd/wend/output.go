@@ -24,6 +24,16 @@ func warn(warning string) {
 	}
 }
 
+// oneLogger is a console that prints the lines of one node. The others still reach run.log.
+type oneLogger string
+
+func (name oneLogger) Write(line []byte) (int, error) {
+	if !strings.Contains(string(line), " ["+string(name)+"]: ") {
+		return len(line), nil
+	}
+	return os.Stderr.Write(line)
+}
+
 // warnOfFormerNames repeats the nodes' warnings about renamed parameters, for a command that hides their logs.
 func warnOfFormerNames(nodes []*ros.Node) {
 	for _, n := range nodes {

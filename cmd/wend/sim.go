@@ -21,6 +21,7 @@ import (
 // simFlags are shared by the commands that can run the simulator.
 type simFlags struct {
 	stack.Config
+	recordFlag
 	seed        uint64
 	params, out string
 	assignments []string // the values of -p
@@ -49,10 +50,14 @@ func (f *simFlags) add(c *cobra.Command, out string) {
 	flags.Var(f.sensors, "sensors", "ideal are exact; realistic have odometry drift and need SLAM; harsh add the flaws of cheap hardware")
 	flags.BoolVar(&f.gui, "gui", false, "open Gazebo's window")
 	flags.Uint64Var(&f.seed, "seed", 1, "random seed of all noise, a `number`")
-	flags.StringVar(&f.params, "params", "", "a ROS 2 parameter `file`; config/vacuum.yaml lists them all")
-	flags.StringArrayVarP(&f.assignments, "param", "p", nil,
-		"set a parameter, as `NAME:=VALUE` or NODE:NAME:=VALUE; can be repeated")
+	f.addParameters(c)
 	flags.StringVar(&f.out, "out", out, "`folder` for the results")
+}
+
+func (f *simFlags) addParameters(c *cobra.Command) {
+	c.Flags().StringVar(&f.params, "params", "", "a ROS 2 parameter `file`; config/vacuum.yaml lists them all")
+	c.Flags().StringArrayVarP(&f.assignments, "param", "p", nil,
+		"set a parameter, as `NAME:=VALUE` or NODE:NAME:=VALUE; can be repeated")
 }
 
 // lists reports whether the flags ask for a node. Unlike [stack.Config.Has], it does not depend on the body.

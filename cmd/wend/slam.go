@@ -6,69 +6,134 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wend-robotics/wend/internal/app/replay"
 	"github.com/wend-robotics/wend/internal/format/carmen"
+	"github.com/wend-robotics/wend/internal/format/rosbag"
 	"github.com/wend-robotics/wend/ros"
 )
 
-func newSlam() *cobra.Command {
-	var out string
-	var scansOnly bool
-	c := &cobra.Command{
-		Use:   "slam LOG",
-		Short: "Run SLAM on a CARMEN log",
-		Long: `Runs the mapper's SLAM (scan matching, loop closure and pose graph optimization)
-on the front laser and the raw odometry of a CARMEN log, which may be gzipped.
-Poses that a SLAM program has corrected are never used.
+var errInterrupted = failure{errors.New("interrupted: stopped before the end")}
 
-The output folder gets trajectory.csv (t,x,y,yaw for every scan; t is the ipc
-time), map.yaml with map.pgm, and the picture map.png. Ctrl-C stops early and
-still writes them.`,
-		Example: "  wend slam csail.clf.gz --out csail",
-		Args:    oneArgument("name one log, as in: wend slam run.clf --out map"),
-		RunE: func(c *cobra.Command, args []string) error {
-			return mapLog(ros.UntilSignal(c.Context()), args[0], out, scansOnly)
-		},
+// bagFlags say which of a bag's topics are the robot's.
+type bagFlags struct{ remap map[string]string }
+
+func (f *bagFlags) addTopics(c *cobra.Command) {
+	f.remap = map[string]string{}
+	c.Flags().Var(funcFlag{"TOPIC", func(topic string) error {
+		f.remap["scan"] = topic
+		return nil
+	}}, "scan", "the lidar's topic, if a bag has several")
+	c.Flags().VarP(funcFlag{"NAME:=TOPIC", func(rule string) error {
+		name, topic, _ := strings.Cut(rule, ":=")
+		if name == "" || topic == "" {
+			return errors.New("write the nodes' name and then the bag's, as in imu:=/imu/data")
+		}
+		f.remap[name] = topic
+		return nil
+	}}, "remap", "r", "take one of the nodes' topics from another in the bag; can be repeated")
+}
+
+func (f *bagFlags) openBag(ctx context.Context, path string, scansOnly bool) (*replay.Player, error) {
+	player, err := replay.Open(ctx, path, f.remap, scansOnly)
+	if ctx.Err() != nil {
+		return nil, errInterrupted
 	}
-	c.Flags().StringVar(&out, "out", "out", "`folder` for the results")
-	c.Flags().BoolVar(&scansOnly, "scans-only", false, "use none of the log's poses, not even its odometry")
+	return player, err
+}
+
+func warnOfBag(player *replay.Player) {
+	for _, warning := range player.Bag.Warnings {
+		warn(warning)
+	}
+}
+
+type slamFlags struct {
+	bagFlags
+	out       string
+	scansOnly bool
+}
+
+func newSlam() *cobra.Command {
+	var f slamFlags
+	c := &cobra.Command{
+		Use:   "slam BAG|LOG",
+		Short: "Run SLAM on a ROS 2 bag or a CARMEN log",
+		Long: `Runs the mapper's SLAM (scan matching, loop closure and pose graph optimization)
+on a recording. A bag is a folder, or a file named .mcap or .db3; its tf gives the
+odometry and the lidar's place. Of a CARMEN log, which may be gzipped, the front
+laser is used. Poses that a SLAM program has corrected are never used.
+
+The output folder gets trajectory.csv (t,x,y,yaw for every scan that was matched),
+map.yaml with map.pgm, and the picture map.png. Ctrl-C stops early and still
+writes them.`,
+		Example: "  wend slam rosbag2_2026_01_31 --out office\n  wend slam csail.clf.gz --out csail",
+		Args:    oneArgument("name one log or bag, as in: wend slam run.mcap --out map"),
+		RunE:    func(c *cobra.Command, args []string) error { return f.slam(ros.UntilSignal(c.Context()), args[0]) },
+	}
+	c.Flags().StringVar(&f.out, "out", "out", "`folder` for the results")
+	c.Flags().BoolVar(&f.scansOnly, "scans-only", false, "use none of the recorded poses, not even the odometry")
+	f.addTopics(c)
 	return c
 }
 
-func mapLog(ctx context.Context, path, out string, scansOnly bool) error {
+func (f *slamFlags) slam(ctx context.Context, path string) error {
 	began := time.Now()
+	if rosbag.Is(path) {
+		player, err := f.openBag(ctx, path, f.scansOnly)
+		if err != nil {
+			return err
+		}
+		defer warnOfBag(player)
+		return f.mapScans(ctx, path, replay.BagScans(player), began)
+	}
 	log, err := carmen.Read(path)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if err := replay.Outputs.Prepare(out, path); err != nil {
-		return err
-	}
-	if log.ScansOnly && !scansOnly {
+	case len(f.remap) > 0:
+		return errors.New("--scan, --remap: only a bag has topics; leave these out")
+	case log.ScansOnly && !f.scansOnly:
 		fmt.Fprintln(os.Stderr, "wend: this log's poses are already corrected, so only its scans are used")
 	}
-	log.ScansOnly = log.ScansOnly || scansOnly
+	log.ScansOnly = log.ScansOnly || f.scansOnly
+	return f.mapScans(ctx, path, replay.LogScans(log), began)
+}
+
+func (f *slamFlags) mapScans(ctx context.Context, path string, scans replay.Scans, began time.Time) error {
+	if err := replay.Outputs.Prepare(f.out, path); err != nil {
+		return err
+	}
 	progress := newProgress(false)
-	total := len(log.Sweeps)
-	result, err := replay.Run(ctx, log, func(stage string, scans int) {
-		progress.show(stage, float64(scans)/float64(total), "scan %d of %d", scans, total)
+	interrupted := false
+	result, err := replay.SLAM(ctx, scans, func(stage string, share float64, scans int) {
+		progress.show(stage, share, "scan %d", scans)
+		interrupted = interrupted || stage == replay.Matching && ctx.Err() != nil
 	})
 	progress.clear()
 	if err != nil {
 		return fmt.Errorf("%s: %w; check the odometry there, or try --scans-only", path, err)
 	}
-	if err := result.Write(out, filepath.Base(path)); err != nil {
+	files, err := result.Files(filepath.Base(path))
+	if err == nil {
+		err = replay.Outputs.Write(f.out, files)
+	}
+	if err != nil {
 		return failure{fmt.Errorf("cannot write the results: %w", err)}
 	}
-	wall := time.Since(began).Seconds()
-	fmt.Printf("%s\n  computed  in %.1f s, %.0f times real time\n  picture   %s\n",
-		result.Headline(), wall, result.Duration()/wall, filepath.Join(out, "map.png"))
-	if len(result.Poses) < total {
-		return failure{errors.New("interrupted: stopped before the end")}
+	printReplayed(result, began)
+	fmt.Printf("  picture   %s\n", filepath.Join(f.out, "map.png"))
+	if interrupted {
+		return errInterrupted
 	}
 	return nil
+}
+
+func printReplayed(result *replay.Result, began time.Time) {
+	wall := time.Since(began).Seconds()
+	fmt.Printf("%s\n  computed  in %.1f s, %.0f times real time\n", result.Headline, wall, result.Duration/wall)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wend-robotics/wend/internal/app/lab"
+	"github.com/wend-robotics/wend/internal/app/recording"
 	"github.com/wend-robotics/wend/internal/file/input"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
@@ -23,6 +25,7 @@ type upFlags struct {
 	liveFlags
 	robot, mission *choice
 	speed          float64
+	notes          recording.Notes
 }
 
 func newUp(rosArgs []string) *cobra.Command {
@@ -64,7 +67,7 @@ odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
 			if err != nil {
 				return err
 			}
-			return f.run(ctx)
+			return errors.Join(f.run(ctx), f.recordingError())
 		},
 	}
 	c.Flags().Var(f.robot, "robot", "what to drive")
@@ -72,6 +75,7 @@ odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
 	c.Flags().StringSliceVar(&f.Without, "without", nil, "leave out a `node`, so as to run your own; can be repeated")
 	c.Flags().Float64Var(&f.speed, "speed", 1, "the simulator's real-time `factor`")
 	f.add(c)
+	f.addRecord(c)
 	return c
 }
 
@@ -110,14 +114,17 @@ func (f *upFlags) runOnce(ctx context.Context, uploads string) (next *lab.Plan, 
 	var nodes *stack.Stack
 	err = f.serve(ctx, live, func(s *stack.Stack) (err error) {
 		nodes = s
+		if err := f.startRecording(live, s.Config.Options, f.notes); err != nil {
+			return err
+		}
 		namespace := path.Dir(s.Nodes[0].FullName())
 		fmt.Printf("%d nodes are up in %s (transport: %s); Ctrl-C stops them\n", len(s.Nodes), namespace, ros.Transport())
 		if s.World == nil || f.lists(stack.Gazebo) || s.Dashboard == nil {
 			return nil
 		}
 		l := lab.Lab{Config: f.Config, Radius: s.Truth.Params().Radius, Seed: f.seed, Folder: uploads}
-		// A state folder, a given map and a report all belong to the first floor plan, so each rules out uploads.
-		if !s.Dashboard.Remembers() && f.Map == "" && f.out == "" {
+		// A state folder, a given map, a report and a recording all belong to the first floor plan, so each rules out uploads.
+		if !s.Dashboard.Remembers() && f.Map == "" && f.out == "" && f.record == "" {
 			l.Restart = func(plan lab.Plan) {
 				next = &plan
 				go s.Dashboard.AfterUploads(cancel)
@@ -209,7 +216,23 @@ func (f *upFlags) dryRunWholeGraph() error {
 	if f.withoutSimulator() {
 		s.Place = sim.Place{}
 	}
-	return f.prepareOutput(s)
+	f.notes, err = f.notesOn(s)
+	return cmp.Or(err, f.checkRecord(false), f.prepareOutput(s))
+}
+
+// notesOn describes the robot for its recording. The nodes of a real robot have other defaults than those of the whole graph.
+func (f *upFlags) notesOn(whole *stack.Stack) (notes recording.Notes, err error) {
+	if f.record == "" {
+		return notes, nil
+	}
+	s := whole
+	if f.withoutSimulator() {
+		s, err = dryRun(f.Config)
+	}
+	if err != nil {
+		return notes, err
+	}
+	return recording.NotesOn(s, f.seed), nil
 }
 
 func (f *upFlags) checkWithout(c *cobra.Command) error {

@@ -19,6 +19,10 @@ const (
 // replanArea is how much new free space for the robot's centre, in m², makes a stage outdated.
 const replanArea = 0.05
 
+// maxIdleStages is after how many stages in a row with nothing to drive a strategy counts as finished.
+// One that never says so would otherwise keep the robot planning for hours.
+const maxIdleStages = 100
+
 // View is a snapshot of what the robot knows. Nothing in it may change during planning.
 type View struct {
 	Space  *space.Space
@@ -45,6 +49,7 @@ type Job struct {
 	stage          Stage
 	progress       []Progress
 	strategyStages int  // number of stages that the strategy has planned
+	idleStages     int  // number of those in a row that have produced no leg
 	missedRounds   int  // number of stages planned over missed floor
 	rechecked      bool // whether the recheck phase has been entered
 
@@ -100,7 +105,7 @@ func (j *Job) Advance(v View) (pending grid.Mask, more bool) {
 		}
 	}
 	if j.phase == strategyPhase && j.strategy != nil {
-		j.stage = j.strategy.Plan(f)
+		j.stage = j.planStage(f)
 		j.strategyStages++
 	}
 	if j.stage.Name == "" && wasBlind {
@@ -115,6 +120,18 @@ func (j *Job) Advance(v View) (pending grid.Mask, more bool) {
 		pending = f.easilyReached()
 	}
 	return pending, more
+}
+
+// planStage asks the strategy for its next stage, unless too many have been idle.
+func (j *Job) planStage(f *Floor) Stage {
+	j.idleStages++
+	if j.producedLeg {
+		j.idleStages = 0
+	}
+	if j.idleStages > maxIdleStages {
+		return Stage{}
+	}
+	return j.strategy.Plan(f)
 }
 
 // fillQueue replaces the queue by the strokes of a new stage.

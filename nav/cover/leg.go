@@ -34,6 +34,8 @@ type Leg struct {
 	Travel bool
 	// Look asks the robot to wait at the end until the map shows what it sees.
 	Look bool
+	// Missed means that the strategy did not plan the stroke. It belongs to a round over missed floor.
+	Missed bool
 	// Blind is as in [Stage].
 	Blind bool
 	// Peek, if not nil, is a frontier to explore, and the other fields are unset.
@@ -59,6 +61,7 @@ func (j *Job) Next(s *space.Space, robot geom.Point, record *Record) (Leg, bool)
 		Stroke:   first.path.Simplify(simplifyTolerance),
 		Travel:   isRetry || approach.Length() > j.params.LongApproach,
 		Look:     j.phase == recheckPhase,
+		Missed:   j.phase != strategyPhase,
 		Blind:    j.stage.Blind,
 	}
 	if !j.stage.Flowing || isRetry {

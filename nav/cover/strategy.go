@@ -36,7 +36,8 @@ func Defaults() Params {
 // Strategy is a coverage path planner. It may also implement [Capable].
 type Strategy interface {
 	// Plan returns the next stage. After that stage has been driven, Plan is called again with [Floor.Stage]
-	// one higher, until it returns a stage without a name. It runs on a background goroutine.
+	// one higher, until it returns a stage without a name, or a hundred in a row have nothing to drive.
+	// It runs on a background goroutine.
 	Plan(f *Floor) Stage
 }
 

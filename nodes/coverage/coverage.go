@@ -9,6 +9,7 @@ import (
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/cover"
 	"github.com/wend-robotics/wend/nav/drive"
@@ -70,6 +71,7 @@ type coverage struct {
 	lanes      *ros.Publisher[*nav_msgs.Path]
 	notOrdered *ros.Publisher[*nav_msgs.OccupancyGrid]
 	uncleaned  *ros.Publisher[*nav_msgs.OccupancyGrid]
+	missed     *ros.Publisher[*std_msgs.Bool] // whether a round over missed floor is being driven
 
 	// Only the task in the slot changes the fields below it.
 	slot          ros.Slot
@@ -112,6 +114,7 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) (err error) {
 	c.lanes = ros.Advertise[*nav_msgs.Path](n, "lanes", ros.LatchedQoS())
 	c.notOrdered = ros.Advertise[*nav_msgs.OccupancyGrid](n, "not_ordered", ros.LatchedQoS())
 	c.uncleaned = ros.Advertise[*nav_msgs.OccupancyGrid](n, "uncleaned", ros.LatchedQoS())
+	c.missed = ros.Advertise[*std_msgs.Bool](n, "missed_round", ros.LatchedQoS())
 	ros.Subscribe(n, "zones", ros.LatchedQoS(), func(m *wend_msgs.Zones) { c.keepOut = convert.KeepOut(m.Zones) })
 	ros.Subscribe(n, "rooms", ros.LatchedQoS(), func(m *wend_msgs.Rooms) { c.rooms = convert.Rooms(m) })
 	ros.Subscribe(n, "surfaces", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) {

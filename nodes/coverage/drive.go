@@ -7,6 +7,7 @@ import (
 
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs"
+	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/nav/cover"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -29,6 +30,7 @@ func (c *coverage) drive(t *ros.Task, leg cover.Leg) error {
 		c.head.switchOff()
 		return c.scout.Visit(t, *leg.Peek, c.round.Blacklist)
 	}
+	c.missed.Publish(&std_msgs.Bool{Data: leg.Missed})
 	job, pass := c.round.Job()
 	err := c.driveStroke(t, leg, pass)
 	if err == nil || errors.Is(err, errOutdated) {

@@ -57,6 +57,23 @@ type Scan struct {
 	lidar.Scan
 	// Stamp is the time at which the scan and its odometry hold.
 	Stamp time.Duration
+	// Blurred is true if the robot turned too fast for the lidar's stamp to place the scan.
+	Blurred bool
+	// Noise is the standard deviation of a near range, in metres. It is 0 until the calibrator has measured it.
+	Noise float64
+}
+
+func newScan(s sense.Scan) Scan { return Scan{s.Scan, s.Stamp, s.Blurred, s.Noise} }
+
+// OnScanForMatching gives a SLAM node the scans that Wend's mapper takes. They come in order of time, and may be kept.
+// Their odometry takes its rotation from the gyro, if there is one. It declares the same parameters as [NewRobot].
+func OnScanForMatching(n *ros.Node, use func(Scan)) error {
+	frames := convert.DefaultFrames()
+	if err := n.Declare(&frames); err != nil {
+		return err
+	}
+	sense.NewLocator(n, frames).OnScanForMatching(func(s sense.Scan) { use(newScan(s)) })
+	return nil
 }
 
 // OnScan calls use with each scan. The beams are valid only during the call.
@@ -71,6 +88,6 @@ func (r *Robot) OnScan(use func(Scan)) {
 func (r *Robot) deliver(s sense.Scan) {
 	s.Odometry = s.Robot
 	for _, use := range r.onScan {
-		use(Scan{Scan: s.Scan, Stamp: s.Stamp})
+		use(newScan(s))
 	}
 }

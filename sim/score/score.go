@@ -37,6 +37,9 @@ type Brief struct {
 	Rooms, OtherRooms grid.Mask
 	// Before a restart, the head did all that was ordered along Finished, and vacuumed along Dry.
 	Finished, Dry []geom.Path
+
+	// InMissedRound reports whether, at a time in seconds, the robot was going over floor that its strategy had missed. It may be nil.
+	InMissedRound func(time float64) bool
 }
 
 // Score is what a run achieved. Shares go from 0 to 1; areas are in m².
@@ -53,8 +56,10 @@ type Score struct {
 	FilmRemoved                 float64 // share of the film on hard floor
 	WetRug                      float64 // area of rug that a wet pad touched
 	WetDust                     float64 // area that was mopped before it was vacuumed
+	OwnCoverage                 float64 // as Coverage, without the rounds over missed floor
 
 	sweptAt grid.Grid[float32] // s, when each cell was first vacuumed
+	own     passes             // without the rounds over missed floor
 }
 
 // Judge scores a simulation against its world as it was at the start.
@@ -86,6 +91,8 @@ func (b Brief) Judge(w *world.World, s *sim.Simulation) Score {
 	r.CoverableArea = solid.Area(r.Coverable.Count(true))
 	r.RepeatedArea = solid.Area(vacuumed.twice.Count(true))
 	r.CoverageTight = share(r.Swept, tight)
+	r.own = sweep(solid.Layout, trace, p.CleaningWidth, b.vacuumsForStrategy)
+	r.OwnCoverage = share(r.own.once, r.Coverable)
 	r.judgeVacuuming(s)
 	r.judgeMopping(w, s, b, mopped.first)
 
@@ -95,6 +102,10 @@ func (b Brief) Judge(w *world.World, s *sim.Simulation) Score {
 		r.PathRatio = r.Distance * p.CleaningWidth / covered
 	}
 	return r
+}
+
+func (b Brief) vacuumsForStrategy(s sim.State) bool {
+	return s.Vacuum && (b.InMissedRound == nil || !b.InMissedRound(s.Time))
 }
 
 func (r *Score) judgeVacuuming(s *sim.Simulation) {
@@ -152,12 +163,17 @@ func (r *Score) judgeMopping(w *world.World, s *sim.Simulation, b Brief, wettedA
 }
 
 // Curve returns the coverage over time, sampled every step seconds until it stops growing.
-func (r Score) Curve(step float64) []float64 {
+func (r Score) Curve(step float64) []float64 { return r.curve(r.Swept, r.sweptAt, step) }
+
+// OwnCurve is [Score.Curve] without the rounds over missed floor.
+func (r Score) OwnCurve(step float64) []float64 { return r.curve(r.own.once, r.own.first, step) }
+
+func (r Score) curve(swept grid.Mask, sweptAt grid.Grid[float32], step float64) []float64 {
 	curve := []float64{0}
 	cellShare := r.Coverable.Area(1) / r.CoverableArea
 	for i, wanted := range r.Coverable.Cells {
-		if wanted && r.Swept.Cells[i] {
-			at := int(math.Ceil(float64(r.sweptAt.Cells[i]) / step))
+		if wanted && swept.Cells[i] {
+			at := int(math.Ceil(float64(sweptAt.Cells[i]) / step))
 			curve = append(curve, make([]float64, max(0, at+1-len(curve)))...)
 			curve[at] += cellShare
 		}

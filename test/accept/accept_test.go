@@ -9,7 +9,6 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"flag"
-	"fmt"
 	"io"
 	"math"
 	"os"
@@ -22,6 +21,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wend-robotics/wend/bench"
 	"github.com/wend-robotics/wend/internal/app/run"
 )
 
@@ -89,10 +89,16 @@ func simulate(t testing.TB, job, world string, seed int, flags ...string) (r run
 	return r, out, used
 }
 
-// mission runs a job with ideal sensors, which must end docked and with the floor mapped.
-func mission(t *testing.T, job, world string, seed int, flags ...string) run.Report {
+// mission runs a job with ideal sensors, and checks it.
+func mission(t *testing.T, job, world string, flags ...string) run.Report {
 	t.Helper()
-	r, out, _ := simulate(t, job, world, seed, flags...)
+	r, out, _ := simulate(t, job, world, 1, flags...)
+	return checkMission(t, r, out)
+}
+
+// checkMission wants a run with ideal sensors to end docked, and with the floor mapped.
+func checkMission(t *testing.T, r run.Report, out string) run.Report {
+	t.Helper()
 	if !r.Done() || !r.Docked || r.Mapped < 0.98 || r.DeepestContact > 0.015 {
 		t.Errorf("%+v", r)
 	}
@@ -105,7 +111,7 @@ func mission(t *testing.T, job, world string, seed int, flags ...string) run.Rep
 		t.Error("coverage is below 0.98")
 	}
 	// A scorer takes a picture with its origin at the lower left, which a map need not have.
-	if *scorer != "" && filepath.Ext(world) != ".yaml" {
+	if *scorer != "" && filepath.Ext(r.World) != ".yaml" {
 		crossCheck(t, r, out)
 	}
 	return r
@@ -131,23 +137,17 @@ func crossCheck(t *testing.T, r run.Report, out string) {
 }
 
 func TestFlat(t *testing.T) {
-	for seed := 1; seed <= 20; seed++ {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			if mission(t, "clean", "flat", seed).CoverageTight < 0.95 {
-				t.Error("tight coverage is below 0.95")
-			}
-		})
-	}
+	each(t, campaign(t, bench.Experiment{Job: "clean", Worlds: []string{"flat"}, Seeds: 20}), func(t *testing.T, r trial) {
+		if checkMission(t, r.Report, r.folder).CoverageTight < 0.95 {
+			t.Error("tight coverage is below 0.95")
+		}
+	})
 }
 
 func TestExplore(t *testing.T) {
-	for _, plan := range find(t, "floorplans/*_furnitures.png") {
-		t.Run(filepath.Base(plan), func(t *testing.T) {
-			t.Parallel()
-			t.Logf("mapped %.4f", mission(t, "explore", plan, 1).Mapped)
-		})
-	}
+	each(t, campaign(t, bench.Experiment{Job: "explore", Worlds: furnishedPlans(t)}), func(t *testing.T, r trial) {
+		t.Logf("mapped %.4f", checkMission(t, r.Report, r.folder).Mapped)
+	})
 }
 
 func TestMaps(t *testing.T) {
@@ -159,7 +159,7 @@ func TestMaps(t *testing.T) {
 			t.Parallel()
 			text, _ := execute(t, *wend, "world", "check", world)
 			if bytes.Contains(text, []byte("  dock ")) {
-				mission(t, "clean", world, 1)
+				mission(t, "clean", world)
 			}
 		})
 	}

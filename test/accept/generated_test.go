@@ -3,17 +3,14 @@
 package accept_test
 
 import (
-	"encoding/json"
+	"cmp"
 	"flag"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 
-	"github.com/wend-robotics/wend/internal/app/run"
+	"github.com/wend-robotics/wend/bench"
 )
 
 var (
@@ -22,29 +19,15 @@ var (
 )
 
 // cleanGenerated runs a world in which every tenth is an office or a hotel, and every seventh robot starts with little charge.
-func cleanGenerated(t *testing.T, seed int) (r run.Report) {
-	dir := t.TempDir()
-	kind := map[int]string{0: "office", 10: "hotel"}[seed%20]
-	if kind == "" {
-		kind = "home"
+func cleanGenerated(t *testing.T, seed int) trial {
+	kind := cmp.Or(map[int]string{0: "office", 10: "hotel"}[seed%20], "home")
+	e := bench.Experiment{
+		Job: "clean", Generated: []bench.Generated{{Kind: kind, FirstSeed: seed, Faults: true}}, Sensors: []string{"realistic"}, FirstSeed: &seed,
 	}
-	execute(t, *wend, "world", "generate", "--seed", fmt.Sprint(seed), "--kind", kind, "--faults", "--out", dir)
-	args := []string{"clean", "--world", filepath.Join(dir, "world.yaml"), "--sensors", "realistic", "--seed", fmt.Sprint(seed), "--out", dir}
 	if seed%7 == 0 {
-		params := filepath.Join(dir, "params.yaml")
-		if err := os.WriteFile(params, []byte("/**: {ros__parameters: {battery.level: 0.26}}"), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		args = append(args, "--params", params)
+		e.Parameters = map[string]any{"battery.level": 0.26}
 	}
-	out, err := exec.CommandContext(t.Context(), *wend, args...).CombinedOutput()
-	if err != nil && !strings.Contains(string(out), "run.png") {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	if err := json.Unmarshal(readFile(t, filepath.Join(dir, "report.json")), &r); err != nil {
-		t.Fatal(err)
-	}
-	return r
+	return campaign(t, e)[0]
 }
 
 func TestGenerated(t *testing.T) {

@@ -11,34 +11,25 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"golang.org/x/image/draw"
 	"golang.org/x/image/math/f64"
 
+	"github.com/wend-robotics/wend/bench"
 	"github.com/wend-robotics/wend/internal/app/run"
 	"github.com/wend-robotics/wend/nav/grid"
 )
 
-// meanOverPlans returns the mean of a measure over the furnished plans.
-func meanOverPlans(t *testing.T, measure func(t *testing.T, plan string) float64) float64 {
+func furnishedPlans(t testing.TB) []string { return find(t, "floorplans/*_furnitures.png") }
+
+// meanOver returns the mean of a measure of each run and its index.
+func meanOver(t *testing.T, runs []trial, measure func(t *testing.T, i int) float64) (mean float64) {
 	t.Helper()
-	var mutex sync.Mutex
-	var sum, count float64
-	t.Run("plan", func(t *testing.T) {
-		for _, plan := range find(t, "floorplans/*_furnitures.png") {
-			t.Run(filepath.Base(plan), func(t *testing.T) {
-				t.Parallel()
-				value := measure(t, plan)
-				mutex.Lock()
-				defer mutex.Unlock()
-				sum += value
-				count++
-			})
-		}
-	})
-	return sum / count
+	for i, r := range runs {
+		t.Run(r.name, func(t *testing.T) { mean += measure(t, i) / float64(len(runs)) })
+	}
+	return mean
 }
 
 func expectAtMost(t *testing.T, what string, got, limit float64) {
@@ -49,44 +40,42 @@ func expectAtMost(t *testing.T, what string, got, limit float64) {
 	}
 }
 
-// explored caches the report of the default strategy by plan, because several tests compare with it.
-var explored sync.Map
-
-func cleanInCells(t *testing.T, plan string, flags ...string) run.Report {
+// cleanPlans cleans each plan once. Several parts need the same runs, which the bench does not repeat.
+func cleanPlans(t *testing.T, plans []string, strategy string) []trial {
 	t.Helper()
-	if r, ok := explored.Load(plan); ok && flags == nil {
-		return r.(run.Report)
-	}
-	r := mission(t, "clean", plan, 1, flags...)
+	return campaign(t, bench.Experiment{Job: "clean", Worlds: plans, Strategies: []string{strategy}})
+}
+
+func checkCells(t *testing.T, r trial) run.Report {
+	t.Helper()
+	checkMission(t, r.Report, r.folder)
 	if r.Coverage < 0.99 || r.CoverageTight < 0.96 || r.PathRatio > 1.7 {
 		t.Error("want a coverage of 0.99, 0.96 of it tight, and a path ratio of 1.7 at most")
 	}
-	if flags == nil {
-		explored.Store(plan, r)
-	}
-	return r
+	return r.Report
 }
 
 func TestPlans(t *testing.T) {
-	expectAtMost(t, "mean path ratio", meanOverPlans(t, func(t *testing.T, plan string) float64 {
-		return cleanInCells(t, plan).PathRatio
+	cells := cleanPlans(t, furnishedPlans(t), "cells")
+	expectAtMost(t, "mean path ratio", meanOver(t, cells, func(t *testing.T, i int) float64 {
+		return checkCells(t, cells[i]).PathRatio
 	}), 1.5)
 }
 
 func TestKnown(t *testing.T) {
-	expectAtMost(t, "mean path ratio", meanOverPlans(t, func(t *testing.T, plan string) float64 {
-		_, out, _ := simulate(t, "explore", plan, 1)
-		r := cleanInCells(t, plan, "--map", filepath.Join(out, "map.yaml"))
+	explored := campaign(t, bench.Experiment{Job: "explore", Worlds: furnishedPlans(t)})
+	expectAtMost(t, "mean path ratio", meanOver(t, explored, func(t *testing.T, i int) float64 {
+		e := bench.Experiment{Job: "clean", Worlds: []string{explored[i].World}, Map: filepath.Join(explored[i].folder, "map.yaml")}
+		r := checkCells(t, campaign(t, e)[0])
 		expectAtMost(t, "contacts", float64(r.Contacts), 5)
 		return r.PathRatio
 	}), 1.4)
 }
 
 func TestLanes(t *testing.T) {
-	expectAtMost(t, "mean time of cells over that of lanes", meanOverPlans(t, func(t *testing.T, plan string) float64 {
-		cells := cleanInCells(t, plan)
-		lanes := mission(t, "clean", plan, 1, "--strategy", "lanes")
-		return (cells.SimTime - cells.DockedTime) / (lanes.SimTime - lanes.DockedTime)
+	cells, lanes := cleanPlans(t, furnishedPlans(t), "cells"), cleanPlans(t, furnishedPlans(t), "lanes")
+	expectAtMost(t, "mean time of cells over that of lanes", meanOver(t, cells, func(t *testing.T, i int) float64 {
+		return driving(checkCells(t, cells[i])) / driving(checkMission(t, lanes[i].Report, lanes[i].folder))
 	}), 0.9)
 }
 
@@ -117,8 +106,13 @@ func turn(t *testing.T, plan string, angle float64) string {
 }
 
 func TestTurned(t *testing.T) {
-	expectAtMost(t, "mean path ratio when turned, over that when not", meanOverPlans(t, func(t *testing.T, plan string) float64 {
-		return mission(t, "clean", turn(t, plan, math.Pi/6), 1).PathRatio / cleanInCells(t, plan).PathRatio
+	var plans []string
+	for _, plan := range furnishedPlans(t) {
+		plans = append(plans, turn(t, plan, math.Pi/6))
+	}
+	upright, turned := cleanPlans(t, furnishedPlans(t), "cells"), cleanPlans(t, plans, "cells")
+	expectAtMost(t, "mean path ratio when turned, over that when not", meanOver(t, upright, func(t *testing.T, i int) float64 {
+		return checkMission(t, turned[i].Report, turned[i].folder).PathRatio / checkCells(t, upright[i]).PathRatio
 	}), 1.05)
 }
 
@@ -152,7 +146,7 @@ func overlap(regions, others []int) (mean float64) {
 // TestRooms scores as Bormann et al. (2016) do. The true rooms are the white patches of a picture.
 func TestRooms(t *testing.T) {
 	var recall, precision, plans float64
-	for _, plan := range find(t, "floorplans/*_furnitures.png") {
+	for _, plan := range furnishedPlans(t) {
 		out := t.TempDir()
 		_, used := execute(t, *wend, "rooms", plan, "--out", out)
 		ours := readPicture(t, filepath.Join(out, "rooms.png"))

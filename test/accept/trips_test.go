@@ -3,9 +3,7 @@
 package accept_test
 
 import (
-	"cmp"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,21 +11,9 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/wend-robotics/wend/bench"
 	"github.com/wend-robotics/wend/internal/app/run"
 )
-
-var (
-	firstSeed = flag.Int("first-seed", 0, "of the parts that navigate; with 0, one beyond those on which the navigator was tuned")
-	seedCount = flag.Int("seeds", 0, "how many seeds those parts run; with 0, as many as each part's criterion names")
-)
-
-// tripSeeds returns the seeds of a part whose criterion names a number of them. They start at first, unless a flag says otherwise.
-func tripSeeds(first, usual int) (seeds []int) {
-	for i := range cmp.Or(*seedCount, usual) {
-		seeds = append(seeds, cmp.Or(*firstSeed, first)+i)
-	}
-	return seeds
-}
 
 // navigate runs a trip, and returns its report even if the trip has failed.
 func navigate(t *testing.T, world string, seed int, flags ...string) (r run.Report) {
@@ -46,16 +32,21 @@ func navigate(t *testing.T, world string, seed int, flags ...string) (r run.Repo
 }
 
 func TestCrossings(t *testing.T) {
-	ways := [][]string{{"--from", "1,5,0", "--to", "19,5"}, {"--from", "19,5,3.1416", "--to", "1,5"}}
-	seeds := tripSeeds(301, 200)
-	among, alone := make([]run.Report, len(seeds)), make([]run.Report, len(seeds))
+	ways := []bench.Trip{
+		{From: &[3]float64{1, 5, 0}, To: []float64{19, 5}, TimeLimit: 200}, {From: &[3]float64{19, 5, 3.1416}, To: []float64{1, 5}, TimeLimit: 200},
+	}
+	first, seeds := chosenSeeds(301, 200)
+	among, alone := make([]run.Report, seeds), make([]run.Report, seeds)
 	ran := t.Run("seed", func(t *testing.T) {
-		for i, seed := range seeds {
+		for i := range seeds {
+			seed := first + i
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
-				flags := append([]string{"--body", "courier", "--sensors", "realistic", "--time-limit", "200"}, ways[seed%2]...)
-				among[i] = navigate(t, "hall", seed, flags...)
-				alone[i] = navigate(t, "hall", seed, append(flags, "-p", "people:=false")...)
+				pair := campaign(t, bench.Experiment{
+					Job: "navigate", Worlds: []string{"hall"}, Trips: ways[seed%2:][:1], Bodies: []string{"courier"},
+					Sensors: []string{"realistic"}, Sweep: map[string][]any{"people": {true, false}}, FirstSeed: &seed,
+				})
+				among[i], alone[i] = pair[0].Report, pair[1].Report
 			})
 		}
 	})
@@ -77,8 +68,8 @@ func TestCrossings(t *testing.T) {
 		movedInto += r.MovedIntoWalkers
 		walkedInto += r.WalkedInto
 	}
-	n := float64(len(seeds))
+	n := float64(seeds)
 	t.Logf("%d crossings: moved into %d walkers, walked into by %d; mean %.1f s, alone %.1f s; the worst took %.2f times as long as alone",
-		len(seeds), movedInto, walkedInto, timeAmong/n, timeAlone/n, worst)
+		seeds, movedInto, walkedInto, timeAmong/n, timeAlone/n, worst)
 	expectAtMost(t, "mean time over that alone", timeAmong/timeAlone, 1.4)
 }

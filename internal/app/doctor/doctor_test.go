@@ -84,7 +84,9 @@ func TestNamesTheProblemAndItsFix(t *testing.T) {
 		{"", "", func(n *ros.Node) { ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.DefaultQoS()) }, "volatile QoS", "transient local"},
 		{"", "", func(n *ros.Node) { ros.Advertise[*std_msgs.Bool](n, "emergency_stop", ros.SensorQoS()) }, "best-effort QoS", "reliable"},
 		{"", "", func(n *ros.Node) { ros.Advertise[*geometry_msgs.Twist](n, "cmd_vel", ros.DefaultQoS()) }, "/driver competes", "cmd_vel_teleop"},
-		{"", "", func(n *ros.Node) { ros.ServeAction(n, "dock_robot", nav2_msgs.DockRobot, nil) }, "/dock_robot has several", "all but one"},
+		// Only a middleware lets a second action server start, so a plain service stands in for one.
+		{"", "", func(n *ros.Node) { ros.Serve(n, "dock_robot/_action/send_goal", nav2_msgs.LoadMap, nil) },
+			"/dock_robot has several", "all but one"},
 	} {
 		t.Run(c.what, func(t *testing.T) {
 			report := examine(t, c.args, c.without, c.driver)

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/internal/app/compare"
-	"github.com/wend-robotics/wend/internal/app/run"
 	"github.com/wend-robotics/wend/internal/file/input"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
@@ -122,24 +121,20 @@ func (l Lab) compare(n *ros.Node, t *ros.Task, name string, feedback func(*wend_
 	result := &wend_msgs.CompareResult{}
 	var failure error
 	err = t.Compute(func() {
-		var all compare.Comparison
 		// One run at a time leaves a core to the robot.
-		all, failure = compare.Run(ctx, 1, 1, func(strategy string, _ int) (*run.Result, error) {
-			r, err := run.New(c, l.Seed)
-			if err != nil {
-				return nil, err
-			}
-			defer done.Add(1)
-			goal := wend_msgs.RunMissionGoal{Job: wend_msgs.RunMissionGoalClean, Order: wend_msgs.CleaningOrder{Strategy: strategy}}
-			ended := r.ExecuteMission(ctx, run.Mission{RunMissionGoal: goal}, nil)
+		runs := compare.Runs{Config: c, FirstSeed: l.Seed, Seeds: 1, Cores: 1, Progress: func(int, int) { done.Add(1) }}
+		var all compare.Comparison
+		all, failure = runs.Compare(ctx)
+		for _, strategy := range all.Strategies {
+			r := strategy[0]
 			result.Trials = append(result.Trials, wend_msgs.Trial{
-				Strategy: strategy, Outcome: ended.Outcome, TimeS: float32(ended.SimTime), EnergyWh: float32(ended.Energy),
-				Coverage: float32(ended.Score.Coverage), RepeatedM2: float32(ended.Score.RepeatedArea),
+				Strategy: r.Factors["strategy"], Outcome: r.Outcome, TimeS: float32(r.Metrics["sim_time_s"]),
+				EnergyWh: float32(r.Metrics["energy_wh"]), Coverage: float32(r.Metrics["coverage"]), RepeatedM2: float32(r.Metrics["repeated_m2"]),
 			})
-			return ended, nil
-		})
+		}
 		if failure == nil {
-			result.Tracks, result.Curves, failure = all.Pictures()
+			result.Tracks = all.Tracks
+			result.Curves, failure = all.Chart()
 		}
 	})
 	if err != nil {

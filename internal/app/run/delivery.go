@@ -2,7 +2,6 @@ package run
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -107,9 +106,9 @@ func (r *Result) encodeDelivery() (map[string][]byte, error) {
 	for _, s := range r.states {
 		p.Track = append(p.Track, building.Spot{Floor: s.Floor, Pose: s.Pose})
 	}
-	report, reportErr := json.MarshalIndent(r.Report, "", "  ")
+	report, reportErr := r.JSON()
 	drawing, drawingErr := p.PNG()
-	files := map[string][]byte{"report.json": append(report, '\n'), "trace.csv": r.Trace(), "run.png": drawing}
+	files := map[string][]byte{"report.json": report, "trace.csv": r.Trace(), "run.png": drawing}
 	return files, errors.Join(reportErr, drawingErr)
 }
 

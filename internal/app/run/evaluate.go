@@ -61,6 +61,7 @@ func (r *Recorder) evaluate(outcome, message string, wall time.Duration) *Result
 func (r *Recorder) evaluateFloor(report Report) *Result {
 	order, zones, verified := r.verifiedOrder()
 	brief := r.scoringBrief(order, zones)
+	brief.InMissedRound = r.missedRounds.covers
 	s := brief.Judge(r.World, r.Truth)
 	robotMap := reframe.Map(r.robotMap, r.Truth.MapOrigin)
 	report.World = r.World.Name
@@ -101,6 +102,7 @@ func (r *Recorder) cleaningReport(s score.Score) *Cleaning {
 	totals := r.Truth.Totals()
 	return &Cleaning{
 		Coverage:      round(s.Coverage),
+		OwnCoverage:   round(s.OwnCoverage),
 		CoverageTight: round(s.CoverageTight),
 		Uncleaned:     round((1 - s.Coverage) * s.CoverableArea),
 		PathRatio:     round(s.PathRatio),

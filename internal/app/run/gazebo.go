@@ -13,9 +13,10 @@ import (
 const outcomeSimulatorFailed = "simulator_failed"
 
 // InGazebo is [Run.Execute] for a stack that has the Gazebo bridge. The nodes
-// follow Gazebo's clock, in a graph that ROS 2 does not see.
+// follow Gazebo's clock, in a graph that ROS 2 does not see. Started may add to that graph before the mission begins.
 func InGazebo(
-	ctx context.Context, c stack.Config, seed uint64, m Mission, rooms []string, progress func(wend_msgs.MissionStatus),
+	ctx context.Context, c stack.Config, seed uint64, m Mission, rooms []string,
+	started func(ros.Runtime, ros.NodeOptions) error, progress func(wend_msgs.MissionStatus),
 ) (*Result, error) {
 	c.Options.Parameters.Set("/**", "use_sim_time", true)
 	c.Options.Parameters.Set("/**/mission", "autostart", "none")
@@ -23,6 +24,9 @@ func InGazebo(
 	began := time.Now()
 	live.Seed = seed
 	s, err := stack.Start(live, c)
+	if err == nil {
+		err = started(live, s.Config.Options)
+	}
 	if err != nil {
 		_ = live.Close() // The first error is the more useful one.
 		return nil, err

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim/sdf"
 	"github.com/wend-robotics/wend/sim/world"
@@ -16,6 +18,24 @@ import (
 
 // Navigate is the job name of a trip to one goal.
 const Navigate = "navigate"
+
+// These hold unless a trip says otherwise.
+const (
+	DefaultWithin    = 0.25 // m
+	DefaultTimeLimit = 600  // s
+)
+
+// CheckLimits returns an error if a trip's tolerance or time limit is out of range. It calls them by the user's names.
+func CheckLimits(withinName string, within float64, limitName string, timeLimit float64) error {
+	const minWithin, maxWithin, maxTimeLimit = 0.01, 10, 7200
+	switch {
+	case !(within >= minWithin && within <= maxWithin):
+		return fmt.Errorf("%s: %g is out of range; give metres, from %g to %d", withinName, within, minWithin, maxWithin)
+	case !(timeLimit >= 1 && timeLimit <= maxTimeLimit):
+		return fmt.Errorf("%s: %g is out of range; give seconds, from 1 to %d", limitName, timeLimit, maxTimeLimit)
+	}
+	return nil
+}
 
 // Goal is where a trip ends, in the world frame.
 type Goal struct {
@@ -74,4 +94,24 @@ func (g Goal) Check(w *world.World) error {
 		return fmt.Errorf("--to: %w", err)
 	}
 	return nil
+}
+
+// OpenPlaces returns the points that have a clearance, and that a disc of a radius can reach from the dock. Hazards count as solid.
+func OpenPlaces(w *world.World, radius, clearance float64) (places []geom.Point) {
+	solid := w.Solid.Clone()
+	for _, shape := range slices.Concat(w.Barriers(), w.Cables) {
+		solid.Fill(solid.Around(geom.Polygon(shape.Outline()), 0), true)
+	}
+	var seeds []int
+	for i := range solid.Disc(w.Dock.Point, 2*radius) {
+		seeds = append(seeds, i)
+	}
+	reachable := grid.Flood(grid.Convert(grid.Grow(solid, radius), func(blocked bool) bool { return !blocked }), seeds...)
+	grid.Keep(reachable, grid.Grow(solid, clearance), false)
+	for i, free := range reachable.Cells {
+		if free {
+			places = append(places, reachable.Point(i))
+		}
+	}
+	return places
 }

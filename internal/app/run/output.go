@@ -1,7 +1,6 @@
 package run
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -21,10 +20,10 @@ import (
 
 // outputs are the files of a run, in the order in which they are written.
 // The report comes last, so a new report implies that the other files are new too.
-var outputs = output.Names{"trace.csv", "run.png", "plan.png", "map.pgm", "map.yaml", "report.json"}
+var outputs = output.Names{"trace.csv", "run.png", "plan.png", "map.pgm", "map.yaml", "run.log", "report.json"}
 
 // DeliveryOutputs are the files of a delivery round.
-var DeliveryOutputs = output.Names{"trace.csv", "run.png", "report.json"}
+var DeliveryOutputs = output.Names{"trace.csv", "run.png", "run.log", "report.json"}
 
 // Prepare is [output.Names.Prepare] for a run.
 func (r *Recorder) Prepare(dir string) error {
@@ -43,24 +42,35 @@ func (r *Recorder) outputNames(dir string) output.Names {
 
 // Write replaces the files in dir.
 func (r *Result) Write(dir string) error {
-	names, encode := DeliveryOutputs, r.encodeDelivery
+	names := DeliveryOutputs
 	if r.site == nil {
-		names, encode = r.recorder.outputNames(dir), r.encode
+		names = r.recorder.outputNames(dir)
 	}
-	files, err := encode()
+	files, err := r.Files()
 	if err != nil {
 		return err
+	}
+	if r.recorder != nil {
+		files["run.log"] = r.recorder.log
 	}
 	return names.Write(dir, files)
 }
 
+// Files returns the contents of the run's files, but for its log.
+func (r *Result) Files() (map[string][]byte, error) {
+	if r.site != nil {
+		return r.encodeDelivery()
+	}
+	return r.encode()
+}
+
 func (r *Result) encode() (map[string][]byte, error) {
-	report, reportErr := json.MarshalIndent(r.Report, "", "  ")
+	report, reportErr := r.JSON()
 	plan, planErr := mapfile.EncodePNG(r.recorder.World.Plan())
 	drawing, drawingErr := r.draw()
 	description, pgm := mapfile.Encode(r.robotMap, "map.pgm")
 	return map[string][]byte{
-		"report.json": append(report, '\n'), "trace.csv": r.Trace(), "run.png": drawing, "plan.png": plan,
+		"report.json": report, "trace.csv": r.Trace(), "run.png": drawing, "plan.png": plan,
 		"map.yaml": description, "map.pgm": pgm,
 	}, errors.Join(reportErr, planErr, drawingErr)
 }
@@ -69,7 +79,7 @@ func (r *Result) draw() ([]byte, error) {
 	if r.Trip != nil {
 		return r.tripPicture().PNG()
 	}
-	return r.Picture().PNG()
+	return r.floorPicture().PNG()
 }
 
 // Trace returns the contents of trace.csv.
@@ -92,8 +102,7 @@ func (r *Result) Trace() []byte {
 	return out
 }
 
-// Picture returns the description from which run.png is drawn.
-func (r *Result) Picture() picture.Run {
+func (r *Result) floorPicture() picture.Run {
 	truth := r.recorder.Truth
 	w := r.recorder.World
 	p := picture.Run{
@@ -104,6 +113,9 @@ func (r *Result) Picture() picture.Run {
 		KeepOut: r.brief.KeepOut, NoMop: r.brief.NoMop,
 		Dock: truth.Dock(), Robot: truth.State().Pose, Radius: truth.Params().Radius,
 		Track: splitTrack(truth.Trace()),
+	}
+	if r.Cleaning != nil {
+		p.Title = fmt.Sprintf("%s, %s: %s", filepath.Base(r.World), filepath.Base(r.Strategy), r.Outcome)
 	}
 	if r.Cleaning == nil {
 		p.Done, p.DoneLabel = grid.Convert(r.robotMap, grid.IsFree), "mapped"

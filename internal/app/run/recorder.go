@@ -41,6 +41,9 @@ type Recorder struct {
 	rooms       rooms.Plan
 	hazards     hazard.List
 	warnings    warningLog
+	log         nodeLog
+
+	missedRounds spans
 
 	round      wend_msgs.DeliveryStatus
 	ordersSent int
@@ -78,6 +81,7 @@ func (r *Recorder) Listen(n *ros.Node) {
 	ros.Subscribe(n, "localized", ros.LatchedQoS(), func(m *std_msgs.Bool) { r.lost = !m.Data })
 	ros.Subscribe(n, "diagnostics", ros.QoS{Depth: 100}, r.warnings.onDiagnostics)
 	ros.Subscribe(n, "control", ros.LatchedQoS(), func(m *wend_msgs.Control) { r.control = *m })
+	r.log.listen(n)
 	n.Every(200*time.Millisecond, r.samplePoseError)
 	if r.Site != nil {
 		ros.Subscribe(n, "delivery_status", ros.LatchedQoS(), r.onDeliveryStatus)
@@ -87,6 +91,7 @@ func (r *Recorder) Listen(n *ros.Node) {
 	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), r.onMissionStatus)
 	ros.Subscribe(n, "hazards", ros.LatchedQoS(), func(m *wend_msgs.Hazards) { r.hazards = convert.Hazards(m) })
 	ros.Subscribe(n, "keepout_mask", ros.LatchedQoS(), r.onKeepOutMask)
+	ros.Subscribe(n, "missed_round", ros.LatchedQoS(), func(m *std_msgs.Bool) { r.missedRounds.set(m.Data, r.Truth.State().Time) })
 	ros.Subscribe(n, "zones", ros.LatchedQoS(), r.onZones)
 	ros.Subscribe(n, "rooms", ros.LatchedQoS(), func(m *wend_msgs.Rooms) {
 		r.rooms = convert.Rooms(m)

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"encoding/json"
 	"math"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -55,6 +56,7 @@ type Mapping struct {
 // Cleaning is the part of a report that only a cleaning job has.
 type Cleaning struct {
 	Coverage      float64 `json:"coverage"`
+	OwnCoverage   float64 `json:"own_coverage"`
 	CoverageTight float64 `json:"coverage_tight"`
 	Uncleaned     float64 `json:"uncleaned_m2"`
 	PathRatio     float64 `json:"path_ratio"`
@@ -79,6 +81,12 @@ type Result struct {
 	states   []sim.State
 	brief    score.Brief
 	robotMap grid.Occupancy // in the world frame
+}
+
+// JSON returns the contents of report.json.
+func (r Report) JSON() ([]byte, error) {
+	text, err := json.MarshalIndent(r, "", "  ")
+	return append(text, '\n'), err
 }
 
 // Done reports whether the job was done in full.

@@ -20,6 +20,9 @@ const (
 	outcomeFell         = "fell"
 )
 
+// OutcomeCrashed means that a method of the user's own has failed.
+const OutcomeCrashed = "crashed"
+
 const (
 	// checkPeriod is the simulated time between two checks for the end of a run.
 	checkPeriod = time.Second
@@ -35,18 +38,24 @@ type Run struct {
 	Operator *ros.Node
 }
 
-// New starts the nodes. Any error is caused by bad input.
+// Node is a node that is not one of Wend's. Crash ends the run that it is part of.
+type Node struct {
+	Name  string
+	Start func(n *ros.Node, crash func(error)) error
+}
+
+// New starts the stack's nodes, and then the others. Any error is caused by bad input.
 // A courier with harsh sensors needs [stack.Config.Survey] first.
-func New(c stack.Config, seed uint64) (*Run, error) {
+func New(c stack.Config, seed uint64, others ...Node) (*Run, error) {
 	r := &Run{Graph: ros.NewLockstep(seed)}
-	if err := r.start(c, seed); err != nil {
+	if err := r.start(c, seed, others); err != nil {
 		r.Graph.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *Run) start(c stack.Config, seed uint64) error {
+func (r *Run) start(c stack.Config, seed uint64, others []Node) error {
 	c.Options.Parameters = cmp.Or(c.Options.Parameters, &ros.Overrides{})
 	c.Options.Parameters.Set("/**/mission", "autostart", "none") // The operator sends the goal.
 	s, err := stack.Start(r.Graph, c)
@@ -59,6 +68,13 @@ func (r *Run) start(c stack.Config, seed uint64) error {
 	}
 	r.Recorder = NewRecorder(s, seed)
 	r.Listen(r.Operator)
+	for _, other := range others {
+		n, err := r.Graph.Start(other.Name, s.Config.Options, func(n *ros.Node) error { return other.Start(n, r.crash) })
+		if err != nil {
+			return err
+		}
+		s.Nodes = append(s.Nodes, n)
+	}
 	return s.CheckParameters()
 }
 
@@ -81,7 +97,7 @@ func (r *Run) ExecuteMission(ctx context.Context, m Mission, progress func(wend_
 		if progress != nil {
 			progress(r.status)
 		}
-		if r.ended() || ctx.Err() != nil {
+		if r.ended() || r.failed() || ctx.Err() != nil {
 			return r.Result(time.Since(began))
 		}
 		r.detectFailure()
@@ -106,6 +122,13 @@ func (r *Recorder) detectFailure() {
 		r.outcome, r.message = outcomeBatteryEmpty, "the battery ran flat away from a live dock"
 	case state.Time-r.progressTime > stallTimeout.Seconds():
 		r.outcome, r.message = outcomeStalled, "no progress for "+stallTimeout.String()
+	}
+}
+
+// crash ends the run within a simulated second. The first cause stands.
+func (r *Recorder) crash(cause error) {
+	if !r.failed() {
+		r.outcome, r.message = OutcomeCrashed, cause.Error()
 	}
 }
 

@@ -42,6 +42,7 @@ func (r Report) Summary() string {
 	}
 	if r.Cleaning != nil && r.Mode != wend_msgs.CleaningOrderMop {
 		row("floor", "%.2f m² missed, %s of the dust removed, path ratio %.2f", r.Uncleaned, percent(r.DustRemoved), r.PathRatio)
+		row("strategy", "%s covered %s by its own strokes", r.Strategy, percent(r.OwnCoverage))
 	}
 	if r.Cleaning != nil && r.Mode != wend_msgs.CleaningOrderVacuum {
 		row("mop", "%s of the hard floor, with %.0f mL; %.2f m² of rug wetted", percent(r.Mopped), r.Water, r.WetRug)
@@ -55,6 +56,7 @@ func (r Report) Summary() string {
 	if r.Trip != nil {
 		row("speed", "%.2f m/s on average, %.2f at most", r.MeanSpeed, r.TopSpeed)
 		row("robot", "least clearance %.2f m, contacts %d, recoveries %d", r.LeastClearance, r.Contacts, r.Recoveries)
+		row("ride", "%.1f cm off the path and a jerk of %.1f m/s³, root mean square", 100*r.TrackingError, r.Jerk)
 	} else {
 		row("robot", "%s; energy %.1f Wh, recharges %d, contacts %d", r.dockingState(), r.Energy, r.Recharges, r.Contacts)
 	}

@@ -33,6 +33,8 @@ type tripLog struct {
 	track                         []picture.Sample
 	contacts                      geom.Path
 
+	ride ride
+
 	ways                  []picture.Way // of each walker
 	walkerGap             float64       // m, the least so far
 	movedInto, walkedInto geom.Path     // where the robot was each time
@@ -57,6 +59,7 @@ func (r *Recorder) sendGoal(n *ros.Node, g Goal) {
 		r.trip.observe(r.Truth)
 		r.status.Progress = float32(max(0, 1-r.trip.last.Pose.Dist(g.Point)/max(start.Pose.Dist(g.Point), g.Within)))
 	})
+	r.trip.ride.listen(n, r.Truth, func() bool { return r.trip.setOff != nil && r.trip.arrival == nil })
 	if r.Config.Map != "" {
 		announceStart(n, start.Pose)
 	}

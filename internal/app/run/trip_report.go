@@ -35,6 +35,7 @@ type Trip struct {
 	Recoveries     int       `json:"recoveries"`
 	ErrorCode      uint16    `json:"navigator_error_code,omitempty"`
 	NavigatorError string    `json:"navigator_error,omitempty"`
+	Ride
 }
 
 // errorAt returns by how much a pose misses the goal, in metres and radians.
@@ -84,6 +85,7 @@ func (r *Recorder) evaluateTrip(report Report) *Result {
 		Recoveries:     l.recoveries,
 		ErrorCode:      l.errorCode,
 		NavigatorError: l.errorText,
+		Ride:           l.ride.report(),
 	}
 	if l.Yaw != nil {
 		report.Goal = append(report.Goal, *l.Yaw)

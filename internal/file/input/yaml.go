@@ -77,6 +77,8 @@ func CheckVersion(path string, root *yaml.Node, kind string, version int) error 
 type Decoder struct {
 	Path          string
 	IgnoreUnknown bool
+	// ScalarsAsLists takes a single value where a list is wanted.
+	ScalarsAsLists bool
 }
 
 // Decode fills the struct that target points to.
@@ -100,19 +102,21 @@ func (d Decoder) decode(node *yaml.Node, field string, v reflect.Value) error {
 		return d.decodeStruct(node, field, v)
 	case reflect.Slice, reflect.Array:
 		return d.decodeList(node, field, v)
+	case reflect.Map:
+		return d.decodeMap(node, field, v)
 	}
 	return d.decodeScalar(node, field, v)
 }
 
 func (d Decoder) decodeScalar(node *yaml.Node, field string, v reflect.Value) error {
-	if node.Kind == yaml.ScalarNode && v.Kind() != reflect.String {
+	if node.Kind == yaml.ScalarNode && v.Kind() != reflect.String && v.Kind() != reflect.Interface {
 		// A number is accepted in quotes too.
 		node.Tag = ""
 		node.Style = 0
 	}
 	wanted := map[reflect.Kind]string{
 		reflect.Float64: "a number such as 1.5", reflect.Int: "a whole number",
-		reflect.Bool: "true or false", reflect.String: "text",
+		reflect.Bool: "true or false", reflect.String: "text", reflect.Interface: "a value",
 	}[v.Kind()]
 	err := node.Decode(v.Addr().Interface())
 	if err != nil || node.ShortTag() == "!!null" || v.CanFloat() && !(math.Abs(v.Float()) < 1e9) {
@@ -122,6 +126,9 @@ func (d Decoder) decodeScalar(node *yaml.Node, field string, v reflect.Value) er
 }
 
 func (d Decoder) decodeList(node *yaml.Node, field string, v reflect.Value) error {
+	if d.ScalarsAsLists && node.Kind == yaml.ScalarNode && node.Tag != "!!null" {
+		node = &yaml.Node{Kind: yaml.SequenceNode, Line: node.Line, Content: []*yaml.Node{node}}
+	}
 	switch {
 	case v.Kind() == reflect.Array && (node.Kind != yaml.SequenceNode || len(node.Content) != v.Len()):
 		return d.errorf(node, field, "needs %d numbers; write them in [ ] with commas between", v.Len())
@@ -134,6 +141,26 @@ func (d Decoder) decodeList(node *yaml.Node, field string, v reflect.Value) erro
 		if err := d.decode(item, fmt.Sprintf("%s[%d]", field, i), v.Index(i)); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// decodeMap fills a map whose keys are text. They keep their letter case.
+func (d Decoder) decodeMap(node *yaml.Node, field string, v reflect.Value) error {
+	if node.Kind != yaml.MappingNode && node.Tag != "!!null" {
+		return d.errorf(node, field, "has no names; write {name: value, …}")
+	}
+	v.Set(reflect.MakeMap(v.Type()))
+	for pair := range slices.Chunk(node.Content, 2) {
+		key, value := reflect.ValueOf(pair[0].Value), reflect.New(v.Type().Elem()).Elem()
+		name := field + "." + pair[0].Value
+		if v.MapIndex(key).IsValid() {
+			return d.errorf(pair[0], name, "given twice; remove one")
+		}
+		if err := d.decode(pair[1], name, value); err != nil {
+			return err
+		}
+		v.SetMapIndex(key, value)
 	}
 	return nil
 }

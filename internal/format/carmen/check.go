@@ -24,9 +24,9 @@ var otherFormats = []struct{ magic, advice string }{
 	{"PK\x03\x04", "it is a zip archive; unpack it first"},
 	{"\xff\xfe", "it is UTF-16 text; save it as UTF-8"},
 	{"\xfe\xff", "it is UTF-16 text; save it as UTF-8"},
-	{"#ROSBAG", "it is a ROS bag; give a CARMEN log"},
-	{"\x89MCAP", "it is a ROS bag; give a CARMEN log"},
-	{"SQLite format", "it is a ROS bag or another database; give a CARMEN log"},
+	{"#ROSBAG", "it is a ROS bag, but of ROS 1; rosbags-convert makes one of ROS 2 from it"},
+	{"\x89MCAP", "it is a ROS bag; add .mcap to its name"},
+	{"SQLite format", "it is a ROS bag or another database; add .db3 to the name of a bag"},
 }
 
 // checkFormat returns an error if a file's first line shows that it is no log.

@@ -11,25 +11,21 @@ import (
 	"golang.org/x/image/draw"
 )
 
-// SideBySide draws runs a little smaller, two in a row.
-func SideBySide(runs []Run) ([]byte, error) {
+// SideBySide draws the pictures of runs a little smaller, two in a row.
+func SideBySide(runs []image.Image) ([]byte, error) {
 	const shrink = 0.7
 	columns := min(2, len(runs))
 	rows := (len(runs) + 1) / 2
 	var sheet *gg.Context
 	for i, r := range runs {
-		c, err := r.draw()
-		if err != nil {
-			return nil, err
-		}
 		if sheet == nil {
-			sheet = gg.NewContext(int(shrink*float64(c.Width()))*columns, int(shrink*float64(c.Height()))*rows)
+			sheet = gg.NewContext(int(shrink*float64(r.Bounds().Dx()))*columns, int(shrink*float64(r.Bounds().Dy()))*rows)
 			sheet.SetColor(background)
 			sheet.Clear()
 		}
 		width, height := sheet.Width()/columns, sheet.Height()/rows
 		place := image.Rect(0, 0, width, height).Add(image.Pt(i%2*width, i/2*height))
-		draw.CatmullRom.Scale(sheet.Image().(draw.Image), place, c.Image(), c.Image().Bounds(), draw.Src, nil)
+		draw.CatmullRom.Scale(sheet.Image().(draw.Image), place, r, r.Bounds(), draw.Src, nil)
 	}
 	return encode(sheet)
 }
