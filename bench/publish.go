@@ -35,7 +35,8 @@ func (p *plan) publish(dirs map[string]string, o Options) ([]Result, error) {
 	if i := slices.IndexFunc(results, Result.broke); i >= 0 {
 		broken := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return !r.broke() })
 		r := results[i]
-		o.printf("warning: %d of the runs broke off. The first is %s: %s; see %s\n", len(broken), r.Outcome, r.Message, filepath.Join(r.Folder, logFile))
+		o.printf("warning: %d of the runs broke off. The first is %s: %s; see %s\n",
+			len(broken), r.Outcome, r.Message, filepath.Join(r.Folder, logFile))
 	}
 	o.printf("tables:  %s\nfigures: %s\n", filepath.Join(o.Out, "tables.md"), filepath.Join(o.Out, figuresFolder))
 	return results, nil

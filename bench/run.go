@@ -9,9 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -219,26 +217,6 @@ func (p *plan) runOne(ctx context.Context, t task, worker []string) error {
 	return executeInWorker(ctx, worker, t, log)
 }
 
-// repeat does nothing for an id that the experiment lacks, since a program may run several.
-func (p *plan) repeat(ctx context.Context, id string, o Options) ([]Result, error) {
-	i := slices.IndexFunc(p.cells, func(c cell) bool { return c.id == id })
-	if i < 0 {
-		o.printf("warning: %s: this experiment has no run %.40q\n", repeatVariable, id)
-		return nil, nil
-	}
-	t := p.tasks(p.cells[i:i+1], o)[0]
-	t.Dir, t.AllFiles = filepath.Join(o.Out, "run-"+id), true
-	// It runs in this process, for a debugger's sake.
-	if err := cmp.Or(p.runOne(ctx, t, nil), ctx.Err()); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrUnfinished, err)
-	}
-	results, err := p.results(p.cells[i:i+1], map[string]string{id: t.Dir}, o)
-	if err == nil {
-		o.printf("%s; the files are in %s\n", strings.TrimSuffix(results[0].Outcome+": "+results[0].Message, ": "), t.Dir)
-	}
-	return results, err
-}
-
 func (p *plan) results(cells []cell, dirs map[string]string, o Options) (all []Result, err error) {
 	for _, c := range cells {
 		r, found := load(dirs[c.id])
@@ -256,16 +234,4 @@ func (p *plan) results(cells []cell, dirs map[string]string, o Options) (all []R
 		})
 	}
 	return all, nil
-}
-
-// command returns the line that repeats a run. Only this program has the methods that are written in Go.
-func (p *plan) command(c cell, o Options) string {
-	if !p.methods.usedBy(c.trial) {
-		return c.trial.command(folder(p.Folder))
-	}
-	program := "."
-	if build, ok := debug.ReadBuildInfo(); ok && build.Path != "command-line-arguments" {
-		program = build.Path
-	}
-	return append(commandLine{repeatVariable + "=" + c.id, "go", "run", program}, o.arguments...).String()
 }

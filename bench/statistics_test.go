@@ -56,14 +56,14 @@ func TestPairingShowsWhatTheSpreadOfSeedsHides(t *testing.T) {
 	a := madeUp(ended("done", 1, 100, 0), ended("done", 1, 109, 0), ended("done", 1, 200, 0), ended("done", 1, 210, 0),
 		ended("done", 1, 300, 0), ended("done", 1, 311, 0))
 	differences := a.tables()[1]
-	for got, want := range map[string]string{
-		differences.markdown():                        `| =new\_\|\$\&\\\<b\> | 0.00 ± 0.00 | **+10.0 ± 2.5** |`,
-		differences.latex():                           `=new\_\textbar{}\$\&\textbackslash{}\textless{}b\textgreater{} & $0.00 \pm 0.00$ & $\mathbf{+10.0 \pm 2.5}$`,
-		a.tables()[0].latex():                         `seeds in 50\%`,
-		string(encodeCSV(a.runRows())):                `,'=new_`,
-		string(encodeCSV([][]string{{"-1.5", "-x"}})): "-1.5,'-x",
+	for _, c := range [][2]string{
+		{differences.markdown(), `| =new\_\|\$\&\\\<b\> | 0.00 ± 0.00 | **+10.0 ± 2.5** |`},
+		{differences.latex(), `=new\_\textbar{}\$\&\textbackslash{}\textless{}b\textgreater{} & $0.00 \pm 0.00$ & $\mathbf{+10.0 \pm 2.5}$`},
+		{a.tables()[0].latex(), `seeds in 50\%`},
+		{string(encodeCSV(a.runRows())), `,'=new_`},
+		{string(encodeCSV([][]string{{"-1.5", "-x"}})), "-1.5,'-x"},
 	} {
-		if !strings.Contains(got, want) {
+		if got, want := c[0], c[1]; !strings.Contains(got, want) {
 			t.Errorf("got\n%s\nwant %s", got, want)
 		}
 	}

@@ -114,9 +114,7 @@ func TestASecondServerOfAnActionCannotStart(t *testing.T) {
 	graph := ros.NewLockstep(1)
 	defer graph.Close()
 	serve := func(n *ros.Node) error {
-		ros.ServeAction(n, "wait", nav2_msgs.Wait, func(*ros.Task, *nav2_msgs.WaitGoal, func(*nav2_msgs.WaitFeedback)) (*nav2_msgs.WaitResult, error) {
-			return nil, nil
-		})
+		ros.ServeAction(n, "wait", nav2_msgs.Wait, nil)
 		return nil
 	}
 	first, _ := graph.Start("first", ros.NodeOptions{}, serve)

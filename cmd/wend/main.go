@@ -25,6 +25,8 @@ const (
 // failure marks an error that bad input did not cause. It gives exit status 1; any other error gives 2.
 type failure struct{ error }
 
+var errInterrupted = failure{errors.New("interrupted: stopped before the end")}
+
 func main() {
 	err := execute(os.Args)
 	if err == nil {

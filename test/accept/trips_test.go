@@ -33,7 +33,8 @@ func navigate(t *testing.T, world string, seed int, flags ...string) (r run.Repo
 
 func TestCrossings(t *testing.T) {
 	ways := []bench.Trip{
-		{From: &[3]float64{1, 5, 0}, To: []float64{19, 5}, TimeLimit: 200}, {From: &[3]float64{19, 5, 3.1416}, To: []float64{1, 5}, TimeLimit: 200},
+		{From: &[3]float64{1, 5, 0}, To: []float64{19, 5}, TimeLimit: 200},
+		{From: &[3]float64{19, 5, 3.1416}, To: []float64{1, 5}, TimeLimit: 200},
 	}
 	first, seeds := chosenSeeds(301, 200)
 	among, alone := make([]run.Report, seeds), make([]run.Report, seeds)

@@ -45,7 +45,9 @@ var layers = []layer{
 }
 
 // upperLayers follow the others, and may import all that comes before them.
-var upperLayers = []string{"stack", "internal/app", "bench", "internal/app/compare", "internal/app/lab", "cmd", "examples", "internal/testkit", "test"}
+var upperLayers = []string{
+	"stack", "internal/app", "bench", "internal/app/compare", "internal/app/lab", "cmd", "examples", "internal/testkit", "test",
+}
 
 func allLayers() []layer {
 	all := slices.Clone(layers)

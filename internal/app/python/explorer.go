@@ -32,7 +32,9 @@ func startExplorer(n *ros.Node, m *method) (err error) {
 	return cmp.Or(err, m.listenToScans(n))
 }
 
-func (e *explorer) explore(t *ros.Task, _ *wend_msgs.ExploreGoal, feedback func(*wend_msgs.ExploreFeedback)) (*wend_msgs.ExploreResult, error) {
+func (e *explorer) explore(
+	t *ros.Task, _ *wend_msgs.ExploreGoal, feedback func(*wend_msgs.ExploreFeedback),
+) (*wend_msgs.ExploreResult, error) {
 	result := &wend_msgs.ExploreResult{}
 	reached := true
 	for {
@@ -64,7 +66,8 @@ func (e *explorer) nextGoal(t *ros.Task, reached bool, feedback func(*wend_msgs.
 	}
 	feedback(&wend_msgs.ExploreFeedback{MappedM2: float32(floor.Area(floor.Count(grid.Free)))})
 	var goal *[3]float64
-	err = e.call("next_goal", map[string]any{"map": gridOf(floor), "pose": poseOf(pose), "scan": e.latestScan(), "reached": reached}, &goal, nil)
+	view := map[string]any{"map": gridOf(floor), "pose": poseOf(pose), "scan": e.latestScan(), "reached": reached}
+	err = e.call("next_goal", view, &goal, nil)
 	if err != nil || goal == nil {
 		return nil, err
 	}

@@ -107,7 +107,7 @@ type playback struct {
 
 // Play publishes the bag to the nodes of a graph, except what they publish themselves. Each message of that kind goes to
 // withheld, with its name. Progress gets the number of scans so far.
-func (p *Player) Play(ctx context.Context, graph *ros.Lockstep, withheld func(name string, m msgs.Message), progress func(scans int)) error {
+func (p *Player) Play(ctx context.Context, graph *ros.Lockstep, withheld func(string, msgs.Message), progress func(scans int)) error {
 	node, err := graph.NewNode("player", ros.NodeOptions{NoRosout: true})
 	if err != nil {
 		return err

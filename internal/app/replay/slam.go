@@ -68,7 +68,8 @@ func SLAM(ctx context.Context, scans Scans, progress func(stage string, share fl
 		return nil, fmt.Errorf("at time %s %w", r.stamps[len(r.stamps)-1], tooLarge)
 	}
 	r.Floor = floor.Occupancy()
-	r.Headline = fmt.Sprintf("%d scans over %.0f s, %.0f m² mapped in %d submaps", len(r.Poses), r.Duration, r.mapped(), len(graph.Keyframes()))
+	r.Headline = fmt.Sprintf("%d scans over %.0f s, %.0f m² mapped in %d submaps",
+		len(r.Poses), r.Duration, r.mapped(), len(graph.Keyframes()))
 	return r, err
 }
 
