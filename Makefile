@@ -58,11 +58,8 @@ emulator:
 	scripts/firmware uno
 	scripts/firmware mega
 
-# One package at a time, since the live tests keep time. Status 3 means that
-# Gazebo cannot be installed; CI runs "make gazebo" first, and so fails.
 test: packages python
-	scripts/gazebo && tags=dds,python,gazebo || { [ $$? = 3 ] && tags=dds,python && echo "Leaving out the tests in Gazebo."; } && \
-	scripts/go-for $$tags test -p 1 -timeout 20m ./...
+	scripts/test
 
 quick: ## The tests without whole missions or a network
 	go test $$(go list ./... | grep -v -e /internal/app/run -e /test/web -e /cmd/ -e /bench -e /replay -e /examples/)

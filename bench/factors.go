@@ -118,12 +118,10 @@ func (l listedFactor) checkedValues(job string) (values []string, err error) {
 	}
 	for _, value := range l.values {
 		i := slices.IndexFunc(l.known, func(known string) bool { return strings.EqualFold(known, value) })
-		switch {
-		case i >= 0:
+		isFile := l.known == nil || l.takesPython && python.Is(value)
+		if i >= 0 {
 			value = l.known[i]
-		case l.known == nil || l.takesPython && python.Is(value):
-			value = input.ExpandHome(value)
-		default:
+		} else if !isFile {
 			return nil, fmt.Errorf("there is no %.40q; %s", value, input.Suggest(value, slices.Compact(slices.Sorted(slices.Values(l.known)))))
 		}
 		values = append(values, value)

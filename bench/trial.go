@@ -11,6 +11,7 @@ import (
 	"github.com/wend-robotics/wend/internal/app/generate"
 	"github.com/wend-robotics/wend/internal/app/python"
 	"github.com/wend-robotics/wend/internal/app/run"
+	"github.com/wend-robotics/wend/internal/file/input"
 	"github.com/wend-robotics/wend/sim/world"
 	"github.com/wend-robotics/wend/stack"
 )
@@ -48,6 +49,7 @@ func digest(v any) string {
 type folder string
 
 func (f folder) file(path string) string {
+	path = input.ExpandHome(path)
 	if path == "" || filepath.IsAbs(path) {
 		return path
 	}

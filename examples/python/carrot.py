@@ -8,7 +8,7 @@ import wend
 
 
 class Carrot(wend.Controller):
-    """Steers toward a point a little way along the path. It avoids nothing, and leaves that to replanning and the base."""
+    """Steers toward a point a little way along the path. It leaves obstacles to replanning and to the base."""
 
     carrot_distance = 0.25  # m
 

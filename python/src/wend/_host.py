@@ -69,7 +69,7 @@ class Host:
         self._class: Any = None
         self._method: Any = None
         self._seed = 0
-        self._obstacles = np.empty((0, 2))
+        self._obstacles: Points = np.empty((0, 2))
 
     def load(self, version: int, kind: str, file: str, name: str, seed: int) -> dict[str, Any]:
         _wire.check_version(version)
@@ -82,7 +82,8 @@ class Host:
             raise Misuse(f"write FILE.py:CLASS, with a class that derives from wend.{base.__name__}; "
                          f"the file has {', '.join(classes) or 'none'}")
         self._class = classes[name]
-        return {"room_by_room": bool(getattr(self._class, "room_by_room", False)), "parameters": parameters(self._class)}
+        room_by_room = bool(getattr(self._class, "room_by_room", False))
+        return {"room_by_room": room_by_room, "parameters": parameters(self._class)}
 
     def start(self, parameters: dict[str, Any]) -> None:
         for name, value in parameters.items():
@@ -111,13 +112,14 @@ class Host:
         self._method.set_path(_wire.rows(path, 3), self._state(state))
 
     def step(self, state: dict[str, Any]) -> Any:
-        return numbers(self._method.step(self._state(state)), (2,), 1, "step must return a speed and a turn rate").tolist()
+        command = self._method.step(self._state(state))
+        return numbers(command, (2,), 1, "step must return a speed and a turn rate").tolist()
 
     def _state(self, s: dict[str, Any]) -> State:
         if "obstacles" in s:
             self._obstacles = _wire.rows(s["obstacles"], 2)
-        return State(Pose(*s["pose"]), tuple(s["velocity"]), _wire.rows(s["ahead"], 3), s["speed_limit"], s["turn_rate"],
-                     s["gap"], self._obstacles, _wire.rows(s["movers"], 5), _wire.scan(s["scan"]))
+        return State(Pose(*s["pose"]), tuple(s["velocity"]), _wire.rows(s["ahead"], 3), s["speed_limit"],
+                     s["turn_rate"], s["gap"], self._obstacles, _wire.rows(s["movers"], 5), _wire.scan(s["scan"]))
 
     def next_goal(self, pose: list[float], reached: bool, **sensed: Any) -> Any:
         view = View(_wire.grid(sensed["map"], "i1"), Pose(*pose), _wire.scan(sensed["scan"]), reached)

@@ -54,7 +54,8 @@ class DriveEnv(gymnasium.Env[Vector, Vector]):
         self._distance: float | None = None
 
         # The room above the top speeds is for the odometry's noise.
-        self._high = np.array([robot["extent"]] * 2 + [2 * v for v in self._top] + [robot["range"]] * robot["rays"], np.float32)
+        limits = [robot["extent"]] * 2 + [2 * top for top in self._top] + [robot["range"]] * robot["rays"]
+        self._high = np.array(limits, np.float32)
         self._low = np.concatenate([-self._high[:4], np.zeros(robot["rays"], np.float32)])
         self.observation_space = gymnasium.spaces.Box(self._low, self._high)
         self.action_space = gymnasium.spaces.Box(-1, 1, (2,))
