@@ -36,6 +36,8 @@ var (
 		"water_ml", "mean_speed_mps", "lift_rides", "recharges",
 	}
 
+	notMeasured = []string{"version", "seed", "start", "goal", "within_m", "navigator_error_code"}
+
 	units = map[string]string{
 		"s": "s", "m": "m", "m2": "m²", "wh": "Wh", "ml": "mL", "rad": "rad", "mps": "m/s", "mps2": "m/s²", "mps3": "m/s³", "radps2": "rad/s²",
 	}
@@ -69,7 +71,7 @@ func measure(report run.Report) (metrics []metric, values []float64) {
 	for _, field := range reflect.VisibleFields(whole.Type()) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		v, absent := whole.FieldByIndexErr(field.Index)
-		if name == "" || absent != nil || slices.Contains([]string{"version", "seed", "start", "goal", "within_m", "navigator_error_code"}, name) {
+		if name == "" || absent != nil || slices.Contains(notMeasured, name) {
 			continue
 		}
 		value := math.NaN()

@@ -138,7 +138,8 @@ func Merge(ctx context.Context, e Experiment, o Options, from ...string) ([]Resu
 		}
 	}
 	if missing > 0 {
-		return nil, fmt.Errorf("%w: %d of the %d runs are missing; run the other shards, or leave out --merge", ErrUnfinished, missing, len(cells))
+		return nil, fmt.Errorf("%w: %d of the %d runs are missing; run the other shards, or leave out --merge",
+			ErrUnfinished, missing, len(cells))
 	}
 	if foreign > 0 {
 		o.printf("warning: %d of the %d runs were made by another build, or from files that have changed since\n", foreign, len(cells))

@@ -66,6 +66,9 @@ func (p *Player) Start(c stack.Config) (*Rerun, error) {
 
 func (r *Rerun) observe(n *ros.Node) error {
 	r.missions = ros.NewActionClient(n, "run_mission", wend_msgs.RunMission)
+	if c := r.Stack.Config; !c.Has(stack.Mapper) && !c.Has(stack.Localizer) {
+		return nil // The map and the poses are then only the recorded ones.
+	}
 	ros.Subscribe(n, "map", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) { r.latest = m })
 	ros.Subscribe(n, "amcl_pose", ros.LatchedQoS(), func(m *geometry_msgs.PoseWithCovarianceStamped) {
 		r.result.Poses = append(r.result.Poses, r.player.Notes.Frame().Compose(convert.Pose(m.Pose.Pose)))
@@ -105,7 +108,10 @@ func (r *Rerun) Run(ctx context.Context, progress func(scans int)) (*Result, err
 		r.result.Floor = reframe.Map(floor, r.player.Notes.Frame())
 	}
 	r.result.Duration = r.Graph.Now().Seconds()
-	r.result.Headline = fmt.Sprintf("%d scans over %.0f s, %.0f m² mapped", scans, r.result.Duration, r.result.mapped())
+	r.result.Headline = fmt.Sprintf("%d scans over %.0f s", scans, r.result.Duration)
+	if r.latest != nil {
+		r.result.Headline += fmt.Sprintf(", %.0f m² mapped", r.result.mapped())
+	}
 	return &r.result, err
 }
 
