@@ -13,6 +13,7 @@ import (
 	"io"
 	"log"
 	"sync"
+	"time"
 
 	"github.com/go-zeromq/zmq4"
 )
@@ -156,6 +157,20 @@ func frames(texts ...string) (m zmq4.Msg) {
 		m.Frames = append(m.Frames, []byte(text))
 	}
 	return m
+}
+
+// Greet is [Client.Call], repeated until it is answered, so the request must bear repeating. Make it the first call to a process.
+// gz-transport connects back to a new caller, waits 100 ms, and drops its answer if that connection is not up by then.
+func (c *Client) Greet(ctx context.Context, service, kind string, request Message) error {
+	for patience := time.Second; ; patience *= 2 {
+		attempt, cancel := context.WithTimeout(ctx, patience)
+		err := c.Call(attempt, service, kind, request)
+		overdue := attempt.Err() != nil
+		cancel()
+		if err == nil || !overdue || ctx.Err() != nil {
+			return err
+		}
+	}
 }
 
 // Call waits for a service that answers with a Boolean, and calls it.

@@ -1,6 +1,7 @@
 package gz
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
@@ -8,7 +9,7 @@ import (
 	"github.com/go-zeromq/zmq4"
 )
 
-func TestABrokenConnectionIsReportedAndMadeAgain(t *testing.T) {
+func join(t *testing.T) (*Client, <-chan error) {
 	t.Setenv("GZ_PARTITION", "")
 	partition, err := PartitionFromEnvironment()
 	if err != nil {
@@ -19,6 +20,11 @@ func TestABrokenConnectionIsReportedAndMadeAgain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return c, reports
+}
+
+func TestABrokenConnectionIsReportedAndMadeAgain(t *testing.T) {
+	c, reports := join(t)
 	received := make(chan string, 1000)
 	c.Subscribe("/topic", func(m Message) { received <- string(m) })
 
@@ -44,6 +50,33 @@ func TestABrokenConnectionIsReportedAndMadeAgain(t *testing.T) {
 		_ = publisher.Close()
 	}
 	if err := <-reports; !strings.Contains(err.Error(), "connect") {
+		t.Error(err)
+	}
+}
+
+func TestAGreetingOutlivesALostAnswer(t *testing.T) {
+	c, _ := join(t)
+	server := zmq4.NewRouter(t.Context(), quiet)
+	if err := server.Listen(loopback + "0"); err != nil {
+		t.Fatal(err)
+	}
+	c.services.repeat(c.services.endpointMessage(advertise, advertisement{name: c.qualified("/service"), address: address(server)}, "unused"))
+	go func() {
+		for requests := 0; t.Context().Err() == nil; {
+			m, err := server.Recv()
+			if err != nil {
+				continue
+			}
+			requests++
+			if requests > 1 {
+				const requestID = 5 // the frame
+				c.answers <- [][]byte{m.Frames[requestID], Message{}.WithInt(2, 1)}
+			}
+		}
+	}()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if err := c.Greet(ctx, "/service", "Empty", nil); err != nil {
 		t.Error(err)
 	}
 }

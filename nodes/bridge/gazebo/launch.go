@@ -145,6 +145,9 @@ func (l *launch) monitorStats(b *Bridge, lidarOffered <-chan struct{}) {
 
 // setUp fills the world, and waits for its sensors. It is paused meanwhile, since time would otherwise run without scans.
 func (l *launch) setUp(requests []request) error {
+	if err := l.callBy(l.client.Greet, pause); err != nil {
+		return err
+	}
 	for _, r := range requests {
 		if err := l.call(r); err != nil {
 			return err
@@ -171,10 +174,12 @@ func (l *launch) withTimeout(d time.Duration) (context.Context, context.CancelFu
 	return ctx, cancel
 }
 
-func (l *launch) call(r request) error {
+func (l *launch) call(r request) error { return l.callBy(l.client.Call, r) }
+
+func (l *launch) callBy(send func(ctx context.Context, service, kind string, body gz.Message) error, r request) error {
 	ctx, cancel := l.withTimeout(setupTimeout)
 	defer cancel()
-	err := l.client.Call(ctx, "/world/"+l.Name+"/"+r.service, r.kind, r.body)
+	err := send(ctx, "/world/"+l.Name+"/"+r.service, r.kind, r.body)
 	if err == nil {
 		return nil
 	}

@@ -60,7 +60,10 @@ type request struct {
 	body          gz.Message
 }
 
-var unpause = request{service: "control", kind: "WorldControl"}
+var (
+	pause   = request{"control", "WorldControl", gz.Message{}.WithInt(2, 1)}
+	unpause = request{service: "control", kind: "WorldControl"}
+)
 
 func create(text, name string, at modelPose) request {
 	return request{"create", "EntityFactory", gz.Message{}.WithText(2, text).With(7, poseMsg(at)).WithText(8, name)}
