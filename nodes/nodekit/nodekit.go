@@ -55,15 +55,15 @@ func (r *Robot) AwaitMap(t *ros.Task) (grid.Occupancy, error) { return r.floor.A
 type Scan struct {
 	// Scan has the beams. Its Odometry is the robot's pose in the odom frame.
 	lidar.Scan
-	// Stamp is the time at which the scan and its odometry hold.
-	Stamp time.Duration
+	// Stamp is the time at which the scan and its odometry hold. HeaderStamp is that of the driver's message.
+	Stamp, HeaderStamp time.Duration
 	// Blurred is true if the robot turned too fast for the lidar's stamp to place the scan.
 	Blurred bool
 	// Noise is the standard deviation of a near range, in metres. It is 0 until the calibrator has measured it.
 	Noise float64
 }
 
-func newScan(s sense.Scan) Scan { return Scan{s.Scan, s.Stamp, s.Blurred, s.Noise} }
+func newScan(s sense.Scan) Scan { return Scan{s.Scan, s.Stamp, s.HeaderStamp, s.Blurred, s.Noise} }
 
 // OnScanForMatching gives a SLAM node the scans that Wend's mapper takes. They come in order of time, and may be kept.
 // Their odometry takes its rotation from the gyro, if there is one. It declares the same parameters as [NewRobot].

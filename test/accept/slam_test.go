@@ -36,41 +36,54 @@ func relationErrors(t *testing.T, poses map[int64]geom.Pose, relations string) (
 	return metres / count, degrees / count, count
 }
 
-func TestLogs(t *testing.T) {
+// trajectoryOf maps a log or a bag, and returns the poses by their stamps.
+func trajectoryOf(t *testing.T, path string) (poses map[int64]geom.Pose, scans int, used usage) {
+	t.Helper()
+	out := t.TempDir()
+	poses = map[int64]geom.Pose{}
+	_, used = execute(t, *wend, "slam", path, "--out", out)
+	rows := strings.Fields(string(readFile(t, filepath.Join(out, "trajectory.csv"))))[1:]
+	for _, row := range rows {
+		var at float64
+		var p geom.Pose
+		if _, err := fmt.Sscanf(row, "%f,%f,%f,%f", &at, &p.X, &p.Y, &p.Yaw); err != nil {
+			t.Fatal(err)
+		}
+		poses[stamp(at)] = p
+	}
+	return poses, len(rows), used
+}
+
+// checkRelations scores a trajectory, if there are relations beside its log.
+func checkRelations(t *testing.T, path string, poses map[int64]geom.Pose) {
+	t.Helper()
 	// These are Cartographer's published errors, in metres and degrees.
 	marks := map[string][2]float64{"csail": {0.0319, 0.369}, "fr079": {0.0452, 0.538}, "aces": {0.0375, 0.373}}
+	name, _, _ := strings.Cut(filepath.Base(path), ".")
+	relations := filepath.Join(filepath.Dir(path), name+".relations.gz")
+	if _, err := os.Stat(relations); err == nil {
+		metres, degrees, count := relationErrors(t, poses, relations)
+		t.Logf("%.4f m and %.3f° over %.0f relations", metres, degrees, count)
+		if !(metres <= marks[name][0] && degrees <= marks[name][1]) {
+			t.Errorf("worse than %v", marks[name])
+		}
+	}
+}
+
+func TestLogs(t *testing.T) {
 	for _, path := range append(find(t, "carmen/*.clf.gz"), find(t, "carmen/*.graph.gz")...) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			out := t.TempDir()
-			poses := map[int64]geom.Pose{}
-			_, used := execute(t, *wend, "slam", path, "--out", out)
-			rows := strings.Fields(string(readFile(t, filepath.Join(out, "trajectory.csv"))))[1:]
-			for _, row := range rows {
-				var at float64
-				var p geom.Pose
-				if _, err := fmt.Sscanf(row, "%f,%f,%f,%f", &at, &p.X, &p.Y, &p.Yaw); err != nil {
-					t.Fatal(err)
-				}
-				poses[stamp(at)] = p
-			}
+			poses, scans, used := trajectoryOf(t, path)
 			log, err := carmen.Read(path)
-			if err != nil || len(rows) != len(log.Sweeps) {
-				t.Fatalf("%d poses: %v", len(rows), err)
+			if err != nil || scans != len(log.Sweeps) {
+				t.Fatalf("%d poses: %v", scans, err)
 			}
-			speed := (log.Sweeps[len(rows)-1].Time - log.Sweeps[0].Time) / used.seconds
-			t.Logf("%d scans, %.0f times real time, %.0f MB", len(rows), speed, used.megabytes)
+			speed := (log.Sweeps[scans-1].Time - log.Sweeps[0].Time) / used.seconds
+			t.Logf("%d scans, %.0f times real time, %.0f MB", scans, speed, used.megabytes)
 			if speed < 50 {
 				t.Error("slower than 50 times real time")
 			}
-			name, _, _ := strings.Cut(filepath.Base(path), ".")
-			relations := filepath.Join(filepath.Dir(path), name+".relations.gz")
-			if _, err := os.Stat(relations); err == nil {
-				metres, degrees, count := relationErrors(t, poses, relations)
-				t.Logf("%.4f m and %.3f° over %.0f relations", metres, degrees, count)
-				if !(metres <= marks[name][0] && degrees <= marks[name][1]) {
-					t.Errorf("worse than %v", marks[name])
-				}
-			}
+			checkRelations(t, path, poses)
 		})
 	}
 }

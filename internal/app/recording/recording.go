@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -85,6 +86,7 @@ func Start(runtime ros.Runtime, opts ros.NodeOptions, file string, notes Notes) 
 		}
 		notes.Namespace = path.Dir(n.FullName())
 		notes.Remapped = r.subscribe(slices.Concat(recorded, notes.furtherSensors(), []topics{commands}))
+		n.After(0, func() { r.awaitPublishers(optional) })
 		return r.writeNotes(notes)
 	})
 	if err != nil {
@@ -119,6 +121,24 @@ func (r *Recording) subscribe(all []topics) (remapped map[string]string) {
 		}
 	}
 	return remapped
+}
+
+// awaitPublishers records each of some single topics from when it is found in the graph.
+func (r *Recording) awaitPublishers(waiting []topics) {
+	const period = 3 * time.Second
+	graph := r.node.Graph()
+	var missing []topics
+	for _, t := range waiting {
+		name := r.node.Resolve(t.names[0])
+		if slices.ContainsFunc(graph, func(e ros.Endpoint) bool { return e.Name == name && e.Role == ros.RolePublisher }) {
+			r.record(t, t.names[0])
+		} else {
+			missing = append(missing, t)
+		}
+	}
+	if missing != nil {
+		r.node.After(period, func() { r.awaitPublishers(missing) })
+	}
 }
 
 func (r *Recording) record(t topics, name string) {

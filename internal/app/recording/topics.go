@@ -1,6 +1,8 @@
 package recording
 
 import (
+	"slices"
+
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/diagnostic_msgs"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
@@ -71,10 +73,6 @@ var recorded = []topics{
 	streams[wend_msgs.Dirt]("dirt"),
 	streams[wend_msgs.FloorReflectance]("floor_reflectance"),
 	streams[wend_msgs.WaterTank]("water_tank"),
-	streams[irobot_create_msgs.DockStatus]("dock_status"),
-	streams[irobot_create_msgs.HazardDetectionVector]("hazard_detection"),
-	streams[rmf_lift_msgs.LiftState]("/lift_states"),
-	streams[rmf_lift_msgs.LiftRequest]("/lift_requests"),
 
 	streams[geometry_msgs.PoseStamped]("goal_pose"),
 	streams[geometry_msgs.PoseWithCovarianceStamped]("initialpose"),
@@ -111,12 +109,25 @@ var recorded = []topics{
 	streams[sensor_msgs.PointCloud2](),
 }
 
+// optional lists the topics of packages that few robots have. The rclgo transport cannot subscribe without the package,
+// so each is recorded only once somebody publishes it.
+var optional = []topics{
+	streams[irobot_create_msgs.DockStatus]("dock_status"),
+	streams[irobot_create_msgs.HazardDetectionVector]("hazard_detection"),
+	streams[rmf_lift_msgs.LiftState]("/lift_states"),
+	streams[rmf_lift_msgs.LiftRequest]("/lift_requests"),
+}
+
+var types = func() map[string]Type {
+	byName := map[string]Type{}
+	for _, t := range slices.Concat(recorded, optional) {
+		byName[t.Name] = t.Type
+	}
+	return byName
+}()
+
 // TypeNamed returns one of the types that are recorded.
 func TypeNamed(name string) (Type, bool) {
-	for _, t := range recorded {
-		if t.Name == name {
-			return t.Type, true
-		}
-	}
-	return Type{}, false
+	t, known := types[name]
+	return t, known
 }

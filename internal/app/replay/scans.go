@@ -20,6 +20,8 @@ type Scan struct {
 	lidar.Scan
 	Stamp string  // in seconds, as the trajectory is to show it
 	Noise float64 // m; 0 if unknown
+	// Blurred is true for a scan that a fast turn may have bent. It is matched, but not drawn.
+	Blurred bool
 	// Progress is the share of the recording that has been read.
 	Progress float64
 }
@@ -38,7 +40,7 @@ func LogScans(log *carmen.Log) Scans {
 	}
 }
 
-// BagScans returns the scans that the mapper would match: deskewed, and without those that a fast turn has blurred.
+// BagScans returns the scans as the mapper gets them.
 // The calibrator measures the lidar on the way, unless the bag has its results.
 func BagScans(p *Player) Scans {
 	return func(use func(Scan) bool) error {
@@ -54,14 +56,14 @@ func BagScans(p *Player) Scans {
 		defer stop()
 		var progress float64
 		onScan := func(s nodekit.Scan) {
-			if s.Blurred || ctx.Err() != nil {
+			if ctx.Err() != nil {
 				return
 			}
 			s.NoOdometry = p.scansOnly
 			s.Still = s.Still && !p.scansOnly
 			// In real buildings a missing return is often glass.
 			s.Beams = slices.DeleteFunc(s.Beams, func(b logodds.Beam) bool { return !b.Hit })
-			more := use(Scan{s.Scan, formatStamp(s.Stamp), s.Noise, progress})
+			more := use(Scan{s.Scan, formatStamp(s.HeaderStamp), s.Noise, s.Blurred, progress})
 			if !more {
 				stop()
 			}

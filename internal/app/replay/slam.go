@@ -60,7 +60,9 @@ func SLAM(ctx context.Context, scans Scans, progress func(stage string, share fl
 		pose := graph.Pose(places[len(r.Poses)])
 		r.Poses, r.stamps = append(r.Poses, pose), append(r.stamps, s.Stamp)
 		r.Duration = max(0, s.Time-began)
-		tooLarge = floor.Insert(s.Place(pose, nil))
+		if !s.Blurred {
+			tooLarge = floor.Insert(s.Place(pose, nil))
+		}
 		progress("drawing", s.Progress, len(r.Poses))
 		return tooLarge == nil && len(r.Poses) < len(places)
 	})

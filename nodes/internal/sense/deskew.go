@@ -126,7 +126,7 @@ func (d *deskewer) read(m *sensor_msgs.LaserScan) error {
 		}
 		motion[k] = d.gyro.correct(robot.To(s.Robot), at, s.Stamp).Inverse()
 	}
-	s.Time = s.Stamp.Seconds()
+	s.Time, s.HeaderStamp = s.Stamp.Seconds(), ros.StampTime(m.Header.Stamp)
 	s.JitterMotion = d.jitterMotion(start, s.Stamp)
 	s.Blurred = s.JitterMotion.Angular > maxSharpTurn
 	s.Noise = float64(d.Calibration.RangeNoise)

@@ -26,6 +26,8 @@ type Scan struct {
 	lidar.Scan
 	Stamp time.Duration // Stamp is the time of the last ray.
 	Robot geom.Pose     // Robot is the pose at that time, in the odom frame.
+	// HeaderStamp is the driver's stamp, which the calibration may have found to be off.
+	HeaderStamp time.Duration
 	// JitterMotion is how far the robot may have driven and turned within the jitter of the scan's stamp.
 	JitterMotion drive.Twist
 	// Blurred is true if the robot turned too fast for the stamp to place the scan.
