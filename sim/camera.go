@@ -75,7 +75,7 @@ func (r *Robot) View() *image.RGBA {
 func (r *Robot) facesAlong(from, ray geom.Point) (faces []face) {
 	direction := ray.Unit()
 	var dynamic face
-	maxRange, kind := r.raycastObstacles(from, direction)
+	maxRange, kind := r.raycastObstacles(from, direction, false)
 	if maxRange < cameraRange {
 		dynamic = obstacleFace(kind)
 		dynamic.depth = maxRange / ray.Len()

@@ -59,7 +59,7 @@ func newEnvironment(place Place, p Params, random *rand.Rand) *Environment {
 	return e
 }
 
-// placePeopleAndLifts puts the walkers, and a building's people and lifts, at random starting positions.
+// placePeopleAndLifts puts the walkers, the doors, and a building's people and lifts, at random starting positions.
 func (e *Environment) placePeopleAndLifts() {
 	if e.hasPeople && e.site != nil {
 		for i, f := range e.floors {
@@ -76,6 +76,9 @@ func (e *Environment) placePeopleAndLifts() {
 		for _, f := range e.floors {
 			f.placeWalkers(e.random)
 		}
+	}
+	for _, f := range e.floors {
+		f.hangDoors(e.random)
 	}
 }
 
@@ -127,6 +130,9 @@ func (e *Environment) stepSurroundings() {
 		r.beginStep()
 	}
 	for _, f := range e.floors {
+		if len(f.robots) > 0 {
+			f.swingDoors(e.now())
+		}
 		f.lastEvents = f.applyEvents(e.now())
 	}
 }

@@ -34,6 +34,9 @@ type floor struct {
 	walkerKinds []world.Walker
 	walkers     []*walker // one of each kind, or none if the simulation has no people
 
+	doorKinds []world.Door
+	doors     []*door
+
 	events     []queuedEvent // still to come, in order of time
 	lastEvents []world.Event // applied in the latest step
 }
@@ -47,6 +50,7 @@ func newFloor(w *world.World, dust DustParams) *floor {
 		dockPowered: true,
 		otherDocks:  w.OtherDocks,
 		walkerKinds: w.Walkers,
+		doorKinds:   w.Doors,
 		surface:     newSurface(w, dust),
 	}
 	if w.Start != nil {
@@ -88,6 +92,7 @@ func (f *floor) setPlaced(placed []world.Shape) {
 	if len(seenBySonar) > 0 {
 		f.sonarField = newDistanceField(f.echoing)
 	}
+	f.sonarField.low = true
 }
 
 // withShapes returns a copy of the mask with the shapes filled in. Without shapes it returns the mask itself.

@@ -10,7 +10,7 @@ import (
 // raycast returns the distance along a ray to the first solid cell of the field, dynamic obstacle or
 // other robot. It returns +Inf if there is none within maxRange. The direction is a unit vector.
 func (r *Robot) raycast(field distanceField, from, direction geom.Point, maxRange float64) float64 {
-	distance, _ := r.raycastObstacles(from, direction)
+	distance, _ := r.raycastObstacles(from, direction, field.low)
 	if distance > maxRange {
 		return field.raycast(from, direction, maxRange)
 	}
@@ -18,7 +18,8 @@ func (r *Robot) raycast(field distanceField, from, direction geom.Point, maxRang
 }
 
 // raycastObstacles returns the distance along a ray to the first dynamic obstacle or other robot, or +Inf.
-func (r *Robot) raycastObstacles(from, direction geom.Point) (nearest float64, kind obstacleKind) {
+// Only a low ray meets a walker that lies flat.
+func (r *Robot) raycastObstacles(from, direction geom.Point, low bool) (nearest float64, kind obstacleKind) {
 	nearest = math.Inf(1)
 	for i := range r.obstacles {
 		distance := r.obstacles[i].raycast(from, direction)
@@ -27,6 +28,9 @@ func (r *Robot) raycastObstacles(from, direction geom.Point) (nearest float64, k
 		}
 	}
 	for _, w := range r.floor.walkers {
+		if w.lyingFlat && !low {
+			continue
+		}
 		distance, its := w.raycast(from, direction)
 		if distance < nearest {
 			nearest, kind = distance, its
@@ -59,14 +63,17 @@ func (r *Robot) raycastBody(from, direction geom.Point) float64 {
 //
 // Rays are cast by ray marching: they jump across open floor, and visit every cell only near obstacles.
 // The result is the same as that of a cell-by-cell traversal, at the cost of a distance transform whenever the floor changes.
-type distanceField struct{ grid.Grid[uint8] }
+type distanceField struct {
+	grid.Grid[uint8]
+	low bool // whether its rays run close to the floor
+}
 
 func newDistanceField(solid grid.Mask) distanceField {
 	free := grid.Convert(solid, func(isSolid bool) bool { return !isSolid })
 	inCells := func(metres float32) uint8 {
 		return uint8(min(float64(metres)/solid.Resolution+1e-3, math.MaxUint8))
 	}
-	return distanceField{grid.Convert(grid.Depths(free), inCells)}
+	return distanceField{Grid: grid.Convert(grid.Depths(free), inCells)}
 }
 
 // raycast returns the distance to the first solid cell within maxRange, or +Inf.

@@ -39,6 +39,8 @@ type walker struct {
 
 	// A pet's whim turns it aside and scales its speed, for whimLeft seconds.
 	veer, haste, whimLeft float64
+
+	routine
 }
 
 // placeWalkers gives the floor its walkers. It draws no random numbers unless there are any.
@@ -91,6 +93,7 @@ func newWalker(kind world.Walker, f *floor, open []int, random *rand.Rand) *walk
 		}
 	}
 	w.chooseGoal(f.collision)
+	w.beginRoutine()
 	return w
 }
 
@@ -146,6 +149,10 @@ func (w *walker) chooseGoal(solid grid.Mask) {
 
 // step advances the walker by one step of the simulation.
 func (w *walker) step(f *floor) {
+	w.followRoutine(f)
+	if w.resting {
+		return
+	}
 	if w.Kind == world.Pet {
 		w.followWhim()
 	}

@@ -26,6 +26,8 @@ type Config struct {
 	World      string
 	Resolution float64
 	Dock       *geom.Pose
+	// Day is the one of [world.World.OnDay]. If it is zero, it is the first.
+	Day int
 	// Start, if set, is where a simulated robot starts on a single floor, which then has no dock.
 	Start *geom.Pose
 

@@ -64,10 +64,15 @@ func (s *Stack) loadPlace(radius float64) (_ sim.Place, err error) {
 	case s.Place != sim.Place{}: // A survey brings its own place.
 	case c.Start != nil && (c.lists(Delivery) || sdf.IsFile(c.World)):
 		err = fmt.Errorf("%s: start: in a building or an SDF world the robot starts on its dock; leave it out", c.World)
+	case c.Day < 0:
+		err = fmt.Errorf("day: %d is out of range; count from 1", c.Day)
 	case c.lists(Delivery):
 		s.Site, err = site.Load(c.World, radius)
 	case !sdf.IsFile(c.World):
 		s.World, err = world.Load(c.World, world.Options{Radius: radius, Resolution: c.Resolution, Dock: c.Dock, Start: c.Start})
+		if err == nil {
+			s.World = s.World.OnDay(max(c.Day, 1))
+		}
 	case !c.lists(Gazebo):
 		err = fmt.Errorf("%s: only Gazebo takes an SDF world; use wend up --robot gazebo, or gazebo.launch.xml", c.World)
 	case c.Resolution != 0:

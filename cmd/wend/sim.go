@@ -39,6 +39,7 @@ func (f *simFlags) add(c *cobra.Command, out string) {
 	} else {
 		flags.StringVar(&f.World, "world", cmp.Or(f.World, "flat"), "flat, empty, hazards, hall, clutter, or a `file`")
 		addResolution(c, &f.Resolution)
+		flags.IntVar(&f.Day, "day", 1, "the `number` of the day, in a world file that has changes")
 		flags.StringVar(&f.Map, "map", "", "a map_server `file` to localize on, in place of SLAM and exploration")
 	}
 	if !f.lists(stack.Delivery) && c.Name() != run.Navigate {

@@ -62,13 +62,17 @@ type Score struct {
 	own     passes             // without the rounds over missed floor
 }
 
-// Judge scores a simulation against its world as it was at the start.
+// Judge scores a simulation against its world as it was at the start, with each door as it stood for most of the time.
 func Judge(w *world.World, s *sim.Simulation) Score { return Brief{}.Judge(w, s) }
 
 // Judge is [Judge] for a robot that was given a brief.
 func (b Brief) Judge(w *world.World, s *sim.Simulation) Score {
 	p, trace := s.Params(), s.Trace()
-	solid := w.Solid.Resample(cropToFloor(w.Solid).Refine(cellSide), true)
+	solid := w.Solid.Clone()
+	for _, leaf := range s.UsualDoors() {
+		solid.Fill(leaf.Cells(solid.Layout), true)
+	}
+	solid = solid.Resample(cropToFloor(w.Solid).Refine(cellSide), true)
 	vacuumed := sweep(solid.Layout, trace, p.CleaningWidth, func(s sim.State) bool { return s.Vacuum })
 	mopped := sweep(solid.Layout, trace, p.CleaningWidth, func(s sim.State) bool { return s.Mop })
 	vacuumed.addEarlier(b.Vacuumed.Resample(solid.Layout, false))

@@ -41,6 +41,7 @@ type file struct {
 	Cables     []Shape      `yaml:"cables"`
 	Walkers    []Walker     `yaml:"walkers"`
 	Events     []Event      `yaml:"events"`
+	Changes    []change     `yaml:"changes"`
 }
 
 type wall struct {
@@ -104,7 +105,7 @@ func (w *World) build(f file) error {
 		}
 	}
 	w.Events = slices.SortedStableFunc(slices.Values(f.Events), func(a, b Event) int { return cmp.Compare(a.Time, b.Time) })
-	return w.AddWalkers(f.Walkers)
+	return cmp.Or(w.addChanges(f), w.AddWalkers(f.Walkers))
 }
 
 func (f file) checkShapes(l grid.Layout) error {

@@ -34,6 +34,11 @@ type Walker struct {
 	Speed    *float64     `yaml:"speed"` // m/s; nil lets each draw its own
 	Count    *int         `yaml:"count"` // 1 if nil
 	GivesWay bool         `yaml:"gives_way"`
+	// The walker walks and rests in turn, for these times. If they are zero, it never rests.
+	Walks Span `yaml:"walks"`
+	Rests Span `yaml:"rests"`
+	// LiesFlat is the share of its rests in which it is below a lidar's scan plane.
+	LiesFlat float64 `yaml:"lies_flat"`
 }
 
 // Radius returns that of the disc that the walker fills, in metres.
@@ -84,6 +89,13 @@ func (w Walker) check(in *World, blocked grid.Mask) error {
 		return fmt.Errorf("route: give from 2 to %d points, or leave it out for a walker that roams", maxRoutePoints)
 	case len(w.Route) == 0 && !w.hasRoom(blocked):
 		return errors.New("the floor has no room for one that roams")
+	case !(w.LiesFlat >= 0 && w.LiesFlat <= 1):
+		return fmt.Errorf("lies_flat: %g is out of range; give a share of the rests, from 0 to 1", w.LiesFlat)
+	case w.LiesFlat > 0 && w.Rests == Span{}:
+		return errors.New("lies_flat: is a share of the rests; give walks and rests too")
+	}
+	if err := checkSpans([2]string{"walks", "rests"}, w.Walks, w.Rests); err != nil {
+		return err
 	}
 	path := w.Path()
 	for i, p := range path {

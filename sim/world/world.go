@@ -37,6 +37,7 @@ type World struct {
 	Rugs      []Shape
 	Stains    []Shape
 	Hazards
+	Changing
 	Dock       geom.Pose   // the pose of a docked robot, which starts there
 	OtherDocks []geom.Pose // further docks
 	Start      *geom.Pose  // if set, the robot starts here, and the world has no dock
