@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/wend-robotics/wend/internal/groundtruth/record"
-	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
 )
@@ -15,16 +14,18 @@ func (s *Stack) keepRecord(n *ros.Node) error {
 	if err != nil {
 		return err
 	}
+	if err := s.Config.placeMap(s.Truth, earlier); err != nil {
+		return err
+	}
 	s.Record = earlier.Keep(n, s.Truth)
-	return s.Config.placeMap(s.Truth, earlier)
+	return nil
 }
 
 // placeMap works out where the robot's map frame lies in the world. A saved map is in the world's frame.
 // A map in the state folder keeps the frame of the run that began it. A new map starts in the odom frame.
 func (c Config) placeMap(truth *sim.Simulation, earlier *record.Record) error {
 	given := c.usesSavedMap()
-	stored := earlier.Holds("map.json")
-	turned := stored && earlier.MapOrigin != geom.Pose{}
+	stored, turned := earlier.HasMap(), earlier.Turned()
 	switch {
 	case turned && given:
 		return fmt.Errorf("%s: its places are in the frame of the robot's own map, which is not that of --map; leave out --map or --state",

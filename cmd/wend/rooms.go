@@ -21,7 +21,7 @@ import (
 var roomOutputs = output.Names{"rooms.png", "names.png"}
 
 type roomsFlags struct {
-	out        string
+	out, floor string
 	resolution float64
 	edits      []*wend_msgs.EditRoomsRequest
 }
@@ -44,6 +44,7 @@ each room and black elsewhere, and names.png, which is for people.`,
 	}
 	c.Flags().SortFlags = false
 	c.Flags().StringVar(&f.out, "out", "out", "`folder` for the pictures")
+	addFloorChoice(c, &f.floor)
 	c.Flags().Float64Var(&f.resolution, "resolution", 0, "`metres` a pixel, for a picture (default 0.05)")
 	f.addEdit(c, wend_msgs.EditRoomsRequestRename, "ROOM=NAME", "give a room a name", parseRename)
 	f.addEdit(c, wend_msgs.EditRoomsRequestMerge, "A,B", "give the first room the floor of the others", parseMerge)
@@ -102,7 +103,7 @@ func (f *roomsFlags) load(source string) (folder string, w *world.World, err err
 		return "", nil, err
 	}
 	m.Close()
-	if m.Floor.Size() == 0 && len(m.Rooms.Rooms) == 0 {
+	if m.Floor.Size() == 0 && len(m.Rooms.Rooms) == 0 && f.floor == "" {
 		return "", nil, fmt.Errorf("%s: holds no map yet; run: wend explore --state %[1]s", source)
 	}
 	return source, &world.World{}, nil
@@ -122,6 +123,9 @@ func (f *roomsFlags) run(source string) error {
 		return err
 	}
 	defer m.Close()
+	if err := m.Show(f.floor); err != nil {
+		return fmt.Errorf("--floor: %w", err)
+	}
 	if folder == "" {
 		m.UseMap(w.Plan())
 	}

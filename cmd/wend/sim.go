@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,7 @@ type simFlags struct {
 	recordFlag
 	seed        uint64
 	params, out string
+	floor       string
 	assignments []string // the values of -p
 	sensors     *choice
 	gui         bool
@@ -45,6 +47,10 @@ func (f *simFlags) add(c *cobra.Command, out string) {
 	if !f.lists(stack.Delivery) && c.Name() != run.Navigate {
 		addDock(c, &f.Dock)
 		flags.StringVar(&f.State, "state", "", "a `folder` in which the robot keeps its map and all else that it learns, for the next run")
+		flags.StringVar(&f.floor, "floor", "", "the `name` of the floor that the robot is on, or new, for when it cannot tell")
+		flags.Var(poseFlag{&f.Start}, "put-down", "where the robot starts, in m and rad, on a floor without a dock")
+		c.MarkFlagsMutuallyExclusive("floor", "map")
+		c.MarkFlagsMutuallyExclusive("put-down", "dock")
 	}
 	addBody(c, &f.Body, defaultBody)
 	f.sensors = newChoice(sim.Ideal, sim.Realistic, sim.Harsh)
@@ -75,13 +81,16 @@ func addBody(c *cobra.Command, body *string, defaultBody string) {
 	c.Flags().StringVar(body, "body", "", usage)
 }
 
-// parameterArgs returns --params and -p as ROS 2 arguments. The -p values come last, so they take precedence.
+// parameterArgs returns --params, -p and --floor as ROS 2 arguments. The later ones take precedence.
 func (f *simFlags) parameterArgs() (args []string) {
 	if f.params != "" {
 		args = []string{"--params-file", f.params}
 	}
 	for _, assignment := range f.assignments {
 		args = append(args, "-p", assignment)
+	}
+	if f.floor != "" {
+		args = append(args, "-p", stack.Mapper+":floor:="+strconv.Quote(f.floor))
 	}
 	return args
 }

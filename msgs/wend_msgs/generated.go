@@ -224,6 +224,7 @@ const (
 	RunMissionResultBatteryTooWeak  string = "battery_too_weak"
 	RunMissionResultBatteryLow      string = "battery_low"
 	RunMissionResultLost            string = "lost"
+	RunMissionResultWrongFloor      string = "wrong_floor"
 	RunMissionResultBadOrder        string = "bad_order"
 	RunMissionResultNoWater         string = "no_water"
 	RunMissionResultTrapped         string = "trapped"
@@ -834,6 +835,57 @@ func (m *Run) CDR(s *cdr.Stream) {
 	cdr.Number(s, &m.Recharges)
 }
 
+// Storey is wend_msgs/msg/Storey. A floor of a home.
+type Storey struct {
+	ID   uint16 // from 1; never given to a second floor
+	Name string
+}
+
+// ROSType implements msgs.Message.
+func (*Storey) ROSType() string { return "wend_msgs/msg/Storey" }
+
+// CDR implements msgs.Message.
+func (m *Storey) CDR(s *cdr.Stream) {
+	cdr.Number(s, &m.ID)
+	cdr.String(s, &m.Name, 0)
+}
+
+// Storeys is wend_msgs/msg/Storeys. The floors that a cleaning robot knows, and which of them it is on.
+type Storeys struct {
+	Floors   []Storey
+	Shown    uint16 // the floor of the topics map, rooms, zones, hazards, surfaces and dock_pose
+	Robot    uint16 // the floor that the robot is on, or was last on
+	State    string
+	Alike    []uint16 // the floors that it asks about
+	Message  string   // its question
+	Searches uint32   // how often it has begun to look for its floor
+	Mistaken bool     // the search before this one took a wrong floor, so what was learnt since then does not count
+}
+
+// ROSType implements msgs.Message.
+func (*Storeys) ROSType() string { return "wend_msgs/msg/Storeys" }
+
+// CDR implements msgs.Message.
+func (m *Storeys) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Floors, 0, 6, func(v *Storey) { v.CDR(s) })
+	cdr.Number(s, &m.Shown)
+	cdr.Number(s, &m.Robot)
+	cdr.String(s, &m.State, 0)
+	cdr.Numbers(s, &m.Alike, 0)
+	cdr.String(s, &m.Message, 0)
+	cdr.Number(s, &m.Searches)
+	cdr.Bool(s, &m.Mistaken)
+}
+
+// Constants of Storeys.
+const (
+	StoreysSure      string = "sure"
+	StoreysSearching string = "searching"
+	StoreysUnknown   string = "unknown"
+	StoreysAsking    string = "asking"
+	StoreysBrowsing  string = "browsing"
+)
+
 // Trial is wend_msgs/msg/Trial. How one strategy has cleaned a simulated floor.
 type Trial struct {
 	Strategy   string
@@ -1088,6 +1140,50 @@ func (m *EditRoomsResponse) CDR(s *cdr.Stream) {
 
 // EditRooms is wend_msgs/srv/EditRooms. Change the rooms. A change is stored before it is accepted.
 var EditRooms = msgs.Service[*EditRoomsRequest, *EditRoomsResponse]{Name: "wend_msgs/srv/EditRooms"}
+
+// EditStoreysRequest is wend_msgs/srv/EditStoreys_Request.
+type EditStoreysRequest struct {
+	Action string
+	Floor  string // a name or an id
+	Name   string
+}
+
+// ROSType implements msgs.Message.
+func (*EditStoreysRequest) ROSType() string { return "wend_msgs/srv/EditStoreys_Request" }
+
+// CDR implements msgs.Message.
+func (m *EditStoreysRequest) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Action, 0)
+	cdr.String(s, &m.Floor, 0)
+	cdr.String(s, &m.Name, 0)
+}
+
+// Constants of EditStoreysRequest.
+const (
+	EditStoreysRequestHere   string = "here"
+	EditStoreysRequestNew    string = "new"
+	EditStoreysRequestShow   string = "show"
+	EditStoreysRequestRename string = "rename"
+	EditStoreysRequestRemove string = "remove"
+)
+
+// EditStoreysResponse is wend_msgs/srv/EditStoreys_Response.
+type EditStoreysResponse struct {
+	Success bool
+	Message string
+}
+
+// ROSType implements msgs.Message.
+func (*EditStoreysResponse) ROSType() string { return "wend_msgs/srv/EditStoreys_Response" }
+
+// CDR implements msgs.Message.
+func (m *EditStoreysResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+}
+
+// EditStoreys is wend_msgs/srv/EditStoreys. Tell the robot its floor, or change the floors. A change is stored before it is accepted.
+var EditStoreys = msgs.Service[*EditStoreysRequest, *EditStoreysResponse]{Name: "wend_msgs/srv/EditStoreys"}
 
 // EditZonesRequest is wend_msgs/srv/EditZones_Request.
 type EditZonesRequest struct {

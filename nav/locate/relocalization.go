@@ -97,9 +97,7 @@ func mayBeTruncated(peaks []match.Peak) bool {
 // evaluate refines a pose for the latest scan by ICP, and scores every key scan at the pose that follows from it.
 // A key scan gets the worst score if the robot would have taken it from outside free space.
 func (s *Search) evaluate(pose geom.Pose) hypothesis {
-	prior := match.Estimate{Pose: pose, Information: mat3.Information(0.2, 0.2)}
-	fit := s.known.surface.Align(s.surfels, pose, prior)
-	h := hypothesis{Pose: fit.Pose}
+	h := hypothesis{Pose: s.known.refine(s.surfels, pose)}
 	for _, k := range s.keyScans {
 		robot := h.Compose(s.latestPose().To(k.robot))
 		score := worstScore
@@ -110,6 +108,11 @@ func (s *Search) evaluate(pose geom.Pose) hypothesis {
 		h.meanScore += score / float64(len(s.keyScans))
 	}
 	return h
+}
+
+// refine returns the pose near a rough one at which a scan fits best.
+func (m *Map) refine(surfels []match.Surfel, rough geom.Pose) geom.Pose {
+	return m.surface.Align(surfels, rough, match.Estimate{Pose: rough, Information: mat3.Information(0.2, 0.2)}).Pose
 }
 
 // ambiguousWith reports whether other is a different pose that no key scan rules out in favour of h.

@@ -53,11 +53,19 @@ func (g *Graph) Add(scan lidar.Scan) Place {
 	return g.matchAndInsert(scan)
 }
 
+// Begin adds the first scan in place of [Graph.Add], and lays the map frame so that the robot has a given pose.
+func (g *Graph) Begin(scan lidar.Scan, robot geom.Pose) {
+	placed := scan
+	placed.Odometry = robot
+	g.Add(placed)
+	g.tracker.Restart(scan, robot)
+}
+
 // Follow is like [Graph.Add], but detects kidnapping. If the robot has been carried elsewhere, Follow leaves the map
 // unchanged and returns false. The caller must then relocalize the robot and call [Graph.Resume].
 func (g *Graph) Follow(scan lidar.Scan) bool {
 	g.tracker.Predict(scan)
-	if g.tracker.Kidnapped() && !g.tracker.Fits(&g.localMap) {
+	if g.tracker.Carried() || g.tracker.Kidnapped() && !g.tracker.Fits(&g.localMap) {
 		return false
 	}
 	g.matchAndInsert(scan)

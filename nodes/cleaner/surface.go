@@ -50,17 +50,14 @@ type surfaceMapper struct {
 }
 
 func newSurfaceMapper(n *ros.Node, locator *sense.Locator, p *params) (*surfaceMapper, error) {
-	file, stored, err := state.Open[storedSurfaces](n, p.Params, "surfaces")
+	file, stored, err := state.OpenFloorFile[storedSurfaces](n, p.Params, "surfaces", state.Learnt)
 	if err != nil {
 		return nil, err
 	}
 	s := &surfaceMapper{params: p, node: n, locator: locator}
 	s.publisher = ros.Advertise[*nav_msgs.OccupancyGrid](n, "surfaces", ros.LatchedQoS())
-	if stored != nil {
-		s.seen.Restore(stored.Samples.Grid)
-		s.stale = true
-		s.publish()
-	}
+	s.load(stored)
+	file.Follow(s.load)
 	sense.OnMap(n, func(m grid.Occupancy) { s.seen.Fit(m.Layout) })
 	sense.OnZones(n, func(zones sense.Zones) {
 		s.noMop = zones[wend_msgs.ZoneNoMop]
@@ -75,6 +72,19 @@ func newSurfaceMapper(n *ros.Node, locator *sense.Locator, p *params) (*surfaceM
 	n.Every(publishPeriod, s.publish)
 	file.Autosave(s.snapshot)
 	return s, nil
+}
+
+// load takes the surfaces of a floor. On one that has none yet, those of the last floor are withdrawn.
+func (s *surfaceMapper) load(stored *storedSurfaces) {
+	s.seen = surface.Map{}
+	if stored != nil {
+		s.seen.Restore(stored.Samples.Grid)
+		s.stale = true
+		s.publish()
+	} else if s.published.Size() > 0 {
+		s.published = grid.Occupancy{}.Resample(s.published.Layout, grid.Unknown)
+		s.publisher.Publish(convert.GridMsg(s.node, s.published))
+	}
 }
 
 // snapshot returns a copy of the samples to store, or nil if no save is due.

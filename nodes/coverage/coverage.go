@@ -101,7 +101,7 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) (err error) {
 	c.locator = sense.NewLocator(n, c.Frames)
 	c.floor = sense.NewMap(n)
 	c.space, c.spaceMargins = space.New(c.Radius, c.Margins), c.Margins
-	c.head, err = newHead(n, c.locator, c.params)
+	c.head, err = newHead(n, c.locator, c.params, c.onOtherFloor)
 	if err != nil {
 		return err
 	}
@@ -124,6 +124,17 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) (err error) {
 	})
 	ros.ServeAction(n, "cover", wend_msgs.Cover, c.serve)
 	return nil
+}
+
+// onOtherFloor ends the round, which was planned on the last floor's map.
+func (c *coverage) onOtherFloor() {
+	c.node.Spawn(func(t *ros.Task) {
+		if c.slot.Take(t) == nil {
+			c.round = nil
+			c.publishUncleaned(grid.Mask{})
+			c.lanes.Publish(&nav_msgs.Path{Header: convert.Header(c.node, convert.MapFrame)})
+		}
+	})
 }
 
 // serve runs one goal of the action cover. A goal that resumes goes on with the last round, if there is one.

@@ -58,7 +58,7 @@ type head struct {
 	mode       ordered.Mode
 	records    [2]*cover.Record // indexed by [cover.Pass]
 	dustFree   *cover.Record    // the floor that was vacuumed even if the pose was off; kept only in the mode both
-	stored     *storedProgress  // from before a restart; nil once a round has begun
+	stored     *storedProgress  // from before a restart or a change of floors; nil once a round has begun
 	dirtySpots []geom.Point     // places that need another dry pass
 
 	on       bool
@@ -72,8 +72,8 @@ type head struct {
 	savedArea     float64 // m²
 }
 
-func newHead(n *ros.Node, locator *sense.Locator, p params) (*head, error) {
-	file, stored, err := state.Open[storedProgress](n, p.stateParams, "progress")
+func newHead(n *ros.Node, locator *sense.Locator, p params, onOtherFloor func()) (*head, error) {
+	file, stored, err := state.OpenFloorFile[storedProgress](n, p.stateParams, "progress", state.Learnt)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,19 @@ func newHead(n *ros.Node, locator *sense.Locator, p params) (*head, error) {
 	})
 	anchor.Follow(n, h.followLoopClosure)
 	file.Autosave(h.snapshot)
+	file.Follow(func(stored *storedProgress) {
+		h.changeFloors(stored)
+		onOtherFloor()
+	})
 	return h, nil
+}
+
+// changeFloors drops the records, which have been saved, and takes the progress of another floor.
+func (h *head) changeFloors(stored *storedProgress) {
+	h.clearRecords()
+	h.stored, h.dirtySpots = stored, nil
+	h.savedArea, h.publishedArea = 0, 0
+	h.cleaned.Publish(convert.MaskMsg(h.node, grid.New[bool](grid.Layout{Resolution: publishedResolution, Width: 1, Height: 1})))
 }
 
 func (h *head) clearRecords() {

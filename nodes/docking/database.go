@@ -33,7 +33,7 @@ type database struct {
 	goals    *knownfloor.Goals
 	planner  *ros.ActionClient[*nav2_msgs.ComputePathToPoseGoal, *nav2_msgs.ComputePathToPoseResult, *nav2_msgs.ComputePathToPoseFeedback]
 	poses    *ros.Publisher[*geometry_msgs.PoseStamped]
-	file     *state.File[stored]
+	file     *state.FloorFile[stored]
 
 	docks       docks
 	initialized bool // true once the first dock is known
@@ -50,10 +50,18 @@ type database struct {
 	// so that it moves the dock and does not add another.
 	docked        bool
 	beforeDocking docks
+
+	beaconSeen                      bool // true once any reading has come on this floor
+	severalFloors, hasChangedFloors bool
+	putDown                         *putDown    // nil unless the robot is lost
+	lastSeen                        *geom.Point // on the map; nil until the robot has been localized on this floor
+	away                            bool
+	remembers                       bool // true if the node has started with stored docks
+	inBuilding                      bool // true for a courier
 }
 
 func newDatabase(n *ros.Node, p *params, locator *sense.Locator, charging func() bool) (*database, error) {
-	file, earlier, err := state.Open[stored](n, p.Params, "dock")
+	file, earlier, err := state.OpenFloorFile[stored](n, p.Params, "dock", state.Learnt)
 	if err != nil {
 		return nil, err
 	}
@@ -63,30 +71,30 @@ func newDatabase(n *ros.Node, p *params, locator *sense.Locator, charging func()
 		planner: ros.NewActionClient(n, "compute_path_to_pose", nav2_msgs.ComputePathToPose),
 		poses:   ros.Advertise[*geometry_msgs.PoseStamped](n, "dock_pose", ros.LatchedQoS()),
 	}
-	db.docks, _ = parseDocks(p.Docks) // params.Check has already rejected invalid text.
-	if earlier != nil {
-		db.docks = db.docks.merge(earlier.docks())
-	}
+	db.load(earlier)
+	db.remembers = earlier != nil
+	db.followFloors()
 	ros.Subscribe(n, "last_dock_pose", ros.LatchedQoS(), func(m *geometry_msgs.PoseStamped) {
 		db.hasLastPose = true
-		db.assumeFirstDock(convert.Pose(m.Pose))
+		db.assumeFirstDock(entry{Pose: convert.Pose(m.Pose)})
 	})
 	anchor.Follow(n, func(c anchor.Correction) {
 		db.docks.warp(c.Warp)
 		db.beforeDocking.warp(c.Warp)
 		db.saveAndPublish()
 	})
-	db.trackFloors()
+	db.trackCourierFloors()
 	n.Every(odometryPeriod, db.checkForCharge)
 	n.Spawn(db.initialize)
 	n.Spawn(db.trackNearest)
 	return db, nil
 }
 
-// assumeFirstDock adds an unconfirmed dock at a pose, if no dock is known yet.
-func (db *database) assumeFirstDock(pose geom.Pose) {
-	if len(db.docks) == 0 && !db.initialized {
-		db.docks = docks{{Pose: pose, id: db.docks.unusedID()}}
+// assumeFirstDock adds an unconfirmed dock, if no dock is known yet.
+func (db *database) assumeFirstDock(e entry) {
+	if len(db.docks) == 0 && !db.initialized && !db.hasChangedFloors {
+		e.id = db.docks.unusedID()
+		db.docks = docks{e}
 	}
 }
 
@@ -103,16 +111,16 @@ func (db *database) initialize(t *ros.Task) {
 		// A time-out is no failure, since the starting pose is the fallback.
 		_ = t.Expect(lastPoseTimeout, func() bool { return db.docked || db.hasLastPose && !db.charging() })
 		if err == nil && t.Err() == nil {
-			db.assumeFirstDock(pose)
+			db.assumeFirstDock(entry{Pose: pose, putDown: true})
 			db.initialized = true
 			db.saveAndPublish()
 		}
 	}
 }
 
-// await waits until the first dock is known.
+// await waits until the first dock is known, and the place where the robot was last put down.
 func (db *database) await(t *ros.Task) error {
-	err := t.Expect(sense.InputTimeout, func() bool { return db.initialized })
+	err := t.Expect(sense.InputTimeout, func() bool { return db.initialized && db.putDown == nil })
 	if errors.Is(err, ros.ErrTimeout) {
 		return sense.ErrNoPose
 	}
@@ -128,7 +136,11 @@ func (db *database) checkForCharge() {
 	}
 	if db.firstOdometry == nil {
 		db.firstOdometry = &now
+		if db.remembers {
+			db.putDown = &putDown{odometry: now} // It may have been moved while it was switched off.
+		}
 	}
+	db.watchForCarrying(now)
 	if db.charging() && (db.lastOdometry == nil || atRest(*db.lastOdometry, now)) {
 		db.chargedAt = &now
 	}
@@ -185,8 +197,8 @@ func (db *database) forget(ids []string) {
 	db.saveAndPublish()
 }
 
-// trackFloors replaces the docks with those of the floor that a courier is on, since each floor has its own map.
-func (db *database) trackFloors() {
+// trackCourierFloors replaces the docks with those of the floor that a courier is on, since each floor has its own map.
+func (db *database) trackCourierFloors() {
 	var floors []wend_msgs.Floor
 	var floor string
 	enter := func() {
@@ -203,6 +215,7 @@ func (db *database) trackFloors() {
 	}
 	ros.Subscribe(db.node, "building", ros.LatchedQoS(), func(m *wend_msgs.Building) {
 		floors = m.Floors
+		db.inBuilding = true
 		enter()
 	})
 	ros.Subscribe(db.node, "delivery_status", ros.LatchedQoS(), func(m *wend_msgs.DeliveryStatus) {
@@ -215,7 +228,7 @@ func (db *database) trackFloors() {
 
 func (db *database) saveAndPublish() {
 	if db.initialized {
-		_ = db.file.Save(newStored(db.docks)) // The file reports its own failures.
+		_ = db.file.Save(newStored(db.docks, db.away)) // The file reports its own failures.
 		db.publish()
 	}
 }

@@ -46,13 +46,13 @@ type detector struct {
 	locator *sense.Locator
 
 	activeGoals int
-	beaconSeen  bool // true once any reading has come
+	onSeen      func(geom.Pose) // takes each reading of the beacon, in the odom frame
 	beacon      window[geom.Pose]
 	scans       window[[]dock.Ray]
 }
 
-func newDetector(n *ros.Node, p *params, locator *sense.Locator) *detector {
-	d := &detector{params: p, node: n, locator: locator}
+func newDetector(n *ros.Node, p *params, locator *sense.Locator, onSeen func(geom.Pose)) *detector {
+	d := &detector{params: p, node: n, locator: locator, onSeen: onSeen}
 	if p.Dock.Kind == dock.Beacon {
 		ros.Subscribe(n, "dock_beacon", ros.SensorQoS(), d.onBeacon)
 	}
@@ -66,15 +66,16 @@ func (d *detector) activate()   { d.activeGoals++ }
 func (d *detector) deactivate() { d.activeGoals-- }
 
 func (d *detector) onBeacon(m *wend_msgs.DockBeacon) {
-	d.beaconSeen = true
-	if d.activeGoals == 0 {
-		return
-	}
 	robot, odometryErr := d.locator.Odometry()
 	mount, mountErr := d.locator.Mount(m.Header.FrameID)
-	if odometryErr == nil && mountErr == nil {
-		seen := geom.Pose{Point: geom.Polar(float64(m.Range), float64(m.Bearing)), Yaw: float64(m.Heading)}
-		d.beacon.add(d.node.Now(), robot.Compose(mount).Compose(seen))
+	if odometryErr != nil || mountErr != nil {
+		return
+	}
+	reading := geom.Pose{Point: geom.Polar(float64(m.Range), float64(m.Bearing)), Yaw: float64(m.Heading)}
+	seen := robot.Compose(mount).Compose(reading)
+	d.onSeen(seen)
+	if d.activeGoals > 0 {
+		d.beacon.add(d.node.Now(), seen)
 	}
 }
 

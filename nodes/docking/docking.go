@@ -84,7 +84,7 @@ func Start(n *ros.Node) error {
 	if err != nil {
 		return err
 	}
-	d.detector = newDetector(n, &d.params, d.locator)
+	d.detector = newDetector(n, &d.params, d.locator, d.database.noteBeacon)
 	if d.Dock.Kind == dock.Base {
 		d.base = newSelfDockingBase(n)
 	}
@@ -103,9 +103,10 @@ func Start(n *ros.Node) error {
 }
 
 // parks reports whether the robot has no dock, and so only returns to where it started.
-// The kind beacon is the default, so it counts as a dock only once there is evidence of one.
 func (d *docking) parks() bool {
-	return d.Dock.Kind == dock.Park || d.Dock.Kind == dock.Beacon && !d.detector.beaconSeen && !d.database.docks.anyConfirmed()
+	db := d.database
+	noSignOfDock := !db.beaconSeen && !db.docks.anyConfirmed() && (d.Dock.Kind == dock.Beacon || db.docks.onlyPutDown())
+	return d.Dock.Kind == dock.Park || db.mayLackDock() && noSignOfDock
 }
 
 // begin cancels any earlier goal, activates the detector, and waits until a dock's pose is known.
@@ -123,6 +124,7 @@ func (d *docking) undockRobot(t *ros.Task, _ *nav2_msgs.UndockRobotGoal, _ func(
 	defer d.detector.deactivate()
 	err := d.begin(t)
 	if err == nil {
+		d.database.setAway(true)
 		err = d.undock(t)
 	}
 	if err != nil {
@@ -179,6 +181,7 @@ func (d *docking) dockRobot(t *ros.Task, goal *nav2_msgs.DockRobotGoal, feedback
 	if err != nil {
 		return &nav2_msgs.DockRobotResult{NumRetries: r.retries, ErrorCode: errorCode(err), ErrorMsg: err.Error()}, err
 	}
+	d.database.setAway(false)
 	return &nav2_msgs.DockRobotResult{Success: true, NumRetries: r.retries}, nil
 }
 
@@ -290,9 +293,13 @@ func (d *docking) dockAt(t *ros.Task, at geom.Pose, r *request) error {
 func (d *docking) attempt(t *ros.Task, at *geom.Pose, r *request) error {
 	if d.parks() {
 		// A beacon or charge may still reveal a dock on the way.
+		goingHome := d.database.docks.at(at.Point) >= 0
 		err := d.navigateUntil(t, *at, func() bool { return !d.parks() })
 		if d.parks() || d.charging || t.Err() != nil {
 			return err
+		}
+		if goingHome && len(d.database.docks) == 1 {
+			*at = d.database.docks[0].Pose
 		}
 	}
 	if d.base != nil {

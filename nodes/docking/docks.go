@@ -20,6 +20,8 @@ type entry struct {
 	id string
 	// confirmed is true if the dock is configured or has given charge. Otherwise it is only where the robot started.
 	confirmed bool
+	// putDown is true of a place where the robot was put down, and has seen no sign of a dock.
+	putDown bool
 	// configured is true if the dock comes from a parameter or a building. Such a dock is never removed.
 	configured bool
 }

@@ -11,12 +11,15 @@ import (
 // stored is the content of dock.json.
 type stored struct {
 	Docks []storedDock `json:"docks"`
+	// Away is true while a robot without a dock is not at the place where it was put down.
+	Away bool `json:"away,omitempty"`
 }
 
 type storedDock struct {
 	ID        string     `json:"id"`
 	Pose      [3]float64 `json:"pose"` // x, y and yaw
 	Confirmed bool       `json:"sure"`
+	PutDown   bool       `json:"put_down,omitempty"`
 }
 
 // Version returns the version of the file's format.
@@ -48,17 +51,17 @@ func (s stored) Check() error {
 
 func (s stored) docks() (all docks) {
 	for _, d := range s.Docks {
-		all = append(all, entry{Pose: geom.NewPose(d.Pose[0], d.Pose[1], d.Pose[2]), id: d.ID, confirmed: d.Confirmed})
+		all = append(all, entry{Pose: geom.NewPose(d.Pose[0], d.Pose[1], d.Pose[2]), id: d.ID, confirmed: d.Confirmed, putDown: d.PutDown})
 	}
 	return all
 }
 
 // newStored leaves out the configured docks, so that they disappear when the parameter is removed.
-func newStored(all docks) stored {
-	s := stored{Docks: []storedDock{}}
+func newStored(all docks, away bool) stored {
+	s := stored{Docks: []storedDock{}, Away: away}
 	for _, p := range all {
 		if !p.configured {
-			s.Docks = append(s.Docks, storedDock{ID: p.id, Pose: [3]float64{p.X, p.Y, p.Yaw}, Confirmed: p.confirmed})
+			s.Docks = append(s.Docks, storedDock{ID: p.id, Pose: [3]float64{p.X, p.Y, p.Yaw}, Confirmed: p.confirmed, PutDown: p.putDown})
 		}
 	}
 	return s

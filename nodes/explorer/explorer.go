@@ -17,6 +17,7 @@ import (
 	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/nodes/internal/scout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -33,11 +34,14 @@ type explorer struct {
 	locator *sense.Locator
 	floor   *sense.Map
 	scout   *scout.Scout
+	storey  uint16 // the floor of the home that the map is of
 
 	// Only the task in the slot uses the fields below it.
 	slot   ros.Slot
 	space  *space.Space
 	finder frontier.Finder
+	// explored is the floor that the finder's blacklist is of.
+	explored uint16
 }
 
 // Start runs the node.
@@ -48,6 +52,7 @@ func Start(n *ros.Node) error {
 	}
 	e := &explorer{locator: sense.NewLocator(n, p.Frames), floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins)}
 	e.scout = scout.New(n, e.floor, knownfloor.NewClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose))
+	state.OnFloors(n, func(m *wend_msgs.Storeys) { e.storey = m.Shown })
 	handover.SignAs(n, "explore")
 	ros.ServeAction(n, "explore", wend_msgs.Explore, e.serve)
 	return nil
@@ -72,8 +77,8 @@ func (e *explorer) explore(t *ros.Task, resume bool, report func()) (visits uint
 		return 0, err
 	}
 	defer e.scout.Halt(t)
-	if !resume {
-		e.finder = frontier.Finder{}
+	if !resume || e.explored != e.storey {
+		e.finder, e.explored = frontier.Finder{}, e.storey
 	}
 	if err := e.scout.MapBlindSectors(t, e.locator); err != nil {
 		return 0, err

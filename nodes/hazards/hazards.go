@@ -38,7 +38,7 @@ type hazards struct {
 	params
 	node      *ros.Node
 	locator   *sense.Locator
-	file      *state.File[entries]
+	file      *state.FloorFile[entries]
 	publisher *ros.Publisher[*wend_msgs.Hazards]
 
 	known          entries
@@ -56,17 +56,15 @@ func Start(n *ros.Node) error {
 	if err := n.Declare(&h.params); err != nil {
 		return err
 	}
-	file, stored, err := state.Open[entries](n, h.Params, "hazards")
+	file, stored, err := state.OpenFloorFile[entries](n, h.Params, "hazards", state.Learnt)
 	if err != nil {
 		return err
 	}
 	h.file = file
 	h.locator = sense.NewLocator(n, h.Frames)
 	h.publisher = ros.Advertise[*wend_msgs.Hazards](n, "hazards", ros.LatchedQoS())
-	if stored != nil {
-		h.known = *stored
-	}
-	h.publish()
+	h.load(stored)
+	file.Follow(h.load)
 	sense.OnMap(n, func(m grid.Occupancy) { h.floor = m })
 	ros.Subscribe(n, "hazard_found", ros.DefaultQoS(), h.add)
 	ros.Subscribe(n, "dock_pose", ros.LatchedQoS(), func(m *geometry_msgs.PoseStamped) { h.dock = new(convert.Pose(m.Pose)) })
@@ -75,6 +73,15 @@ func Start(n *ros.Node) error {
 	ros.Serve(n, "~/edit", wend_msgs.EditHazards, h.edit)
 	anchor.Follow(n, h.followLoopClosure)
 	return nil
+}
+
+// load takes the hazards of a floor.
+func (h *hazards) load(stored *entries) {
+	h.known = nil
+	if stored != nil {
+		h.known = *stored
+	}
+	h.publish()
 }
 
 func (h *hazards) publish() {

@@ -22,7 +22,31 @@ type odometryMapper struct {
 	lastPose        geom.Pose
 	stationaryScans int // the number of scans since the robot arrived at lastPose
 	toSkip          int // counts down with each scan; a scan is skipped until it is negative
+
+	graph *storedGraph // one that was stored earlier is written back unchanged
 }
+
+func (o *odometryMapper) begin(scan sense.Scan) {
+	o.insertScan(scan.Scan, scan.Robot)
+	o.onScan(scan)
+}
+
+func (o *odometryMapper) resume(scan sense.Scan, _ geom.Pose) { o.onScan(scan) }
+
+func (o *odometryMapper) odometryFrame() geom.Pose { return geom.Pose{} }
+
+func (o *odometryMapper) origin() *geom.Pose { return nil }
+
+func (o *odometryMapper) load(graph *storedGraph) {
+	*o = odometryMapper{mapper: o.mapper, graph: graph}
+	if graph != nil {
+		graph.encode = graph.restored.Snapshot()
+	}
+}
+
+func (o *odometryMapper) announce() {}
+
+func (o *odometryMapper) snapshot() *storedGraph { return o.graph }
 
 func (o *odometryMapper) onScan(scan sense.Scan) {
 	o.stationaryScans++

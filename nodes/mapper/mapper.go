@@ -1,15 +1,18 @@
 // Package mapper is the node that builds the occupancy grid and localizes the robot on it, as slam_toolbox does.
-// It uses SLAM or, where odometry is exact, mapping with known poses. The algorithms are in packages slam and logodds.
+// It uses SLAM or, where odometry is exact, mapping with known poses. It keeps a map for each floor of a home, and tells
+// which of them the robot is on. The algorithms are in packages slam, logodds and locate.
 package mapper
 
 import (
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/lidar"
 	"github.com/wend-robotics/wend/nav/logodds"
 	"github.com/wend-robotics/wend/nodes/internal/belief"
+	"github.com/wend-robotics/wend/nodes/internal/faults"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/ros"
@@ -25,14 +28,45 @@ type params struct {
 	SLAM          bool    `param:"slam" doc:"correct the pose by scan matching; false trusts the odometry, and is the default with ideal sensors"`
 	NoReturnRange float64 `param:"no_return_range" range:"0 50" doc:"m that a ray without a return clears; lower it where there is glass"`
 	PublishPeriod float64 `param:"publish_period" range:"0.1 0.9" doc:"s between maps, while the map changes"`
+	Floor         string  `param:"floor" doc:"the floor on which the robot starts, by name or id, or new; if empty, it finds out"`
+}
+
+// method is a way of mapping: by SLAM, or with known poses.
+type method interface {
+	// onScan takes a scan while the robot is not lost.
+	onScan(sense.Scan)
+	// begin and resume take the first scan after the robot was lost, on a floor without and with a map.
+	begin(sense.Scan)
+	resume(scan sense.Scan, robot geom.Pose)
+	// odometryFrame returns the pose on the map of the frame of the scans' odometry.
+	odometryFrame() geom.Pose
+	// origin returns the pose at which the map began, or nil if that is unknown.
+	origin() *geom.Pose
+
+	// load goes on with another floor's pose graph, which may be nil. announce publishes it, and snapshot returns it to be stored.
+	load(*storedGraph)
+	announce()
+	snapshot() *storedGraph
 }
 
 // mapper holds what mapping with and without SLAM have in common.
 type mapper struct {
 	params
-	node   *ros.Node
-	belief *belief.Belief
-	maps   *ros.Publisher[*nav_msgs.OccupancyGrid]
+	node    *ros.Node
+	locator *sense.Locator
+	belief  *belief.Belief
+	maps    *ros.Publisher[*nav_msgs.OccupancyGrid]
+
+	method  method
+	store   *mapStore
+	floors  *floors
+	dangers *dangers
+	search  *search // nil unless the robot is lost
+	review  *review // nil unless the floor is under review
+
+	settling     bool // true until the map of another floor may be published
+	charging     bool
+	atWork, held bool // whether a job is under way, and paused
 
 	grid             *logodds.Map
 	publishedVersion int            // the grid's version when it was last published
@@ -58,41 +92,77 @@ func start(n *ros.Node, slamByDefault bool) error {
 	if err := n.Declare(&m.params); err != nil {
 		return err
 	}
-	locator := sense.NewLocator(n, m.Frames)
+	m.locator = sense.NewLocator(n, m.Frames)
 	m.grid = logodds.New(m.Params)
-	m.belief = belief.New(n, &locator.Frames)
+	m.belief = belief.New(n, &m.locator.Frames)
 	m.maps = ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS())
 
-	var withSLAM *slamMapper
-	var onScan func(sense.Scan)
+	m.method = &odometryMapper{mapper: m}
 	if m.SLAM {
-		withSLAM = newSLAMMapper(m)
-		onScan = withSLAM.onScan
-	} else {
-		onScan = (&odometryMapper{mapper: m}).onScan
+		m.method = newSLAMMapper(m)
 	}
-	if err := m.persist(withSLAM); err != nil {
+	if err := m.openFloors(); err != nil {
 		return err
 	}
 	lifecycle := m.belief.Manage("slam_toolbox")
-	locator.OnScanForMatching(func(scan sense.Scan) {
+	m.locator.OnScanForMatching(func(scan sense.Scan) {
 		if !lifecycle.Active() {
 			return
 		}
 		limitNoReturns(scan.Beams, m.NoReturnRange)
-		onScan(scan)
+		m.onScan(scan)
 		if robot, found := m.belief.Pose(scan); found {
 			m.belief.PublishPose(robot, scan, [3][3]float64{}) // In ROS, zeros mean that the covariance is unknown.
 		}
 	})
 	n.Every(ros.Seconds(m.PublishPeriod), func() {
-		if m.grid.Version() != m.publishedVersion {
+		if m.grid.Version() != m.publishedVersion && !m.settling {
 			m.publishMap()
 		}
 	})
+	sense.OnBattery(n, func(b sense.Battery) { m.charging = b.Charging })
+	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), m.onMissionStatus)
+	ros.Subscribe(n, "zones", ros.LatchedQoS(), m.onZones)
+	faults.Warn(n, m.questionWarning)
+	ros.Serve(n, "~/edit_floors", wend_msgs.EditStoreys, m.serveEditFloors)
 	ros.Serve(n, "~/save_map", nav2_msgs.SaveMap, m.serveSaveMap)
 	ros.Serve(n, "map_server/load_map", nav2_msgs.LoadMap, m.refuseLoadMap)
 	return nil
+}
+
+// openFloors continues the floors in the state folder. If there are any, the robot must find out which it is on.
+func (m *mapper) openFloors() (err error) {
+	m.floors, err = openFloors(m.node, m.stateParams)
+	if err != nil {
+		return err
+	}
+	told, err := m.parseFloorParameter()
+	if err != nil {
+		return err
+	}
+	m.store, err = openMapStore(m)
+	if err != nil {
+		return err
+	}
+	m.dangers = m.watchDangers()
+	m.floors.onPublish = m.store.file.Update
+	if m.grid.Occupancy().Size() == 0 && len(m.floors.Floors) == 1 {
+		m.floors.publish()
+		return nil
+	}
+	m.belief.Reset()
+	m.startSearch(reasonSwitchedOn).answer = told
+	return nil
+}
+
+func (m *mapper) onScan(scan sense.Scan) {
+	switch {
+	case m.search == nil:
+		m.method.onScan(scan)
+		m.reviewScan(scan)
+	case !scan.Blurred:
+		m.search.onScan(scan)
+	}
 }
 
 // limitNoReturns shortens each beam without a return to at most maxRange, in place.

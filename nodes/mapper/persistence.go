@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/logodds"
 	"github.com/wend-robotics/wend/nav/slam"
 	"github.com/wend-robotics/wend/nodes/internal/state"
+	"github.com/wend-robotics/wend/ros"
 )
 
 // The interval between saves is minSaveInterval, plus one second for every cellsPerSecond cells of the map.
@@ -24,6 +26,14 @@ type storedMap struct {
 
 // Check implements [state.Content].
 func (s storedMap) Check() error { return s.Occupancy.CheckNotEmpty() }
+
+// origin returns the pose at which the map began, or nil if it was made without SLAM.
+func (s storedMap) origin() *geom.Pose {
+	if s.Graph == nil {
+		return nil
+	}
+	return &s.Graph.restored.Keyframes()[0]
+}
 
 // storedGraph is a serialized pose graph. Encoding is slow, so it is put off until the file is written on a background
 // goroutine.
@@ -52,49 +62,63 @@ func (g *storedGraph) UnmarshalJSON(text []byte) error {
 	return err
 }
 
-// mapStore keeps the map in the state folder up to date.
+// mapStore keeps each floor's map in the state folder up to date.
 type mapStore struct {
 	*mapper
-	withSLAM *slamMapper  // nil without SLAM
-	graph    *storedGraph // without SLAM, a graph that was stored earlier is written back unchanged
+	file *state.FloorFile[storedMap]
 
 	savedGrid    *logodds.Map // SLAM replaces the grid when it redraws the map
 	savedVersion int
 	savedAt      time.Duration
+	settled      *ros.Timer
 }
 
-// persist continues the map in the state folder, if there is one, and saves the map there from now on.
-// The argument is nil without SLAM.
-func (m *mapper) persist(withSLAM *slamMapper) error {
-	file, earlier, err := state.Open[storedMap](m.node, m.stateParams, "map")
+// openMapStore continues the map of the floor that the robot was last on, if there is one.
+func openMapStore(m *mapper) (*mapStore, error) {
+	file, earlier, err := state.OpenFloorFile[storedMap](m.node, m.stateParams, "map", state.Learnt)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	store := &mapStore{mapper: m, withSLAM: withSLAM}
-	if earlier != nil {
-		if err := store.restore(earlier); err != nil {
-			return err
-		}
+	if earlier != nil && earlier.Graph == nil && m.SLAM {
+		return nil, fmt.Errorf("%s: its map was made without SLAM, which cannot go on with it; use ideal sensors, or another state folder",
+			m.Folder)
 	}
-	store.savedGrid = m.grid
-	store.savedVersion = m.grid.Version()
-	file.Autosave(store.snapshotIfDue)
-	return nil
+	s := &mapStore{mapper: m, file: file}
+	s.load(earlier)
+	s.announce()
+	file.OnChange = s.change
+	file.Autosave(s.snapshotIfDue)
+	return s, nil
 }
 
-func (s *mapStore) restore(earlier *storedMap) error {
-	s.graph = earlier.Graph
-	if s.graph == nil && s.withSLAM != nil {
-		return fmt.Errorf("%s: its map was made without SLAM, which cannot go on with it; use ideal sensors, or another state folder", s.Folder)
+func (s *mapStore) load(stored *storedMap) {
+	s.grid = logodds.New(s.Params)
+	var graph *storedGraph
+	if stored != nil {
+		s.grid, graph = logodds.Restore(s.Params, stored.Occupancy.Grid), stored.Graph
 	}
-	s.grid = logodds.Restore(s.Params, earlier.Occupancy.Grid)
-	s.publishMap()
-	if s.withSLAM != nil {
-		s.withSLAM.restore(s.graph.restored)
-	} else if s.graph != nil {
-		s.graph.encode = s.graph.restored.Snapshot()
+	s.method.load(graph)
+	s.savedGrid, s.savedVersion = s.grid, s.grid.Version()
+	s.publishedVersion = s.grid.Version()
+}
+
+// announce publishes a map that has been loaded.
+func (s *mapStore) announce() {
+	s.settling = false
+	if s.grid.Occupancy().Size() > 0 {
+		s.publishMap()
+		s.method.announce()
 	}
-	return nil
+}
+
+// change goes on with another floor's map.
+func (s *mapStore) change(stored *storedMap) {
+	s.load(stored)
+	if s.settled != nil {
+		s.settled.Stop()
+	}
+	s.settling = true
+	s.settled = s.node.After(settleTime, s.announce)
 }
 
 // snapshotIfDue returns the map to save, or nil if the map has not changed. Unless the save is urgent, it also returns nil
@@ -109,8 +133,5 @@ func (s *mapStore) snapshotIfDue(urgent bool) *storedMap {
 	s.savedGrid = s.grid
 	s.savedVersion = s.grid.Version()
 	s.savedAt = s.node.Now()
-	if s.withSLAM != nil {
-		s.graph = &storedGraph{encode: s.withSLAM.graph.Snapshot()}
-	}
-	return &storedMap{Occupancy: state.Grid[int8]{Grid: s.grid.Occupancy()}, Graph: s.graph}
+	return &storedMap{Occupancy: state.Grid[int8]{Grid: s.grid.Occupancy()}, Graph: s.method.snapshot()}
 }

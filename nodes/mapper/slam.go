@@ -7,7 +7,6 @@ import (
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
-	"github.com/wend-robotics/wend/nav/locate"
 	"github.com/wend-robotics/wend/nav/logodds"
 	"github.com/wend-robotics/wend/nav/slam"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
@@ -21,12 +20,6 @@ const (
 	insertInterval = 250 * time.Millisecond
 )
 
-// The pose from odometry gets the first try. A search must also have the time to end before it is begun anew.
-const (
-	firstDockSuggestion  = 2 * time.Second
-	dockSuggestionPeriod = 30 * time.Second
-)
-
 // The jitter of its stamp can put the scan of a fast robot so far off that the view seems to jump, as if the robot had
 // been carried. A kidnapping counts only if none of the scans that are compared may be further off than this.
 const (
@@ -38,7 +31,7 @@ const (
 // slamMapper does mapping by SLAM. It runs the front end for each scan, and the back end on a background goroutine.
 type slamMapper struct {
 	*mapper
-	graph      slam.Graph
+	graph      *slam.Graph
 	optimizing bool
 	// postponed applies an optimization that ended while the robot was lost. It is nil if there is none.
 	postponed func()
@@ -53,30 +46,18 @@ type slamMapper struct {
 	lastInsertTime time.Duration
 
 	shiftedScans int // the number of scans still to come that cannot show a kidnapping
-
-	lost        bool
-	prepared    *locate.Map
-	relocalizer *locate.Localizer // nil unless the robot is lost, and the map has been prepared for relocalization
-	// dockSuggestionAt is when a lost robot that is charging is next tried at the origin of its map.
-	dockSuggestionAt time.Duration
-	charging         bool
 }
 
 func newSLAMMapper(m *mapper) *slamMapper {
-	s := &slamMapper{mapper: m, keyframeTopic: ros.Advertise[*nav_msgs.Path](m.node, "keyframes", ros.LatchedQoS())}
-	sense.OnBattery(m.node, func(b sense.Battery) { s.charging = b.Charging })
-	return s
+	return &slamMapper{mapper: m, keyframeTopic: ros.Advertise[*nav_msgs.Path](m.node, "keyframes", ros.LatchedQoS())}
 }
 
 func (s *slamMapper) onScan(scan sense.Scan) {
 	s.latestScan = scan
 	s.graph.RangeNoise = scan.Noise
-	switch {
-	case scan.Blurred:
+	if scan.Blurred {
 		s.belief.UpdateBlurred(scan, s.graph.MatchPosition)
-	case s.lost:
-		s.relocalize(scan)
-	default:
+	} else {
 		s.track(scan)
 	}
 }
@@ -96,7 +77,7 @@ func (s *slamMapper) track(scan sense.Scan) {
 	if tracked {
 		s.onMatched(scan)
 	} else {
-		s.startRelocalization()
+		s.onKidnapped()
 	}
 }
 
@@ -147,12 +128,17 @@ func (s *slamMapper) startOptimization() {
 			redrawn, _ = o.Draw(gridParams)
 		}
 	}
-	s.node.Go(run, func() { s.finishOptimization(o, redrawn) })
+	graph := s.graph
+	s.node.Go(run, func() {
+		if s.graph == graph { // Otherwise the floor has changed.
+			s.finishOptimization(o, redrawn)
+		}
+	})
 }
 
 // finishOptimization applies an optimization. The redrawn grid is nil if the present one remains valid.
 func (s *slamMapper) finishOptimization(o *slam.Optimization, redrawn *logodds.Map) {
-	if s.lost {
+	if s.search != nil {
 		// Relocalization searches the map as it was, so the map must not move yet.
 		s.postponed = func() { s.finishOptimization(o, redrawn) }
 		return
@@ -180,55 +166,48 @@ func (s *slamMapper) publishKeyframes() {
 	s.keyframeTopic.Publish(path)
 }
 
-// restore continues a stored graph. The robot must relocalize on it, and is first expected where that graph began.
-func (s *slamMapper) restore(g *slam.Graph) {
-	s.graph = *g
-	s.keyframes = g.Keyframes()
-	s.publishKeyframes()
-	s.startRelocalization()
-}
-
-// startRelocalization suspends mapping until the robot has been found on the map that has been built so far.
-func (s *slamMapper) startRelocalization() {
-	s.lost = true
-	s.belief.SetLost()
-	s.dockSuggestionAt = s.node.Now() + firstDockSuggestion
-	occupancy := s.grid.Occupancy()
-	scanOdom := s.graph.Robot().Compose(s.lastMatched.Odometry.Inverse())
-	var prepared *locate.Map
-	s.node.Go(
-		func() { prepared = locate.NewMap(occupancy) },
-		func() {
-			s.prepared = prepared
-			s.relocalizer = locate.New(prepared, scanOdom)
-		},
-	)
-}
-
-// expectOnDock starts relocalization anew if the robot is charging, and expects it where the map began. That is the dock
-// as a rule, so it decides between places that look alike. It loses against any place that fits the scan better.
-func (s *slamMapper) expectOnDock(scan sense.Scan) {
-	if s.charging && s.node.Now() >= s.dockSuggestionAt && len(s.keyframes) > 0 {
-		s.dockSuggestionAt = s.node.Now() + dockSuggestionPeriod
-		s.relocalizer = locate.New(s.prepared, s.keyframes[0].Compose(scan.Odometry.Inverse()))
+func (s *slamMapper) load(stored *storedGraph) {
+	hadKeyframes := len(s.keyframes) > 0
+	*s = slamMapper{mapper: s.mapper, keyframeTopic: s.keyframeTopic, graph: &slam.Graph{}}
+	if hadKeyframes {
+		s.publishKeyframes() // Without this gap, the next floor's could pass for a loop closure.
+	}
+	if stored != nil {
+		s.graph = stored.restored
+		s.keyframes = s.graph.Keyframes()
 	}
 }
 
-// relocalize takes a scan while the robot is lost, and resumes mapping once the robot has been found.
-func (s *slamMapper) relocalize(scan sense.Scan) {
-	if s.relocalizer == nil {
-		return
+func (s *slamMapper) announce() { s.publishKeyframes() }
+
+func (s *slamMapper) snapshot() *storedGraph { return &storedGraph{encode: s.graph.Snapshot()} }
+
+func (s *slamMapper) odometryFrame() geom.Pose {
+	return s.graph.Robot().Compose(s.lastMatched.Odometry.Inverse())
+}
+
+func (s *slamMapper) origin() *geom.Pose {
+	if len(s.keyframes) == 0 {
+		return nil
 	}
-	s.expectOnDock(scan)
-	s.relocalizer.Add(scan.Scan)
-	robot, found := s.relocalizer.Pose()
-	if !found {
-		s.belief.Relocalize(s.relocalizer)
-		return
+	return new(s.keyframes[0])
+}
+
+// begin lays the frame of a new map on that of odometry.
+func (s *slamMapper) begin(scan sense.Scan) {
+	s.latestScan = scan
+	s.graph.RangeNoise = scan.Noise
+	s.graph.Begin(scan.Scan, scan.Robot)
+	s.onMatched(scan)
+}
+
+func (s *slamMapper) resume(scan sense.Scan, robot geom.Pose) {
+	// A map that was made without SLAM has no graph to go on with.
+	if len(s.keyframes) == 0 {
+		s.graph.Begin(scan.Scan, robot)
 	}
-	s.lost = false
-	s.relocalizer = nil
-	s.prepared = nil
+	s.latestScan = scan
+	s.graph.RangeNoise = scan.Noise
 	s.graph.Resume(scan.Scan, robot)
 	s.onMatched(scan)
 	if s.postponed != nil {

@@ -26,10 +26,10 @@ func (m *mission) clean(t *ros.Task, order wend_msgs.CleaningOrder, resume bool)
 	defer func() { m.mopping = false }()
 
 	strategy := m.capabilities(order)
-	goal := wend_msgs.CoverGoal{Order: order, Resume: resume, Remembered: m.memory.Mapped}
+	goal := wend_msgs.CoverGoal{Order: order, Resume: resume, Remembered: m.mapped()}
 	switch {
 	case strategy.Mapless:
-	case !m.Explore || m.memory.Mapped:
+	case !m.Explore || m.mapped():
 		m.updateRooms(t)
 	case ordered.WholeFloor(order) && strategy.RoomByRoom && !m.ExploreFirst:
 		goal.Explore = true

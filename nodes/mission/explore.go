@@ -45,7 +45,7 @@ func (m *mission) explore(t *ros.Task, resume bool) (foundFrontier bool, err err
 
 // finishMap stores that the map is complete, and updates its rooms.
 func (m *mission) finishMap(t *ros.Task) {
-	m.memory.setMapped()
+	m.memory.setMapped(m.runFloor)
 	m.updateRooms(t)
 }
 

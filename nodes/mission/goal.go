@@ -23,22 +23,17 @@ type messagePointer[T any] interface {
 
 // runGoal calls send, and waits for the goal that it returns. It calls send again after a pause, after relocalization,
 // and after the server has restarted. If the robot must return to the dock first, finished is false and err is nil.
+// It fails if the robot has been carried to another floor.
 // The result is never nil.
 func runGoal[T any, R messagePointer[T]](t *ros.Task, m *mission, send func() *ros.Goal[R]) (result R, finished bool, err error) {
 	result = new(T)
 	resends := 0
 	for {
-		if err := m.awaitResume(t); err != nil {
+		if err := m.awaitFloor(t); err != nil {
 			return result, false, err
 		}
 		if m.mustReturnToDock() {
 			return result, false, nil
-		}
-		if m.localization.Lost() {
-			if err := m.relocalize(t); err != nil {
-				return result, false, err
-			}
-			continue
 		}
 
 		goal := send()
@@ -95,7 +90,7 @@ func (m *mission) mustReturnToDock() bool {
 func (m *mission) relocalize(t *ros.Task) error {
 	err := m.robot.Relocalize(t, ros.Seconds(m.LostTimeout), m.control.Paused)
 	if job.IsLost(err) {
-		m.lostFault = faults.From(err, job.ErrLost).WithAdvice(lostAdvice)
+		m.lostFault = m.explainLost(faults.From(err, job.ErrLost))
 		return m.lostFault
 	}
 	return err

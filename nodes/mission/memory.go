@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wend-robotics/wend/internal/file/floordir"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/ros"
@@ -24,8 +25,9 @@ const (
 
 // stored is the content of mission.json.
 type stored struct {
-	// Mapped is true once exploration has run to its end.
-	Mapped bool `json:"mapped"`
+	// Mapped is true once exploration has run to its end on the first floor. AlsoMapped lists the others on which it has.
+	Mapped     bool     `json:"mapped"`
+	AlsoMapped []uint16 `json:"also_mapped,omitempty"`
 	// Unfinished is the run under way. After a restart the robot resumes it by itself, unless ShutDown is true.
 	Unfinished *openRun `json:"unfinished,omitempty"`
 	// ShutDown is true if the last run was stopped on purpose, by closing the node at work or to be charged by hand.
@@ -72,6 +74,7 @@ func (o storedOrder) msg() wend_msgs.CleaningOrder {
 type storedRun struct {
 	Began     int64       `json:"began"` // Began is in seconds since 1970, or on the virtual clock.
 	Job       string      `json:"job"`
+	Floor     uint16      `json:"floor,omitempty"`
 	Order     storedOrder `json:"order"`
 	Outcome   string      `json:"outcome"`
 	Message   string      `json:"message,omitempty"`
@@ -131,11 +134,20 @@ func (m *memory) publishHistory() {
 	m.history.Publish(history)
 }
 
-func (m *memory) setMapped() {
-	if !m.Mapped {
+func (m *memory) isMapped(floor uint16) bool {
+	return floor == floordir.First && m.Mapped || slices.Contains(m.AlsoMapped, floor)
+}
+
+func (m *memory) setMapped(floor uint16) {
+	switch {
+	case m.isMapped(floor):
+		return
+	case floor == floordir.First:
 		m.Mapped = true
-		m.save()
+	default:
+		m.AlsoMapped = append(m.AlsoMapped, floor)
 	}
+	m.save()
 }
 
 // begin stores a run before it does anything, so that no crash can lose it. If the unfinished run has the same order,
@@ -154,6 +166,16 @@ func (m *memory) begin(run openRun) openRun {
 	m.startedAt = m.node.Now() - ros.Seconds(float64(run.Duration))
 	m.save()
 	return run
+}
+
+// move replaces the unfinished run by the same order on another floor. If it had got anywhere, it goes into the history.
+func (m *memory) move(run openRun) openRun {
+	if !m.Unfinished.Fresh {
+		const message = "the robot was on another floor than it had begun on"
+		m.record(m.Unfinished.ended(&wend_msgs.RunMissionResult{Outcome: wend_msgs.RunMissionResultCanceled, Message: message}))
+	}
+	m.Unfinished = nil
+	return m.begin(run)
 }
 
 // setRoomIDs stores the ids of ordered rooms that were not known when the run began.

@@ -29,9 +29,10 @@ type mission struct {
 	memory       *memory
 	strategies   map[string]cover.Strategy
 
-	floor *sense.Map
-	plan  rooms.Plan
-	zones *zoneWatch
+	floors wend_msgs.Storeys
+	floor  *sense.Map
+	plan   rooms.Plan
+	zones  *zoneWatch
 
 	battery    wend_msgs.EnergyStatus // battery is zero if the robot reports none.
 	hasCharged bool                   // hasCharged is set whenever charge flows, and reset before docking to charge.
@@ -50,6 +51,7 @@ type mission struct {
 	feedback   func(*wend_msgs.RunMissionFeedback)
 	cancelGoal func() // cancelGoal is nil unless the run is waiting for a goal.
 	mopping    bool
+	runFloor   uint16
 
 	lostFault    error // lostFault is set once relocalization has failed.
 	abortedBy    error // abortedBy is why the robot cannot drive.
@@ -78,6 +80,9 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) error {
 	var err error
 	m.memory, err = openMemory(n, m.Params)
 	if err != nil {
+		return err
+	}
+	if err := m.followFloors(); err != nil {
 		return err
 	}
 	m.control, err = job.NewControl(n, m.ControlParams, m.Folder)

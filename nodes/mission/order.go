@@ -74,7 +74,7 @@ func (m *mission) checkOrder(order wend_msgs.CleaningOrder) error {
 	if err != nil {
 		return err
 	}
-	unexplored := m.Explore && !m.memory.Mapped
+	unexplored := m.Explore && !m.mapped()
 	unsegmented := len(order.Rooms) > 0 && len(m.plan.Rooms) == 0
 	idle := m.latest == nil || m.status.Job == wend_msgs.RunMissionGoalDock
 	if idle && (unexplored || unsegmented || m.floor.Size() == 0) {

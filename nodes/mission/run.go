@@ -15,7 +15,7 @@ func (m *mission) runMission(
 	t *ros.Task, goal *wend_msgs.RunMissionGoal, feedback func(*wend_msgs.RunMissionFeedback),
 ) (*wend_msgs.RunMissionResult, error) {
 	order := m.withDefaults(goal.Order)
-	run := newOpenRun(goal.Job, order, m.roomIDs(order.Rooms), m.date())
+	run := newOpenRun(goal.Job, order, m.roomIDs(order.Rooms), m.floors.Shown, m.date())
 	if err := m.check(goal.Job, order); err != nil {
 		return m.refuse(run, err), err
 	}
@@ -99,6 +99,7 @@ func (m *mission) date() time.Duration {
 
 func (m *mission) beginRun(t *ros.Task, run openRun, feedback func(*wend_msgs.RunMissionFeedback)) {
 	m.running = t
+	m.runFloor = run.floor()
 	m.status = run.status()
 	m.feedback = feedback
 	m.abortedBy, m.storeFailure = nil, nil
@@ -108,13 +109,15 @@ func (m *mission) beginRun(t *ros.Task, run openRun, feedback func(*wend_msgs.Ru
 // runJobAndDock returns the error that decides the run's outcome. Even a failed job ends on the dock, unless docking
 // or relocalization is what failed.
 func (m *mission) runJobAndDock(t *ros.Task, run openRun) error {
-	err := t.Sleep(job.StatusPeriod) // This allows the first battery status and the dock's pose to arrive.
-	if err == nil {
-		err = m.runJob(t, run)
+	err := m.runJob(t, run)
+	for err != nil && t.Err() == nil && m.changedFloors() {
+		run, err = m.followRobot(run)
+		if err == nil {
+			err = m.runJob(t, run)
+		}
 	}
 	if !isDockFault(err) && m.lostFault == nil {
-		dockErr := m.dock(t)
-		err = cmp.Or(dockErr, err)
+		err = cmp.Or(m.returnHome(t), err)
 	}
 	switch {
 	case t.Err() != nil:
@@ -125,10 +128,27 @@ func (m *mission) runJobAndDock(t *ros.Task, run openRun) error {
 	return err
 }
 
+// returnHome docks on whichever floor the robot is on by then.
+func (m *mission) returnHome(t *ros.Task) error {
+	err := m.dock(t)
+	for err != nil && t.Err() == nil && m.changedFloors() {
+		m.runFloor = m.floors.Shown
+		err = m.dock(t)
+	}
+	return err
+}
+
 func (m *mission) runJob(t *ros.Task, run openRun) error {
+	// This allows the first battery status, the map and the dock's pose to arrive.
+	if err := t.Sleep(job.StatusPeriod); err != nil {
+		return err
+	}
 	goal := run.goal()
 	if goal.Job == wend_msgs.RunMissionGoalDock {
-		return t.Err() // This job has no work before the docking that ends every run.
+		return nil // This job has no work before the docking that ends every run.
+	}
+	if err := m.awaitFloor(t); err != nil {
+		return err
 	}
 	if err := m.zones.checkDock(); err != nil {
 		return badOrder(err)

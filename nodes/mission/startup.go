@@ -36,10 +36,18 @@ func (m *mission) startUp() {
 	case !m.startupDue():
 		m.endStartup()
 	case m.resumesByItself():
-		m.self.Send(m.memory.Unfinished.goal(), nil)
+		m.resumeUnfinished()
 	default:
 		m.self.Send(&wend_msgs.RunMissionGoal{Job: m.Autostart}, nil)
 	}
+}
+
+func (m *mission) resumeUnfinished() {
+	if err := m.checkFloor(*m.memory.Unfinished); err != nil {
+		m.abandonStartup(m.result(err))
+		return
+	}
+	m.self.Send(m.memory.Unfinished.goal(), nil)
 }
 
 func (m *mission) endStartup() {

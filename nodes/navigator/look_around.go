@@ -15,9 +15,10 @@ import (
 
 // These say why a lost robot does not search. They end up in the message of the job's outcome.
 const (
-	stayedForZones = "it did not drive around to look, because it cannot tell where its keep-out zones are"
-	stayedForDrops = "it did not drive around to look, because it cannot tell where the stairs or drops that it knows are"
-	stoppedAtDrop  = "it stopped looking, because it came to stairs or a drop"
+	stayedForZones  = "it did not drive around to look, because it cannot tell where its keep-out zones are"
+	stayedForDrops  = "it did not drive around to look, because it cannot tell where the stairs or drops that it knows are"
+	stayedForFloors = "it did not drive around to look, because it cannot tell where the keep-out zones and the stairs of its floors are"
+	stoppedAtDrop   = "it stopped looking, because it came to stairs or a drop"
 )
 
 // reasonToStay returns why a lost robot must not leave its place, or "" if it may.
@@ -27,6 +28,10 @@ func (v *navigator) reasonToStay() string {
 	switch {
 	case v.metDrop:
 		return stoppedAtDrop
+	case v.possibleDrops.known() && !floor.HasKeepOutMask():
+		return ""
+	case v.possibleDrops.severalFloors:
+		return stayedForFloors
 	case floor.HasKeepOut():
 		return stayedForZones
 	case slices.ContainsFunc(floor.Hazards, func(h hazard.Hazard) bool { return h.Kind == wend_msgs.HazardCliff }):
@@ -39,7 +44,7 @@ func (v *navigator) reasonToStay() string {
 // somebody has lifted the robot.
 func (v *navigator) noteDrop() { v.metDrop = v.metDrop || v.wandering }
 
-// lookAround turns once on the spot, so that a lidar with blind sectors sees all round, and then stands until t is canceled.
+// lookAround turns once on the spot, so that a lidar with blind sectors sees all round, and then stands until it may drive.
 // A robot on its dock keeps charging instead, and one that meets a drop backs away from it.
 func (v *navigator) lookAround(t *ros.Task, metDropBefore bool) error {
 	const steps = 4
@@ -55,8 +60,8 @@ func (v *navigator) lookAround(t *ros.Task, metDropBefore bool) error {
 			return err
 		}
 	}
-	for t.Err() == nil {
-		_ = t.Sleep(time.Minute) // The cancellation is returned below.
+	for t.Err() == nil && v.reasonToStay() != "" {
+		_ = t.Sleep(time.Second) // The cancellation is returned below.
 	}
 	return t.Err()
 }

@@ -73,9 +73,10 @@ type navigator struct {
 	// speedLimit returns the m/s that are allowed at a place on the map, given the speed that the robot would drive there.
 	speedLimit func(at geom.Point, speed float64) float64
 
-	velocity drive.Twist // from odometry
-	charging bool
-	trail    recovery.Trail
+	velocity      drive.Twist // from odometry
+	charging      bool
+	possibleDrops *possibleDrops
+	trail         recovery.Trail
 	// glances counts the turns that the robot has made to calibrate its lidar.
 	glances int
 	// metDrop is true if the robot has come to a cliff while wandering, since it last got lost.
@@ -122,6 +123,8 @@ func StartWith(n *ros.Node, plugins Plugins) error {
 	v.brake = ros.Advertise[*std_msgs.Empty](n, "brake", ros.DefaultQoS())
 	ros.Subscribe(n, "odom", ros.SensorQoS(), func(m *nav_msgs.Odometry) { v.velocity = convert.Twist(m.Twist.Twist) })
 	sense.OnBattery(n, func(b sense.Battery) { v.charging = b.Charging })
+
+	v.possibleDrops = newPossibleDrops(n)
 
 	v.motion = handover.NewSlot(n)
 	v.manage()

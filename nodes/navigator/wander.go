@@ -36,12 +36,13 @@ func (v *navigator) wander(t *ros.Task, _ *wend_msgs.WanderGoal,
 	defer func() { v.wandering = false }()
 	v.metDrop = v.metDrop && v.locator.Lost()
 	metDropBefore := v.metDrop
-	for err == nil && v.reasonToStay() == "" {
-		err = v.wanderLeg(t)
-	}
-	if err == nil {
-		v.node.Log().Warn("the robot is lost; " + v.reasonToStay())
-		err = v.lookAround(t, metDropBefore)
+	for err == nil {
+		if v.reasonToStay() == "" {
+			err = v.wanderLeg(t)
+		} else {
+			v.node.Log().Warn("the robot is lost; " + v.reasonToStay())
+			err = v.lookAround(t, metDropBefore)
+		}
 	}
 	if errors.Is(err, ros.ErrCanceled) {
 		return &wend_msgs.WanderResult{ErrorMsg: v.reasonToStay()}, err
@@ -121,7 +122,8 @@ func (v *navigator) chooseHeading(robot geom.Pose) (heading float64) {
 	return heading
 }
 
-// freeDistance returns how far the robot could drive straight from a pose in the odom frame, by the last scan.
+// freeDistance returns how far the robot could drive straight from a pose in the odom frame, by the last scan
+// and the drops that may be near.
 func (v *navigator) freeDistance(from geom.Pose) float64 {
 	free := math.Inf(1)
 	ahead := geom.Polar(1, from.Yaw)
@@ -131,5 +133,5 @@ func (v *navigator) freeDistance(from geom.Pose) float64 {
 			free = min(free, p.Dot(ahead)-v.Radius)
 		}
 	}
-	return free
+	return min(free, v.possibleDrops.freeDistance(from, v.Radius))
 }

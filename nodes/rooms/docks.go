@@ -45,6 +45,7 @@ func (s *storedDocks) UnmarshalJSON(text []byte) error {
 // dockGuard knows where the docks are.
 type dockGuard struct {
 	*params
+	folder  string // that of the floor; empty without a state folder
 	floor   grid.Occupancy
 	nearest []geom.Pose // empty until the docking node has spoken
 }
@@ -56,12 +57,14 @@ func newDockGuard(n *ros.Node, p *params) *dockGuard {
 	return g
 }
 
+func (g *dockGuard) forgetFloor() { g.floor, g.nearest = grid.Occupancy{}, nil }
+
 func (g *dockGuard) docks() []geom.Pose {
 	docks := slices.Clone(g.nearest)
-	if g.Folder == "" {
+	if g.folder == "" {
 		return docks
 	}
-	file := state.Store[storedDocks]{Folder: g.Folder, Name: "dock"}
+	file := state.Store[storedDocks]{Folder: g.folder, Name: "dock"}
 	stored, _ := file.Load() // The docking node reports a damaged file.
 	if stored != nil {
 		for _, d := range stored.Docks {

@@ -3,6 +3,7 @@
 package rooms
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,7 +48,7 @@ func (s storedRooms) Check() error {
 // roomServer owns the room segmentation.
 type roomServer struct {
 	node      *ros.Node
-	file      *state.File[storedRooms]
+	file      *state.FloorFile[storedRooms]
 	publisher *ros.Publisher[*wend_msgs.Rooms]
 	floor     grid.Occupancy
 	plan      rooms.Plan
@@ -66,14 +67,18 @@ func Start(n *ros.Node) error {
 }
 
 func serveRooms(n *ros.Node, p state.Params) error {
-	file, stored, err := state.Open[storedRooms](n, p, "rooms")
+	file, stored, err := state.OpenFloorFile[storedRooms](n, p, "rooms", state.Given)
 	if err != nil {
 		return err
 	}
 	s := &roomServer{node: n, file: file, publisher: ros.Advertise[*wend_msgs.Rooms](n, "rooms", ros.LatchedQoS())}
 	if stored != nil {
-		s.setPlan(rooms.Plan{Labels: stored.Labels.Grid, Rooms: stored.Rooms, Past: stored.Past})
+		s.load(stored)
 	}
+	file.Follow(func(stored *storedRooms) {
+		s.floor = grid.Occupancy{}
+		s.load(cmp.Or(stored, &storedRooms{}))
+	})
 	sense.OnMap(n, func(m grid.Occupancy) { s.floor = m })
 	ros.Serve(n, "~/edit", wend_msgs.EditRooms, func(r *wend_msgs.EditRoomsRequest) *wend_msgs.EditRoomsResponse {
 		if err := s.edit(r); err != nil {
@@ -82,6 +87,10 @@ func serveRooms(n *ros.Node, p state.Params) error {
 		return &wend_msgs.EditRoomsResponse{Success: true}
 	})
 	return nil
+}
+
+func (s *roomServer) load(stored *storedRooms) {
+	s.setPlan(rooms.Plan{Labels: stored.Labels.Grid, Rooms: stored.Rooms, Past: stored.Past})
 }
 
 func (s *roomServer) setPlan(plan rooms.Plan) {

@@ -1,6 +1,7 @@
 package rooms
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -134,7 +135,7 @@ func (all zones) add(z zone) zones {
 // zoneServer owns the zones.
 type zoneServer struct {
 	node      *ros.Node
-	file      *state.File[zones]
+	file      *state.FloorFile[zones]
 	publisher *ros.Publisher[*wend_msgs.Zones]
 	graph     *anchor.Graph
 	docks     *dockGuard
@@ -142,16 +143,17 @@ type zoneServer struct {
 }
 
 func serveZones(n *ros.Node, p *params) error {
-	file, stored, err := state.Open[zones](n, p.Params, "zones")
+	file, stored, err := state.OpenFloorFile[zones](n, p.Params, "zones", state.Given)
 	if err != nil {
 		return err
 	}
 	s := &zoneServer{node: n, file: file, publisher: ros.Advertise[*wend_msgs.Zones](n, "zones", ros.LatchedQoS())}
 	s.docks = newDockGuard(n, p)
-	if stored != nil {
-		s.zones = *stored
-	}
-	s.publish()
+	s.load(stored)
+	file.Follow(func(stored *zones) {
+		s.docks.forgetFloor()
+		s.load(stored)
+	})
 	ros.Serve(n, "~/edit_zones", wend_msgs.EditZones, func(r *wend_msgs.EditZonesRequest) *wend_msgs.EditZonesResponse {
 		if err := s.edit(r); err != nil {
 			return &wend_msgs.EditZonesResponse{Message: err.Error()}
@@ -160,6 +162,13 @@ func serveZones(n *ros.Node, p *params) error {
 	})
 	s.followLoopClosures()
 	return nil
+}
+
+// load takes the zones of a floor.
+func (s *zoneServer) load(stored *zones) {
+	s.docks.folder = s.file.Folder()
+	s.zones = *cmp.Or(stored, &zones{})
+	s.publish()
 }
 
 // edit carries out a request. It takes effect only once it has been stored.

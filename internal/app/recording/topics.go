@@ -101,6 +101,7 @@ var recorded = []topics{
 	latched(streams[wend_msgs.Hazards]("hazards")),
 	latched(streams[wend_msgs.MissionStatus]("mission_status")),
 	latched(streams[wend_msgs.Rooms]("rooms")),
+	latched(streams[wend_msgs.Storeys]("floors")),
 	latched(streams[wend_msgs.Zones]("zones")),
 
 	// Parameters name the topics of these.

@@ -64,7 +64,7 @@ func (r *Recorder) evaluateFloor(report Report) *Result {
 	brief.InMissedRound = r.missedRounds.covers
 	s := brief.Judge(r.World, r.Truth)
 	robotMap := reframe.Map(r.robotMap, r.Truth.MapOrigin)
-	report.World = r.World.Name
+	report.World, report.Floor = r.World.Name, r.floorName()
 	report.Distance = round(s.Distance)
 	report.Mapping = &Mapping{Coverable: round(s.CoverableArea), Mapped: round(s.Mapped(robotMap))}
 	achieved, missedPatch := report.Mapped, 0.0
@@ -144,6 +144,6 @@ func (r *Recorder) scoringCaveats(orderVerified bool) (caveats []string, conclus
 func (r *Recorder) parked() bool {
 	start, end := r.Truth.Trace()[0], r.Truth.State()
 	d := r.Truth.Params().Dock
-	dockless := d.Kind == dock.Park || d.Power == 0 && d.BeaconRange == 0
+	dockless := r.World != nil && r.World.Start != nil || d.Kind == dock.Park || d.Power == 0 && d.BeaconRange == 0
 	return dockless && end.Floor == start.Floor && end.Pose.Dist(start.Pose.Point) <= parkingTolerance
 }

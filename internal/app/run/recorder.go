@@ -29,6 +29,7 @@ type Recorder struct {
 	requested request
 
 	// The robot has published these. Positions are in the map frame.
+	floors   wend_msgs.Storeys
 	robotMap grid.Occupancy
 	mask     grid.Occupancy // of keep-out cells
 	status   wend_msgs.MissionStatus
@@ -69,7 +70,7 @@ type Recorder struct {
 func NewRecorder(s *stack.Stack, seed uint64) *Recorder {
 	r := &Recorder{Stack: s, seed: seed, job: wend_msgs.RunMissionGoalExplore}
 	r.history = cmp.Or(s.Record, &record.Keeper{Record: &record.Record{}})
-	r.requested.zones = storedZones(r.history.Folder)
+	r.onFloors(&wend_msgs.Storeys{Shown: r.history.Floor})
 	return r
 }
 
@@ -88,6 +89,7 @@ func (r *Recorder) Listen(n *ros.Node) {
 		return
 	}
 	ros.Subscribe(n, "map", ros.LatchedQoS(), func(m *nav_msgs.OccupancyGrid) { r.robotMap, _ = convert.Grid(m) })
+	ros.Subscribe(n, "floors", ros.LatchedQoS(), r.onFloors)
 	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), r.onMissionStatus)
 	ros.Subscribe(n, "hazards", ros.LatchedQoS(), func(m *wend_msgs.Hazards) { r.hazards = convert.Hazards(m) })
 	ros.Subscribe(n, "keepout_mask", ros.LatchedQoS(), r.onKeepOutMask)
@@ -163,20 +165,17 @@ func (r *Recorder) Send(n *ros.Node, m Mission) {
 	editZones := ros.NewClient(n, "rooms/edit_zones", wend_msgs.EditZones)
 	missions := ros.NewActionClient(n, "run_mission", wend_msgs.RunMission)
 	zoneErr := r.checkZones(m.Zones)
-	worldToMap := r.Truth.MapOrigin.Inverse()
-	m.Zones = reframe.Zones(m.Zones, worldToMap)
-	m.Order = reframe.Order(m.Order, worldToMap)
-	r.requested.zones = append(r.requested.zones, m.Zones...)
-	if m.Job == wend_msgs.RunMissionGoalClean || m.Job == wend_msgs.RunMissionGoalExplore {
-		r.job, r.order = m.Job, m.Order
-		r.requested.goal = &m.RunMissionGoal
-		r.requested.rooms = r.rooms
-	}
+	r.expect(m)
 	n.Spawn(func(t *ros.Task) {
 		if err := cmp.Or(r.checkFree(), zoneErr); err != nil {
 			r.refuse(err.Error())
 			return
 		}
+		if m.namesPlaces() && r.awaitFloor(t, missions) != nil {
+			return
+		}
+		m := r.expect(m) // The frame is that of the floor which the robot has found.
+		r.requested.zones = append(r.requested.zones, m.Zones...)
 		if len(m.Zones) > 0 {
 			response, err := ros.Await(t, editZones.Call(&wend_msgs.EditZonesRequest{Add: m.Zones}))
 			if err != nil {
@@ -189,6 +188,19 @@ func (r *Recorder) Send(n *ros.Node, m Mission) {
 		}
 		missions.Send(&m.RunMissionGoal, nil)
 	})
+}
+
+// expect notes what the robot is to be scored for, and returns the mission in the map frame.
+func (r *Recorder) expect(m Mission) Mission {
+	worldToMap := r.Truth.MapOrigin.Inverse()
+	m.Zones = reframe.Zones(m.Zones, worldToMap)
+	m.Order = reframe.Order(m.Order, worldToMap)
+	if m.Job == wend_msgs.RunMissionGoalClean || m.Job == wend_msgs.RunMissionGoalExplore {
+		r.job, r.order = m.Job, m.Order
+		r.requested.goal = &m.RunMissionGoal
+		r.requested.rooms = r.rooms
+	}
+	return m
 }
 
 // PoseError returns the robot's estimated pose relative to its true pose.

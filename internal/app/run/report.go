@@ -18,6 +18,7 @@ type Report struct {
 	Version int    `json:"version"`
 	Job     string `json:"job"`
 	World   string `json:"world"`
+	Floor   string `json:"floor,omitempty"`
 	Seed    uint64 `json:"seed"`
 	Outcome string `json:"outcome"`
 	Message string `json:"message,omitempty"`

@@ -37,9 +37,6 @@ func storedZones(folder string) (zones []wend_msgs.Zone) {
 			Outline [][2]float64 `json:"outline"`
 		} `json:"data"`
 	}
-	if folder == "" {
-		return nil
-	}
 	text, _ := os.ReadFile(filepath.Join(folder, "zones.json"))
 	_ = json.Unmarshal(text, &file)
 	for _, z := range file.Data {

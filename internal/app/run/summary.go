@@ -40,6 +40,9 @@ func (r Report) Summary() string {
 	if r.Message != "" {
 		row("cause", "%s", r.Message)
 	}
+	if r.Floor != "" {
+		row("storey", "%s", r.Floor)
+	}
 	if r.Cleaning != nil && r.Mode != wend_msgs.CleaningOrderMop {
 		row("floor", "%.2f m² missed, %s of the dust removed, path ratio %.2f", r.Uncleaned, percent(r.DustRemoved), r.PathRatio)
 		row("strategy", "%s covered %s by its own strokes", r.Strategy, percent(r.OwnCoverage))

@@ -26,6 +26,8 @@ import (
 
 // Folder is the contents of a state folder. Its fields are updated after each edit.
 type Folder struct {
+	// Floors lists the floors. The map, the rooms, the zones and the hazards are of the one that it shows.
+	Floors  wend_msgs.Storeys
 	Floor   grid.Occupancy
 	Rooms   *wend_msgs.Rooms
 	Zones   []wend_msgs.Zone
@@ -35,9 +37,10 @@ type Folder struct {
 	// Frame is the pose of the map frame in the simulated world. It is zero for a real robot.
 	Frame geom.Pose
 
-	path  string
-	graph *ros.Lockstep
-	node  *ros.Node
+	path      string
+	simulated *record.Record
+	graph     *ros.Lockstep
+	node      *ros.Node
 }
 
 // Open starts the nodes that own the files, on a private graph. If folder is empty, nothing is read or stored.
@@ -46,7 +49,7 @@ func Open(folder string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Folder{path: folder, Rooms: &wend_msgs.Rooms{}, Frame: simulated.MapOrigin}
+	f := &Folder{path: folder, Rooms: &wend_msgs.Rooms{}, Frame: simulated.MapOrigin, simulated: simulated}
 	if err := f.open(); err != nil {
 		return nil, err
 	}
@@ -74,13 +77,25 @@ func (f *Folder) open() error {
 	ros.Subscribe(f.node, "hazards", ros.LatchedQoS(), func(h *wend_msgs.Hazards) { f.Hazards = h.Hazards })
 	ros.Subscribe(f.node, "history", ros.LatchedQoS(), func(h *wend_msgs.History) { f.Runs = h.Runs })
 	ros.Subscribe(f.node, "control", ros.LatchedQoS(), func(c *wend_msgs.Control) { f.Control = *c })
+	ros.Subscribe(f.node, "floors", ros.LatchedQoS(), f.onFloors)
 	f.flush()
 	return nil
 }
 
+func (f *Folder) onFloors(m *wend_msgs.Storeys) {
+	if f.Floors.Shown != 0 && m.Shown != f.Floors.Shown {
+		f.Floor = grid.Occupancy{}
+	}
+	f.Floors, f.Frame = *m, f.simulated.Origin(m.Shown)
+}
+
 // OpenExisting is like [Open], but fails unless a robot has used the folder.
 func OpenExisting(folder string) (*Folder, error) {
-	if _, err := os.Stat(filepath.Join(folder, "dock.json")); err != nil {
+	holds := func(name string) bool {
+		_, err := os.Stat(filepath.Join(folder, name))
+		return err == nil
+	}
+	if !holds("dock.json") && !holds("floors.json") {
 		return nil, fmt.Errorf("%s: not a state folder; make one with: wend explore --state %[1]s", folder)
 	}
 	return Open(folder)
@@ -127,6 +142,24 @@ func (f *Folder) EditRooms(request *wend_msgs.EditRoomsRequest) error {
 func (f *Folder) EditZones(request *wend_msgs.EditZonesRequest) error {
 	status := func(r *wend_msgs.EditZonesResponse) (bool, string) { return r.Success, r.Message }
 	return call(f, "rooms/edit_zones", wend_msgs.EditZones, request, status)
+}
+
+// EditFloors calls the service mapper/edit_floors.
+func (f *Folder) EditFloors(request *wend_msgs.EditStoreysRequest) error {
+	// The map of another floor takes a moment. Three of these are still less than an interrupted mission waits before it resumes.
+	const mapDelay = 300 * time.Millisecond
+	status := func(r *wend_msgs.EditStoreysResponse) (bool, string) { return r.Success, r.Message }
+	err := call(f, "mapper/edit_floors", wend_msgs.EditStoreys, request, status)
+	f.graph.Run(mapDelay)
+	return err
+}
+
+// Show turns to a floor, which is given by its name or its id. If that is empty, the floor stays the robot's last.
+func (f *Folder) Show(floor string) error {
+	if floor == "" {
+		return nil
+	}
+	return f.EditFloors(&wend_msgs.EditStoreysRequest{Action: wend_msgs.EditStoreysRequestShow, Floor: floor})
 }
 
 // ForgetHazards deletes the stored hazards, so that the robot detects them again.

@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/google/renameio/v2"
 
+	"github.com/wend-robotics/wend/internal/file/floordir"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
 )
@@ -33,20 +36,28 @@ type Keeper struct {
 	node  *ros.Node
 	truth *sim.Simulation
 
-	hadZones    bool       // the folder had zones at the start
-	opened      bool       // this run has rewritten the file
-	cleaning    bool       // a cleaning mission is active
-	reported    bool       // the robot has said how much it has cleaned for this order
-	cancelTimer *ros.Timer // runs for cancelDelay; nil otherwise
+	mapped      map[uint16]bool // the floors whose map has a frame
+	zonesMoved  bool            // the folder had zones at the start, in another frame than the map has now
+	searching   bool            // the robot does not know its floor
+	opened      bool            // this run has rewritten the file
+	cleaning    bool            // a cleaning mission is active
+	reported    bool            // the robot has said how much it has cleaned for this order
+	cancelTimer *ros.Timer      // runs for cancelDelay; nil otherwise
 	last        sim.State
 	unwritten   []entry
 	failure     error
 }
 
-// Keep starts to update the record. It writes nothing until the simulation
+// Keep starts to update the record, once the simulation has its MapOrigin. It writes nothing until the simulation
 // runs, so a start that only checks the parameters leaves the folder as it is.
 func (r *Record) Keep(n *ros.Node, truth *sim.Simulation) *Keeper {
-	k := &Keeper{Record: r, node: n, truth: truth, last: truth.State(), hadZones: r.Holds("zones.json")}
+	k := &Keeper{Record: r, node: n, truth: truth, last: truth.State()}
+	k.zonesMoved = r.Holds(filepath.Join(floordir.Path("", r.Floor), "zones.json")) && r.MapOrigin != truth.MapOrigin
+	k.mapped = map[uint16]bool{}
+	for _, floor := range floordir.All(r.Folder) {
+		k.mapped[floor] = r.holdsMap(floor)
+	}
+	ros.Subscribe(n, "floors", ros.LatchedQoS(), k.onFloors)
 	if r.Folder != "" {
 		ros.Subscribe(n, "mission_status", ros.LatchedQoS(), k.onMissionStatus)
 		n.After(time.Millisecond, k.open)
@@ -59,7 +70,7 @@ func (r *Record) Keep(n *ros.Node, truth *sim.Simulation) *Keeper {
 
 // Warnings returns the problems with the state folder that the user should hear of.
 func (k *Keeper) Warnings() (warnings []string) {
-	if k.hadZones && k.MapOrigin != k.truth.MapOrigin {
+	if k.zonesMoved {
 		warnings = append(warnings, "the stored zones were drawn on a map that had another frame, so they have moved; set them anew")
 	}
 	if k.failure != nil {
@@ -74,6 +85,34 @@ func (k *Keeper) Gap() bool {
 	return slices.ContainsFunc(k.earlier, func(e entry) bool { return e.Gap })
 }
 
+// onFloors takes the map frame of the floor that the robot shows. A new map begins in the odom frame.
+func (k *Keeper) onFloors(m *wend_msgs.Storeys) {
+	k.searching = m.State != wend_msgs.StoreysSure
+	if m.Shown == k.Floor {
+		return
+	}
+	k.origins[k.Floor], k.mapped[k.Floor] = k.truth.MapOrigin, true
+	k.Floor, k.MapOrigin = m.Shown, k.origins[m.Shown]
+	delete(k.origins, k.Floor)
+	if !k.mapped[k.Floor] && k.truth.Params().Sensors != sim.Ideal {
+		k.MapOrigin = k.odomFrame()
+	}
+	k.truth.MapOrigin = k.MapOrigin
+	if k.Folder != "" {
+		k.rewriteHeader()
+	}
+}
+
+// odomFrame returns where the odom frame lies in the world by now. Until the robot has moved, that has no rounding error.
+func (k *Keeper) odomFrame() geom.Pose {
+	odometry, _ := k.truth.Odometry()
+	frame := k.truth.State().Pose.Compose(odometry.Inverse())
+	if drift := frame.To(k.truth.OdometryOrigin()); drift.Len()+math.Abs(drift.Yaw) < 1e-9 {
+		return k.truth.OdometryOrigin()
+	}
+	return frame
+}
+
 func (k *Keeper) open() {
 	if !k.opened {
 		k.replace(k.earlier)
@@ -85,6 +124,7 @@ func (k *Keeper) onMissionStatus(m *wend_msgs.MissionStatus) {
 	wasCleaning := k.cleaning
 	k.cleaning = m.Job == wend_msgs.RunMissionGoalClean && m.Outcome == ""
 	switch {
+	case k.cleaning && k.searching: // The order may yet turn out to be for another floor.
 	case k.cleaning:
 		k.trackOrder(m)
 	case !wasCleaning:
@@ -102,6 +142,9 @@ func (k *Keeper) trackOrder(m *wend_msgs.MissionStatus) {
 		k.endOrder()
 	}
 	order := fmt.Sprintf("%s %s %q %v %v", m.Order.Strategy, m.Order.Mode, m.Order.Rooms, m.Order.Zone, m.Order.Spots)
+	if k.Floor != floordir.First {
+		order += fmt.Sprint(" on floor ", k.Floor)
+	}
 	if order != k.order {
 		k.order = order
 		k.earlier = nil
@@ -154,18 +197,41 @@ func roundedPosition(s sim.State) [2]float64 {
 	return [2]float64{math.Round(s.Pose.X*1e3) / 1e3, math.Round(s.Pose.Y*1e3) / 1e3}
 }
 
+func (k *Keeper) header() header {
+	triple := func(p geom.Pose) [3]float64 { return [3]float64{p.X, p.Y, p.Yaw} }
+	h := header{Version: version, MapOrigin: triple(k.truth.MapOrigin), Order: k.order, Origins: map[uint16][3]float64{}}
+	if k.Floor != floordir.First {
+		h.Floor = k.Floor
+	}
+	for floor, origin := range k.origins {
+		h.Origins[floor] = triple(origin)
+	}
+	return h
+}
+
 // replace rewrites the whole file atomically.
 func (k *Keeper) replace(entries []entry) {
 	k.opened = true
 	k.unwritten = nil
-	origin := k.truth.MapOrigin
-	text := appendLines(nil, header{Version: version, MapOrigin: [3]float64{origin.X, origin.Y, origin.Yaw}, Order: k.order})
+	text := appendLines(nil, k.header())
 	text = appendLines(text, entries...)
 	err := os.MkdirAll(k.Folder, 0o700)
 	if err == nil {
 		err = renameio.WriteFile(k.path(), text, 0o600, renameio.WithTempDir(k.Folder))
 	}
 	k.failure = cmp.Or(k.failure, err)
+}
+
+// rewriteHeader keeps the entries that the file has.
+func (k *Keeper) rewriteHeader() {
+	k.open()
+	k.write()
+	stored, err := Read(k.Folder)
+	if err != nil {
+		k.failure = cmp.Or(k.failure, err)
+		return
+	}
+	k.replace(stored.earlier)
 }
 
 // write appends the new entries. It adds nothing after a failure, which may have left half a line.

@@ -8,13 +8,16 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/wend-robotics/wend/internal/file/floordir"
 	"github.com/wend-robotics/wend/internal/file/input"
 	"github.com/wend-robotics/wend/nav/geom"
 )
@@ -29,7 +32,10 @@ const (
 type header struct {
 	Version   int        `json:"version"`
 	MapOrigin [3]float64 `json:"map_origin"`
-	Order     string     `json:"order,omitempty"` // a key that shows whether the next order is the same
+	// Floor is the one that the robot was last on, or 0 for the first. Origins has the map_origin of the others.
+	Floor   uint16                `json:"floor,omitempty"`
+	Origins map[uint16][3]float64 `json:"other_origins,omitempty"`
+	Order   string                `json:"order,omitempty"` // a key that shows whether the next order is the same
 }
 
 // entry is any later line.
@@ -42,11 +48,15 @@ type entry struct {
 
 // Record is the content of one state folder's file.
 type Record struct {
-	// MapOrigin is the pose in the world of the frame that the folder's map and places are in.
+	// MapOrigin is the pose in the world of the frame that the map and the places of Floor are in.
 	MapOrigin geom.Pose
+	// Floor is the one that the robot was last on.
+	Floor uint16
 	// Folder is empty if nothing is kept.
 	Folder string
 
+	// origins has the MapOrigin of each other floor.
+	origins map[uint16]geom.Pose
 	// predatesRecords is true of a folder in which a robot cleaned before there were records.
 	predatesRecords bool
 	order           string
@@ -56,7 +66,7 @@ type Record struct {
 
 // Read returns a folder's record. Without the file, or without a folder, the map frame is the world's.
 func Read(folder string) (*Record, error) {
-	r := &Record{Folder: folder}
+	r := &Record{Folder: folder, Floor: floordir.First, origins: map[uint16]geom.Pose{}}
 	if !r.Holds(fileName) {
 		r.predatesRecords = r.Holds("progress.json")
 		return r, nil
@@ -82,7 +92,31 @@ func Read(folder string) (*Record, error) {
 	}
 	r.order = h.Order
 	r.MapOrigin = geom.NewPose(h.MapOrigin[0], h.MapOrigin[1], h.MapOrigin[2])
+	r.Floor = cmp.Or(h.Floor, floordir.First)
+	for floor, origin := range h.Origins {
+		r.origins[floor] = geom.NewPose(origin[0], origin[1], origin[2])
+	}
 	return r, nil
+}
+
+// Origin returns the pose in the world of a floor's map frame.
+func (r *Record) Origin(floor uint16) geom.Pose {
+	if floor == r.Floor {
+		return r.MapOrigin
+	}
+	return r.origins[floor]
+}
+
+// Turned reports whether the map frame of any floor is not the world's.
+func (r *Record) Turned() bool {
+	return slices.ContainsFunc(floordir.All(r.Folder), func(floor uint16) bool { return r.holdsMap(floor) && r.Origin(floor) != geom.Pose{} })
+}
+
+// HasMap reports whether the folder has a map of any floor.
+func (r *Record) HasMap() bool { return slices.ContainsFunc(floordir.All(r.Folder), r.holdsMap) }
+
+func (r *Record) holdsMap(floor uint16) bool {
+	return r.Holds(filepath.Join(floordir.Path("", floor), "map.json"))
 }
 
 func readEntries(text []byte) (entries []entry, err error) {

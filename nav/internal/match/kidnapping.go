@@ -45,6 +45,19 @@ func (t *Tracker) Kidnapped() bool {
 	})
 }
 
+// Carried reports whether the robot is being carried or pushed: scan matching has followed it a good way, although its
+// wheels stand. From one scan to the next, that changes the view too little for [Tracker.Kidnapped].
+func (t *Tracker) Carried() bool {
+	const maxShift = 0.4 // m
+	return t.slid.Len() > maxShift
+}
+
+// wheelsTurned reports whether a step of odometry is more than its noise. Its rotation may be the gyro's, and does not count.
+func wheelsTurned(step geom.Pose) bool {
+	const minStep = 0.002 // m
+	return step.Len() > minStep
+}
+
 // Fits reports whether most of the latest scan lies on a surface at about the predicted pose. If it does, the robot
 // has not been kidnapped, and it was the earlier scan that misled [Tracker.Kidnapped].
 func (t *Tracker) Fits(s *Surface) bool {

@@ -31,6 +31,7 @@ type Tracker struct {
 	history    [2][]Surfel // the scans one and two before the latest
 	twoSteps   geom.Pose   // the predicted motion from history[1] to the latest scan
 	beamCounts [3]int      // of the latest scan, and of those one and two before it
+	slid       geom.Point  // the sum of the corrections since the wheels last turned
 
 	drift              odometryDrift
 	wasWellConstrained bool    // whether the previous match was
@@ -52,6 +53,9 @@ func (t *Tracker) Predict(scan lidar.Scan) {
 	}
 	t.Pose = t.Pose.Compose(t.step)
 	t.twoSteps = previousStep.Compose(t.step)
+	if scan.NoOdometry || wheelsTurned(t.step) {
+		t.slid = geom.Point{}
+	}
 	t.latest = &lidar.Scan{Time: scan.Time, Odometry: scan.Odometry, NoOdometry: scan.NoOdometry}
 }
 
@@ -82,6 +86,7 @@ func (t *Tracker) Correct(s *Surface) Fit {
 	t.meanMatchedShare += (t.matchedShare(fit) - t.meanMatchedShare) / shareMemory
 
 	t.updateMotionModel(fit)
+	t.slid = t.slid.Add(fit.Sub(t.Pose.Point))
 	t.Pose = fit.Pose
 	return fit
 }

@@ -148,17 +148,23 @@ func (b *Belief) sendTransform() {
 
 // Relocalize starts the localizer's relocalization search on a background goroutine, if one is due. Call it after each scan.
 func (b *Belief) Relocalize(l *locate.Localizer) {
-	if b.searching || b.node.Now() < b.nextSearch {
+	if !b.SearchDue() {
 		return
 	}
-	search := l.Search()
-	if search == nil {
-		return
+	if search := l.Search(); search != nil {
+		b.Search(search.Run, func() { l.Apply(search) })
 	}
+}
+
+// SearchDue reports whether it is time for the next [Belief.Search].
+func (b *Belief) SearchDue() bool { return !b.searching && b.node.Now() >= b.nextSearch }
+
+// Search runs a relocalization search on a background goroutine, and then done.
+func (b *Belief) Search(run, done func()) {
 	b.searching = true
-	b.node.Go(search.Run, func() {
-		l.Apply(search)
+	b.node.Go(run, func() {
 		b.searching = false
 		b.nextSearch = b.node.Now() + searchInterval
+		done()
 	})
 }

@@ -63,6 +63,9 @@ func (r *Restrictions) listen(n *ros.Node, changed func()) {
 // HasKeepOut reports whether there is a keep-out zone, or a mask that forbids anything.
 func (r *Restrictions) HasKeepOut() bool { return len(r.keepOut) > 0 || !r.mask.Empty() }
 
+// HasKeepOutMask reports whether there is a mask that forbids anything.
+func (r *Restrictions) HasKeepOutMask() bool { return !r.mask.Empty() }
+
 // NearestKeepOut names the keep-out zone or mask that is nearest to any of the points, in words for a message.
 // The distance is +Inf if there is none.
 func (r *Restrictions) NearestKeepOut(points ...geom.Point) (name string, distance float64) {

@@ -13,16 +13,16 @@ const autosavePeriod = time.Second
 // Autosave saves content that is large or changes all the time, on a background goroutine.
 //
 // Once a second it calls snapshot, which returns a copy of the content, or nil if too little has changed. Urgent is
-// true after the mission has changed state and when the node closes. Then snapshot should return a copy if anything
-// at all has changed.
+// true after the mission has changed state, before a change of floors, and when the node closes. Then snapshot should
+// return a copy if anything at all has changed.
 func (f *File[T]) Autosave(snapshot func(urgent bool) *T) {
+	a := &autosaver[T]{file: f, snapshot: snapshot}
+	f.flush = a.flush
 	if f.store == nil {
 		return
 	}
-	a := &autosaver[T]{file: f, snapshot: snapshot}
 	f.node.Every(autosavePeriod, a.saveInBackground)
 	ros.Subscribe(f.node, "mission_status", ros.LatchedQoS(), a.onMissionStatus)
-	f.beforeClose = a.flush
 }
 
 type autosaver[T Content] struct {
@@ -59,15 +59,19 @@ func (a *autosaver[T]) saveInBackground() {
 	a.unsaved = content
 
 	var err error
+	epoch := a.file.epoch
 	write := func() {
 		a.file.writing.Lock()
 		defer a.file.writing.Unlock()
-		if !a.file.closed {
+		if a.file.epoch == epoch {
 			err = a.file.write(*content)
 		}
 	}
 	done := func() {
 		a.saving = false
+		if a.file.epoch != epoch {
+			return
+		}
 		a.file.failure = err
 		if err == nil {
 			a.unsaved = nil
@@ -79,6 +83,7 @@ func (a *autosaver[T]) saveInBackground() {
 // flush saves any remaining change before it returns.
 func (a *autosaver[T]) flush() {
 	content := cmp.Or(a.snapshot(true), a.unsaved)
+	a.unsaved = nil
 	if content == nil {
 		return
 	}

@@ -21,28 +21,42 @@ type File[T Content] struct {
 	store   *Store[T] // store is nil without a state folder.
 	failure error     // failure is the result of the last save.
 
-	beforeClose func()
+	// flush saves what [File.Autosave] has not saved yet.
+	flush func()
 
-	// writing guards closed and the file, because a background save may still run when the node closes.
+	// writing guards the file and the fields below, because a background save may still run when the node closes or
+	// goes on to another floor. That advances the epoch, and a save from an earlier one is dropped.
 	writing sync.Mutex
-	closed  bool
+	epoch   int
+	// write stores content. A [FloorFile] replaces it.
+	write func(content T) error
 }
 
 // Open locks the file name.json until the node closes, and returns its content. The content is nil if there is no
 // file yet.
 func Open[T Content](n *ros.Node, p Params, name string) (*File[T], *T, error) {
-	f := &File[T]{node: n, beforeClose: func() {}}
+	f, err := lock[T](n, p, name)
+	if err != nil || f.store == nil {
+		return f, nil, err
+	}
+	f.write = func(content T) error { return storeError(f.store.Path(), f.store.Save(content)) }
+	content, err := f.store.Load()
+	return f, content, err
+}
+
+// lock returns a File that does not write yet.
+func lock[T Content](n *ros.Node, p Params, name string) (*File[T], error) {
+	f := &File[T]{node: n, flush: func() {}, write: func(T) error { return nil }}
 	faults.Report(n, f.fault)
 	if p.Folder == "" {
-		return f, nil, nil
+		return f, nil
 	}
 	f.store = &Store[T]{Folder: p.Folder, Name: name}
 	if err := f.store.Lock(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	n.OnClose(f.close)
-	content, err := f.store.Load()
-	return f, content, err
+	return f, nil
 }
 
 // Save returns once the content is on disk.
@@ -54,14 +68,11 @@ func (f *File[T]) Save(content T) error {
 // Err returns the error of the last save, or nil if it succeeded.
 func (f *File[T]) Err() error { return f.failure }
 
-func (f *File[T]) write(content T) error {
-	if f.store == nil {
+func storeError(path string, cause error) error {
+	if cause == nil {
 		return nil
 	}
-	if err := f.store.Save(content); err != nil {
-		return fmt.Errorf("cannot store %s: %w; the earlier file is unharmed, so make room and run again", f.store.Path(), err)
-	}
-	return nil
+	return fmt.Errorf("cannot store %s: %w; the earlier file is unharmed, so make room and run again", path, cause)
 }
 
 func (f *File[T]) fault() faults.Fault {
@@ -74,7 +85,7 @@ func (f *File[T]) fault() faults.Fault {
 func (f *File[T]) close() {
 	f.writing.Lock()
 	defer f.writing.Unlock()
-	f.beforeClose()
-	f.closed = true
+	f.flush()
+	f.epoch++
 	f.store.Unlock()
 }

@@ -2,6 +2,7 @@
 // and a file that cannot be read is never replaced. docs/memory.md lists the files.
 //
 // [Store] reads, writes and locks one file. [File] ties a Store to the lifetime and the diagnostics of a node.
+// [FloorFile] is a File that each floor of a home has one of.
 package state
 
 import (
@@ -68,19 +69,25 @@ func (s *Store[T]) Unlock() {
 // Load returns the stored content, or nil if there is no file yet. It refuses a file that is damaged or has a later
 // version. It needs no lock, and changes nothing on disk.
 func (s *Store[T]) Load() (*T, error) {
+	content, _, err := s.load()
+	return content, err
+}
+
+// load also returns the file's text.
+func (s *Store[T]) load() (*T, []byte, error) {
 	path := s.Path()
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return nil, nil, nil
 	}
 	text, err := input.Read(path, cmp.Or(s.LimitMB, defaultLimitMB))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	content, err := decode[T](text)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return content, nil
+	return content, text, nil
 }
 
 // Save replaces the file atomically, and returns once the new file would survive a power cut.
@@ -90,6 +97,10 @@ func (s *Store[T]) Save(content T) error {
 	if err != nil {
 		return err
 	}
+	return s.replace(text)
+}
+
+func (s *Store[T]) replace(text []byte) error {
 	path := s.Path()
 	if err := renameio.WriteFile(path, text, 0o600, renameio.WithTempDir(filepath.Dir(path))); err != nil {
 		return withoutPath(err)

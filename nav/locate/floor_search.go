@@ -1,0 +1,177 @@
+package locate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/internal/match"
+)
+
+// These are shares of agreement between what the robot sees and a map. From one place in a furnished home, the right floor
+// has about 0.95, and over 0.7 after half the furniture has moved. The best place on another floor has about 0.45,
+// and over 0.75 one time in forty.
+const (
+	// sureShare is enough at the first look.
+	sureShare = 0.87
+	// likelyShare is enough where the robot was expected, from enoughViews places, or if it cannot see more.
+	likelyShare = 0.7
+	enoughViews = 5
+	// A place with less than possibleShare is ruled out. Less will do where the robot was expected, and on a floor that
+	// somebody has named.
+	possibleShare = 0.6
+	expectedShare = 0.45
+	toldShare     = 0.3
+
+	// A place is ruled out by one that agrees better by placeMargin in all, or by viewMargin in a single view.
+	// It takes floorMargin in all if that is on another floor.
+	placeMargin = 0.1
+	floorMargin = 0.15
+	viewMargin  = 0.25
+)
+
+// Place is a pose on one of the floors of a search.
+type Place struct {
+	geom.Pose
+	Floor int // the index
+}
+
+// FloorSearch is one attempt of a [FloorFinder]. It works on a snapshot, so it can run on a background goroutine.
+type FloorSearch struct {
+	// Told means that somebody has said that the robot is on the one floor that is searched.
+	// SeenAll means that the robot has looked around as much as it can. Set both before Run.
+	Told, SeenAll bool
+
+	// Places lists where the robot may be, the best first. It is empty on an unknown floor.
+	Places []Place
+	// Recognized means that the robot is on the floor of the first place, and Found that it is at that place.
+	Recognized, Found bool
+
+	floors  []Floor
+	exact   bool
+	epoch   int
+	views   []keyScan      // the latest scan comes last
+	surfels []match.Surfel // of the latest scan
+}
+
+// candidate is a place with the evidence for it.
+type candidate struct {
+	Place
+	expected int         // its index in [Floor.Expected], or -1
+	views    []agreement // one for each of the search's
+	share    float64     // of all views together
+}
+
+func (s *FloorSearch) latestPose() geom.Pose { return s.views[len(s.views)-1].robot }
+
+// Run searches each floor, and compares the places that it finds.
+func (s *FloorSearch) Run() {
+	var all []candidate
+	for i := range s.floors {
+		all = append(all, s.searchFloor(i)...)
+	}
+	all = survivors(all)
+	if i := slices.IndexFunc(all, func(c candidate) bool { return s.floors[c.Floor].Unmoved && c.expected == 0 }); i >= 0 {
+		all = all[i : i+1]
+	}
+	for _, c := range all {
+		s.Places = append(s.Places, c.Place)
+	}
+	if len(all) == 0 {
+		return
+	}
+	oneFloor := !slices.ContainsFunc(all, func(c candidate) bool { return c.Floor != all[0].Floor })
+	s.Recognized = oneFloor && s.convinces(all[0])
+	s.Found = s.Recognized && len(all) == 1
+}
+
+func (s *FloorSearch) convinces(c candidate) bool {
+	expected := c.expected >= 0
+	switch {
+	case s.Told:
+		return true
+	case expected && s.SeenAll:
+		return c.share >= possibleShare
+	case expected, s.SeenAll, len(s.views) >= enoughViews:
+		return c.share >= likelyShare
+	}
+	return c.share >= sureShare
+}
+
+func (s *FloorSearch) isImpossible(c candidate) bool {
+	switch {
+	case s.Told:
+		return c.share < toldShare
+	case c.expected >= 0 && len(s.views) < enoughViews:
+		return c.share < expectedShare
+	}
+	return c.share < possibleShare
+}
+
+// searchFloor returns the places on a floor that are possible, and that no other there rules out.
+func (s *FloorSearch) searchFloor(index int) (all []candidate) {
+	floor := s.floors[index]
+	for i, odometry := range floor.Expected {
+		all = append(all, s.evaluate(Place{odometry.Compose(s.latestPose()), index}, i))
+	}
+	if field := floor.Map.field; field != nil && !s.exact {
+		for _, peak := range field.Search(s.surfels, field.FullWindow(), minExpectedScore, minPeakShare) {
+			all = append(all, s.evaluate(Place{peak.Pose, index}, -1))
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	best := slices.MaxFunc(all, func(a, b candidate) int { return cmp.Compare(a.share, b.share) })
+	if i := slices.IndexFunc(all, func(c candidate) bool { return c.expected >= 0 && c.share >= best.share-tieMargin }); i >= 0 {
+		all = all[i : i+1]
+	}
+	// Only the best must be possible. One that is nearly as good still leaves the place in doubt.
+	all = survivors(all)
+	if s.isImpossible(all[0]) {
+		return nil
+	}
+	return all
+}
+
+// evaluate refines a place for the latest scan, and compares every view with the map at the pose that follows from it.
+func (s *FloorSearch) evaluate(p Place, expected int) candidate {
+	m := s.floors[p.Floor].Map
+	if !s.exact {
+		p.Pose = m.refine(s.surfels, p.Pose)
+	}
+	c := candidate{Place: p, expected: expected}
+	var sum agreement
+	for _, view := range s.views {
+		a := m.compare(view.scan, p.Compose(s.latestPose().To(view.robot)))
+		c.views = append(c.views, a)
+		sum = sum.add(a)
+	}
+	c.share = sum.share()
+	return c
+}
+
+// survivors returns the best candidate, and the other places that it does not rule out.
+func survivors(all []candidate) (kept []candidate) {
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.share, a.share) })
+	for _, c := range all {
+		repeated := slices.ContainsFunc(kept, func(k candidate) bool { return k.Floor == c.Floor && match.SamePeak(k.Pose, c.Pose) })
+		if !repeated && !all[0].rulesOut(c) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+func (c candidate) rulesOut(other candidate) bool {
+	margin := placeMargin
+	if other.Floor != c.Floor {
+		margin = floorMargin
+	}
+	for i, view := range c.views {
+		if other.views[i].share() < view.share()-viewMargin {
+			return true
+		}
+	}
+	return other.share < c.share-margin
+}
