@@ -234,7 +234,8 @@ func (db *database) saveAndPublish() {
 }
 
 func (db *database) publish() {
-	if !db.initialized || len(db.docks) == 0 {
+	mayHaveMoved := db.docks.onlyPutDown() && (db.putDown != nil || db.lastSeen == nil)
+	if !db.initialized || len(db.docks) == 0 || mayHaveMoved {
 		return
 	}
 	pose := db.docks[max(0, db.docks.index(db.target))].Pose

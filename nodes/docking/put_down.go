@@ -60,13 +60,13 @@ func (db *database) watchForCarrying(odometry geom.Pose) {
 	db.lastSeen = &robot.Point
 	put := db.putDown
 	db.putDown = nil
-	if put == nil || restartedOnTheWay {
-		return
+	if put != nil && !restartedOnTheWay {
+		at := robot.Compose(odometry.To(put.odometry))
+		if put.lastSeen == nil || put.lastSeen.Dist(at.Point) > sameDockRadius {
+			db.standIn(entry{Pose: at, putDown: true})
+		}
 	}
-	at := robot.Compose(odometry.To(put.odometry))
-	if put.lastSeen == nil || put.lastSeen.Dist(at.Point) > sameDockRadius {
-		db.standIn(entry{Pose: at, putDown: true})
-	}
+	db.publish()
 }
 
 // mayLackDock reports whether the robot needs evidence to believe in a dock. It does with the kind beacon, which is the

@@ -26,27 +26,34 @@ func TestAnOptimizationThatEndsWhileLostIsAppliedAfterwards(t *testing.T) {
 	graph := ros.NewLockstep(1)
 	defer graph.Close()
 	n, _ := graph.NewNode("mapper", ros.NodeOptions{})
-	s := newSLAMMapper(&mapper{
-		node: n, grid: logodds.New(logodds.Defaults()), belief: belief.New(n, new(convert.DefaultFrames())),
+	m := &mapper{
+		params: params{Params: logodds.Defaults(), SLAM: true},
+		node:   n, locator: sense.NewLocator(n, convert.DefaultFrames()), belief: belief.New(n, new(convert.DefaultFrames())),
 		maps: ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS()),
-	})
+	}
+	s := newSLAMMapper(m)
+	m.method = s
+	if err := m.openFloors(); err != nil {
+		t.Fatal(err)
+	}
 	s.optimizing = true // The test runs the optimization itself.
 
 	var redrawn *logodds.Map
 	for truth, scan := range scanner.Drive(floor, geom.Path{{X: 1, Y: 1.5}, {X: 5, Y: 1.5}, {X: 2, Y: 1.5}}, 0, 0) {
-		s.onScan(sense.Scan{Scan: scan})
+		m.onScan(sense.Scan{Scan: scan})
 		graph.Run(200 * time.Millisecond)
 		if redrawn == nil && truth.X > 4 {
 			o := s.graph.NextOptimization()
 			o.Run()
 			redrawn, _ = o.Draw(logodds.Defaults())
-			s.startRelocalization()
+			s.onKidnapped()
 			s.finishOptimization(o, redrawn)
 		}
-		if redrawn != nil && s.lost == (s.grid == redrawn) {
-			t.Fatalf("lost: %v; the map is redrawn: %v", s.lost, s.grid == redrawn)
+		lost := m.search != nil
+		if redrawn != nil && lost == (s.grid == redrawn) {
+			t.Fatalf("lost: %v; the map is redrawn: %v", lost, s.grid == redrawn)
 		}
-		if redrawn != nil && !s.lost {
+		if redrawn != nil && !lost {
 			return
 		}
 	}

@@ -33,6 +33,9 @@ func (m *mission) onFloors(floors *wend_msgs.Storeys) {
 	if floors.Mistaken && floors.Searches != m.floors.Searches {
 		m.runFloor = noFloor // The run's progress has been taken back, so it begins anew even on the same floor.
 	}
+	if floors.Shown != m.floors.Shown {
+		m.zones.dock = nil
+	}
 	m.floors = *floors
 }
 

@@ -25,6 +25,8 @@ type storedDocks struct {
 
 type storedDock struct {
 	Pose [3]float64 `json:"pose"`
+	// PutDown marks a place that is no dock. The robot may be put down elsewhere next time.
+	PutDown bool `json:"put_down"`
 }
 
 // Version returns the latest version of the file that can be read.
@@ -68,7 +70,9 @@ func (g *dockGuard) docks() []geom.Pose {
 	stored, _ := file.Load() // The docking node reports a damaged file.
 	if stored != nil {
 		for _, d := range stored.Docks {
-			docks = append(docks, geom.NewPose(d.Pose[0], d.Pose[1], d.Pose[2]))
+			if !d.PutDown {
+				docks = append(docks, geom.NewPose(d.Pose[0], d.Pose[1], d.Pose[2]))
+			}
 		}
 	}
 	return docks

@@ -16,28 +16,37 @@ func (f *floor) tryRandomRooms(place func(room box) bool) {
 	}
 }
 
+// hazard is a kind of thing that stands against a wall, with a gap to all others.
+type hazard struct {
+	list, more        string
+	width, depth, gap float64
+}
+
+var (
+	stairs = hazard{list: "stairs", width: 1.2, depth: 0.9, gap: 0.6}
+	cable  = hazard{list: "cables", width: 0.02, depth: 0.5, gap: 1}
+	scales = hazard{list: "furniture", more: ", name: scales, height: 0.04", width: 0.3, depth: 0.3, gap: 0.6}
+)
+
 // addHazards adds stairs, a cable and a low obstacle at random.
-// Each keeps clear of the doors and the dock, so that the job stays feasible.
 func (f *floor) addHazards() {
-	for _, h := range []struct {
-		list, more        string
-		width, depth, gap float64
-	}{
-		{list: "stairs", width: 1.2, depth: 0.9, gap: 0.6},
-		{list: "cables", width: 0.02, depth: 0.5, gap: 1},
-		{list: "furniture", more: ", name: scales, height: 0.04", width: 0.3, depth: 0.3, gap: 0.6},
-	} {
+	for _, h := range []hazard{stairs, cable, scales} {
 		if f.chance(0.25) {
-			f.tryRandomRooms(func(room box) bool {
-				b := againstWall(f.randomWallPose(room, h.width), h.width, h.depth)
-				fits := f.reserve(room, b, h.gap)
-				if fits {
-					f.add(h.list, "%s%s", b, h.more)
-				}
-				return fits
-			})
+			f.addHazard(h)
 		}
 	}
+}
+
+// addHazard keeps clear of the doors and the dock, so that the job stays feasible.
+func (f *floor) addHazard(h hazard) {
+	f.tryRandomRooms(func(room box) bool {
+		b := againstWall(f.randomWallPose(room, h.width), h.width, h.depth)
+		fits := f.reserve(room, b, h.gap)
+		if fits {
+			f.add(h.list, "%s%s", b, h.more)
+		}
+		return fits
+	})
 }
 
 // addEvents adds timed faults at random: a temporary obstacle, a kidnapping, a moved dock and a power cut.

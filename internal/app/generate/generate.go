@@ -27,6 +27,7 @@ type Options struct {
 	Kind   string
 	Area   float64 // m²; 0 leaves it to the seed
 	Faults bool
+	Stairs bool // a flight that leads down, as an upper storey has
 }
 
 // box is an axis-aligned rectangle.
@@ -96,6 +97,9 @@ func Files(o Options) (map[string][]byte, error) {
 		f.layOutHome(cmp.Or(o.Area, f.uniform(30, 90)))
 	}
 	f.placeDock()
+	if o.Stairs {
+		f.addHazard(stairs)
+	}
 	for _, room := range f.rooms {
 		f.furnish(room, pieces)
 	}
