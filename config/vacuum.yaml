@@ -166,6 +166,7 @@
     hit_depth: 0.02               # m by which a hit is moved into its surface, and clearing stops short of it; 0 gives the plain sensor model (0 to 0.05)
     no_return_range: 6.0          # m that a ray without a return clears; lower it where there is glass (0 to 50)
     publish_period: 0.5           # s between maps, while the map changes (0.1 to 0.9)
+    floor: ""                     # the floor on which the robot starts, by name or id, or new; if empty, it finds out
 
 /**/hazards:
   ros__parameters:

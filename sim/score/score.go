@@ -3,6 +3,7 @@
 package score
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/wend-robotics/wend/nav/geom"
@@ -82,7 +83,7 @@ func (b Brief) Judge(w *world.World, s *sim.Simulation) Score {
 	finished := sweptAlong(solid.Layout, b.Finished, p.CleaningWidth)
 	b.blockForbidden(solid, w)
 	toClean := func(gap float64) (remaining grid.Mask, finishedArea float64) {
-		floor := coverable(solid, w.Dock.Point, p, gap)
+		floor := coverable(solid, cmp.Or(w.Start, &w.Dock).Point, p, gap)
 		grid.Keep(floor, ordered, true)
 		all := floor.Count(true)
 		grid.Keep(floor, finished, false)

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"image/color"
+	"math"
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
@@ -109,9 +110,11 @@ func (r Run) drawOver(c canvas) {
 		}
 	}
 	size := max(7, r.Radius/c.view.Resolution)
-	x, y := c.pixel(r.Dock.Point)
-	c.dock(x, y, 1.3*size, r.Dock.Yaw)
-	x, y = c.pixel(r.Robot.Point)
+	if !math.IsInf(r.Dock.X, 0) { // A floor without a dock has it infinitely far away.
+		x, y := c.pixel(r.Dock.Point)
+		c.dock(x, y, 1.3*size, r.Dock.Yaw)
+	}
+	x, y := c.pixel(r.Robot.Point)
 	c.robot(x, y, size, r.Robot.Yaw)
 }
 
