@@ -34,6 +34,12 @@ func (a agreement) total() float64 {
 // Furniture that has moved lowers it a little, and other walls a lot.
 func (a agreement) share() float64 { return (a.confirmed - a.contradicted) / a.total() }
 
+// refutes reports whether a view shows other walls than the map. A room that the map lacks contradicts nothing but its door.
+func (a agreement) refutes() bool {
+	const maxShare, minContradicted = 0.4, 0.15
+	return a.share() < maxShare && a.contradicted >= minContradicted*a.total()
+}
+
 // compare returns the agreement of a scan from a pose. Nothing is confirmed from a place that is not free floor.
 func (m *Map) compare(scan lidar.Scan, robot geom.Pose) (a agreement) {
 	origin := robot.Global(scan.Origin)

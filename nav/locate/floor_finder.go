@@ -28,6 +28,7 @@ type FloorFinder struct {
 
 	trail      Localizer // never localized, so its poses are in the odometry frame of the first scan
 	steadyFrom float64   // s
+	putDown    geom.Pose // the trail's first
 }
 
 // Add takes the next scan, and retains it. What the robot has seen before it was last carried is forgotten.
@@ -36,8 +37,15 @@ func (f *FloorFinder) Add(scan lidar.Scan) {
 		f.trail = Localizer{epoch: f.trail.epoch + 1}
 		f.steadyFrom = scan.Time + steadyTime
 	}
+	epoch, first := f.trail.epoch, f.trail.latest == nil
 	f.trail.Add(scan)
+	if first || f.trail.epoch != epoch || scan.Time < f.steadyFrom {
+		f.putDown = f.trail.tracker.Pose
+	}
 }
+
+// PutDown returns the pose at which the robot was last put down, relative to its pose at the latest scan.
+func (f *FloorFinder) PutDown() geom.Pose { return f.trail.tracker.Pose.To(f.putDown) }
 
 // Search returns a search of the floors, or nil if the robot has not seen enough. Call [FloorSearch.Run] next.
 func (f *FloorFinder) Search(floors []Floor) *FloorSearch {

@@ -14,8 +14,6 @@ const (
 	maxViews    = 40
 	// It takes decisiveViews views in a row to overturn a verdict.
 	decisiveViews = 3
-	// A view refutes a map if its share of agreement is under refutingShare.
-	refutingShare = 0.35
 )
 
 // FloorReview checks the verdict of a [FloorFinder] while the robot drives on. That verdict was reached in one room,
@@ -54,14 +52,7 @@ func (r *FloorReview) Add(scan lidar.Scan, robot geom.Pose) (check func() bool) 
 func (r *FloorReview) Views() int { return len(r.views) }
 
 func (m *Map) refutedByAll(views []keyScan) bool {
-	const minContradicted = 0.15 // of the view; a room that the map lacks contradicts nothing but its door
-	for _, k := range views {
-		a := m.compare(k.scan, k.robot)
-		if a.share() >= refutingShare || a.contradicted < minContradicted*a.total() {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(views, func(k keyScan) bool { return !m.compare(k.scan, k.robot).refutes() })
 }
 
 // explains reports whether the last views are surely of the map, and the earlier ones could be of a part that it lacks.

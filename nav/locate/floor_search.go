@@ -102,7 +102,11 @@ func (s *FloorSearch) isImpossible(c candidate) bool {
 	switch {
 	case s.Told:
 		return c.share < toldShare
-	case c.expected >= 0 && len(s.views) < enoughViews:
+	case len(s.views) >= enoughViews:
+		// Rooms of the same size agree on average, so it is the views of other rooms that tell.
+		refuting := slices.DeleteFunc(slices.Clone(c.views), func(a agreement) bool { return !a.refutes() })
+		return c.share < possibleShare || len(refuting) >= decisiveViews
+	case c.expected >= 0:
 		return c.share < expectedShare
 	}
 	return c.share < possibleShare

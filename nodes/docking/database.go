@@ -53,11 +53,8 @@ type database struct {
 
 	beaconSeen                      bool // true once any reading has come on this floor
 	severalFloors, hasChangedFloors bool
-	putDown                         *putDown    // nil unless the robot is lost
-	lastSeen                        *geom.Point // on the map; nil until the robot has been localized on this floor
-	away                            bool
-	remembers                       bool // true if the node has started with stored docks
-	inBuilding                      bool // true for a courier
+	searching                       bool // true while the mapper does not know the floor
+	away, restartedAway             bool // see [stored.Away]
 }
 
 func newDatabase(n *ros.Node, p *params, locator *sense.Locator, charging func() bool) (*database, error) {
@@ -72,7 +69,7 @@ func newDatabase(n *ros.Node, p *params, locator *sense.Locator, charging func()
 		poses:   ros.Advertise[*geometry_msgs.PoseStamped](n, "dock_pose", ros.LatchedQoS()),
 	}
 	db.load(earlier)
-	db.remembers = earlier != nil
+	db.restartedAway = db.away
 	db.followFloors()
 	ros.Subscribe(n, "last_dock_pose", ros.LatchedQoS(), func(m *geometry_msgs.PoseStamped) {
 		db.hasLastPose = true
@@ -120,7 +117,7 @@ func (db *database) initialize(t *ros.Task) {
 
 // await waits until the first dock is known, and the place where the robot was last put down.
 func (db *database) await(t *ros.Task) error {
-	err := t.Expect(sense.InputTimeout, func() bool { return db.initialized && db.putDown == nil })
+	err := t.Expect(sense.InputTimeout, func() bool { return db.initialized && !db.searching })
 	if errors.Is(err, ros.ErrTimeout) {
 		return sense.ErrNoPose
 	}
@@ -136,11 +133,7 @@ func (db *database) checkForCharge() {
 	}
 	if db.firstOdometry == nil {
 		db.firstOdometry = &now
-		if db.remembers {
-			db.putDown = &putDown{odometry: now} // It may have been moved while it was switched off.
-		}
 	}
-	db.watchForCarrying(now)
 	if db.charging() && (db.lastOdometry == nil || atRest(*db.lastOdometry, now)) {
 		db.chargedAt = &now
 	}
@@ -215,7 +208,6 @@ func (db *database) trackCourierFloors() {
 	}
 	ros.Subscribe(db.node, "building", ros.LatchedQoS(), func(m *wend_msgs.Building) {
 		floors = m.Floors
-		db.inBuilding = true
 		enter()
 	})
 	ros.Subscribe(db.node, "delivery_status", ros.LatchedQoS(), func(m *wend_msgs.DeliveryStatus) {
@@ -234,7 +226,7 @@ func (db *database) saveAndPublish() {
 }
 
 func (db *database) publish() {
-	mayHaveMoved := db.docks.onlyPutDown() && (db.putDown != nil || db.lastSeen == nil)
+	mayHaveMoved := db.docks.onlyPutDown() && db.searching
 	if !db.initialized || len(db.docks) == 0 || mayHaveMoved {
 		return
 	}

@@ -7,18 +7,13 @@ import (
 
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/internal/file/floordir"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/dock"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/state"
+	"github.com/wend-robotics/wend/ros"
 )
-
-// putDown is where the robot may have been put down, until it has been localized.
-type putDown struct {
-	odometry geom.Pose
-	// lastSeen is where the robot was on the map before. It is nil if that was on another floor, or is not known.
-	lastSeen *geom.Point
-}
 
 // load takes the docks of a floor. Those that a parameter gives are on the first.
 func (db *database) load(earlier *stored) {
@@ -35,38 +30,20 @@ func (db *database) followFloors() {
 	db.file.Follow(func(earlier *stored) {
 		db.load(earlier)
 		db.beforeDocking, db.docked, db.target, db.published = nil, false, "", nil
-		db.away, db.lastSeen = false, nil
-		if db.putDown != nil {
-			db.putDown.lastSeen = nil
-		}
+		db.away, db.restartedAway, db.beaconSeen = false, false, false
 		db.hasChangedFloors = true
-		db.beaconSeen = false
+	})
+	state.OnFloors(db.node, func(m *wend_msgs.Storeys) {
+		db.severalFloors, db.searching = len(m.Floors) > 1, m.State != wend_msgs.StoreysSure
 		db.publish()
 	})
-	state.OnFloors(db.node, func(m *wend_msgs.Storeys) { db.severalFloors = len(m.Floors) > 1 })
-}
-
-// watchForCarrying notes where the robot gets lost, and where that turns out to be.
-func (db *database) watchForCarrying(odometry geom.Pose) {
-	robot, err := db.locator.Pose()
-	if db.locator.Lost() && db.putDown == nil {
-		db.putDown = &putDown{odometry: odometry, lastSeen: db.lastSeen}
-	}
-	if err != nil {
-		return
-	}
-	// A run that goes on after a restart still returns to where it began.
-	restartedOnTheWay := db.lastSeen == nil && db.away
-	db.lastSeen = &robot.Point
-	put := db.putDown
-	db.putDown = nil
-	if put != nil && !restartedOnTheWay {
-		at := robot.Compose(odometry.To(put.odometry))
-		if put.lastSeen == nil || put.lastSeen.Dist(at.Point) > sameDockRadius {
-			db.standIn(entry{Pose: at, putDown: true})
+	ros.Subscribe(db.node, "put_down_pose", ros.LatchedQoS(), func(m *geometry_msgs.PoseStamped) {
+		// A run that goes on after a restart still returns to where it began.
+		if !db.restartedAway {
+			db.standIn(entry{Pose: convert.Pose(m.Pose), putDown: true})
 		}
-	}
-	db.publish()
+		db.restartedAway = false
+	})
 }
 
 // mayLackDock reports whether the robot needs evidence to believe in a dock. It does with the kind beacon, which is the
@@ -77,7 +54,7 @@ func (db *database) mayLackDock() bool {
 
 // standIn makes an unconfirmed entry the robot's home, unless it knows of a dock on this floor.
 func (db *database) standIn(e entry) {
-	if db.mayLackDock() && db.docks.onlyPutDown() && !db.inBuilding {
+	if db.mayLackDock() && db.docks.onlyPutDown() {
 		e.id = docks{}.unusedID()
 		db.docks = docks{e}
 		db.saveAndPublish()
@@ -87,7 +64,7 @@ func (db *database) standIn(e entry) {
 // noteBeacon takes the pose of a dock in the odom frame. A robot that was put down elsewhere goes there from then on.
 func (db *database) noteBeacon(seen geom.Pose) {
 	db.beaconSeen = true
-	if db.locator.Lost() || db.putDown != nil || !db.initialized || !db.docks.onlyPutDown() {
+	if db.locator.Lost() || !db.initialized || len(db.docks) == 0 || !db.docks.onlyPutDown() {
 		return
 	}
 	at, err := db.locator.OnMap(db.locator.Odom, convert.PoseMsg(seen))

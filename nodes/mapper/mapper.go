@@ -5,6 +5,7 @@ package mapper
 
 import (
 	"github.com/wend-robotics/wend/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -55,6 +56,7 @@ type mapper struct {
 	node    *ros.Node
 	locator *sense.Locator
 	belief  *belief.Belief
+	putDown *ros.Publisher[*geometry_msgs.PoseStamped]
 	maps    *ros.Publisher[*nav_msgs.OccupancyGrid]
 
 	method  method
@@ -96,6 +98,7 @@ func start(n *ros.Node, slamByDefault bool) error {
 	m.grid = logodds.New(m.Params)
 	m.belief = belief.New(n, &m.locator.Frames)
 	m.maps = ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS())
+	m.putDown = ros.Advertise[*geometry_msgs.PoseStamped](n, "put_down_pose", ros.LatchedQoS())
 
 	m.method = &odometryMapper{mapper: m}
 	if m.SLAM {

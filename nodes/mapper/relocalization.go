@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
@@ -44,8 +45,9 @@ type search struct {
 	reason reason
 	answer answer
 	finder locate.FloorFinder
-	// odometry is the pose that the scans' odometry frame had on the map when the robot was lost.
-	odometry geom.Pose
+	// When the robot was lost, it was on lastFloor, and the frame of the scans' odometry had that pose on the map.
+	lastFloor uint16
+	odometry  geom.Pose
 
 	known    []knownFloor // nil until they are prepared
 	began    time.Duration
@@ -62,7 +64,7 @@ type search struct {
 
 // startSearch suspends mapping. The caller has told the belief that the robot is lost.
 func (m *mapper) startSearch(why reason) *search {
-	s := &search{mapper: m, reason: why, began: m.node.Now(), idleAt: m.node.Now()}
+	s := &search{mapper: m, reason: why, lastFloor: m.floors.Current, began: m.node.Now(), idleAt: m.node.Now()}
 	s.finder.ExactOdometry = !m.SLAM
 	if why != reasonSwitchedOn {
 		s.odometry = m.method.odometryFrame()
@@ -177,7 +179,13 @@ func (s *search) run(scan sense.Scan) {
 	})
 }
 
-func (s *search) finish() {
+// finish ends the search, with the robot at a pose on the map. Unless it has only lost track, it has been put down nearby.
+func (s *search) finish(scan sense.Scan, robot geom.Pose) {
+	const minCarry = 0.5 // m
+	offset := s.odometry.Global(scan.Odometry.Point).Dist(robot.Point)
+	if s.reason == reasonSwitchedOn || s.floors.Current != s.lastFloor || offset > minCarry {
+		s.putDown.Publish(new(convert.MapPoseMsg(s.node, robot.Compose(s.finder.PutDown()))))
+	}
 	s.search = nil
 	s.floors.setState(wend_msgs.StoreysSure, "", nil)
 }

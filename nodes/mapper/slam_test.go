@@ -7,6 +7,7 @@ import (
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/internal/testkit/sketch"
 	"github.com/wend-robotics/wend/internal/testkit/sketch/scanner"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/logodds"
@@ -29,7 +30,8 @@ func TestAnOptimizationThatEndsWhileLostIsAppliedAfterwards(t *testing.T) {
 	m := &mapper{
 		params: params{Params: logodds.Defaults(), SLAM: true},
 		node:   n, locator: sense.NewLocator(n, convert.DefaultFrames()), belief: belief.New(n, new(convert.DefaultFrames())),
-		maps: ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS()),
+		putDown: ros.Advertise[*geometry_msgs.PoseStamped](n, "put_down_pose", ros.LatchedQoS()),
+		maps:    ros.Advertise[*nav_msgs.OccupancyGrid](n, "map", ros.LatchedQoS()),
 	}
 	s := newSLAMMapper(m)
 	m.method = s

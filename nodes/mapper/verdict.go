@@ -92,7 +92,7 @@ func (s *search) enter(floor knownFloor, result *locate.FloorSearch) {
 		if len(s.floors.Floors) > 1 {
 			s.node.Log().Info("recognized the floor", "floor", s.floors.name(floor.id))
 		}
-		s.finish()
+		s.finish(scan, robot)
 		s.method.resume(scan, robot)
 		if !trusted {
 			s.review = &review{FloorReview: locate.ReviewKnownFloor(floor.m)}
@@ -117,7 +117,7 @@ func (s *search) enterUnmapped(id uint16) {
 	s.floors.moveTo(id)
 	s.arrive = func(scan sense.Scan) {
 		s.node.Log().Info("mapping a new floor", "floor", s.floors.name(id))
-		s.finish()
+		s.finish(scan, scan.Robot)
 		s.method.begin(scan)
 		s.publishMap()
 		// A floor that has been taken back once would only be taken back again.

@@ -17,7 +17,7 @@ import (
 const (
 	stayedForZones  = "it did not drive around to look, because it cannot tell where its keep-out zones are"
 	stayedForDrops  = "it did not drive around to look, because it cannot tell where the stairs or drops that it knows are"
-	stayedForFloors = "it did not drive around to look, because it cannot tell where the keep-out zones and the stairs of its floors are"
+	stayedForFloors = "it stands still, because it cannot tell where the keep-out zones and the stairs of its floors are"
 	stoppedAtDrop   = "it stopped looking, because it came to stairs or a drop"
 )
 

@@ -88,7 +88,7 @@ var recorded = []topics{
 	latched(streams[tf2_msgs.TFMessage]("/tf_static")),
 	latched(streams[rcl_interfaces.Log]("/rosout")),
 	latched(streams[geometry_msgs.PoseWithCovarianceStamped]("amcl_pose")),
-	latched(streams[geometry_msgs.PoseStamped]("dock_pose", "last_dock_pose")),
+	latched(streams[geometry_msgs.PoseStamped]("dock_pose", "last_dock_pose", "put_down_pose")),
 	latched(streams[nav_msgs.OccupancyGrid]("map", "cleaned", "surfaces", "keepout_mask")),
 	latched(streams[nav_msgs.Path]("plan", "lanes", "keyframes")),
 	latched(streams[std_msgs.Bool]("localized", "docked", "missed_round")),

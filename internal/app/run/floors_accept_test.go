@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,7 +52,11 @@ func (s *storey) visit(t *testing.T, folder string, seed uint64, at *geom.Pose, 
 	}
 	ros.Subscribe(r.Operator, "floors", ros.LatchedQoS(), func(*wend_msgs.Storeys) { s.searched = r.Operator.Now() })
 	goal := wend_msgs.RunMissionGoal{Job: wend_msgs.RunMissionGoalClean, Order: order}
-	return r, r.ExecuteMission(t.Context(), run.Mission{RunMissionGoal: goal}, nil)
+	result := r.ExecuteMission(t.Context(), run.Mission{RunMissionGoal: goal}, nil)
+	if !result.Done() || s.searched > time.Minute {
+		keepFiles(t, result, fmt.Sprint(seed))
+	}
+	return r, result
 }
 
 // learnStoreys generates the three storeys of a home, and has the robot clean each, knowing only those before it.
@@ -140,4 +145,14 @@ func carryBetweenStoreys(t *testing.T, home uint64) {
 	if outcomes[wend_msgs.RunMissionResultLost] > maxAsked {
 		t.Errorf("it should have to ask at most %d times", maxAsked)
 	}
+}
+
+// keepFiles writes a run's files to where the flag -artifacts says.
+func keepFiles(t *testing.T, result *run.Result, name string) {
+	t.Helper()
+	dir := filepath.Join(t.ArtifactDir(), name)
+	if err := cmp.Or(os.Mkdir(dir, 0o700), result.Write(dir)); err != nil {
+		t.Error(err)
+	}
+	t.Log(result.Outcome, "in", dir)
 }
