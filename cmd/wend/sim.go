@@ -47,10 +47,7 @@ func (f *simFlags) add(c *cobra.Command, out string) {
 	if !f.lists(stack.Delivery) && c.Name() != run.Navigate {
 		addDock(c, &f.Dock)
 		flags.StringVar(&f.State, "state", "", "a `folder` in which the robot keeps its map and all else that it learns, for the next run")
-		flags.StringVar(&f.floor, "floor", "", "the `name` of the floor that the robot is on, or new, for when it cannot tell")
-		flags.Var(poseFlag{&f.Start}, "put-down", "where the robot starts, in m and rad, on a floor without a dock")
-		c.MarkFlagsMutuallyExclusive("floor", "map")
-		c.MarkFlagsMutuallyExclusive("put-down", "dock")
+		f.addFloors(c)
 	}
 	addBody(c, &f.Body, defaultBody)
 	f.sensors = newChoice(sim.Ideal, sim.Realistic, sim.Harsh)
@@ -59,6 +56,22 @@ func (f *simFlags) add(c *cobra.Command, out string) {
 	flags.Uint64Var(&f.seed, "seed", 1, "random seed of all noise, a `number`")
 	f.addParameters(c)
 	flags.StringVar(&f.out, "out", out, "`folder` for the results")
+}
+
+// addFloors adds the flags for a robot that is carried between floors.
+func (f *simFlags) addFloors(c *cobra.Command) {
+	c.Flags().StringVar(&f.floor, "floor", "", "the `name` of the floor that the robot is on, or new, for when it cannot tell")
+	c.Flags().Var(poseFlag{&f.Start}, "put-down", "where a simulated robot starts, in m and rad, on a floor without a dock")
+	checkOthers := c.PreRunE
+	c.PreRunE = func(c *cobra.Command, args []string) error {
+		switch {
+		case f.floor != "" && f.Map != "":
+			return errors.New("--floor: a robot on a saved map knows only that floor; leave out --floor or --map")
+		case f.Start != nil && f.Dock != nil:
+			return errors.New("--put-down: such a floor has no dock; leave out --put-down or --dock")
+		}
+		return checkOthers(c, args)
+	}
 }
 
 func (f *simFlags) addParameters(c *cobra.Command) {
