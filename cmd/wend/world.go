@@ -17,11 +17,11 @@ import (
 func newWorld() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "world",
-		Short: "Check, generate and convert worlds",
+		Short: "Check, generate, import and convert worlds",
 		Args:  cobra.NoArgs,
 		RunE:  func(c *cobra.Command, _ []string) error { return c.Help() },
 	}
-	c.AddCommand(newCheck(), newGenerate(), newSDF())
+	c.AddCommand(newCheck(), newGenerate(), newImport(), newSDF())
 	return c
 }
 

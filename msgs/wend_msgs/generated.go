@@ -886,6 +886,23 @@ const (
 	StoreysBrowsing  string = "browsing"
 )
 
+// Stroke is wend_msgs/msg/Stroke. A stroke of a brush on a picture, in pixels from its upper left corner.
+type Stroke struct {
+	Points []geometry_msgs.Point
+	Radius float64
+	Wall   bool // false erases
+}
+
+// ROSType implements msgs.Message.
+func (*Stroke) ROSType() string { return "wend_msgs/msg/Stroke" }
+
+// CDR implements msgs.Message.
+func (m *Stroke) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Points, 0, 24, func(v *geometry_msgs.Point) { v.CDR(s) })
+	cdr.Number(s, &m.Radius)
+	cdr.Bool(s, &m.Wall)
+}
+
 // Trial is wend_msgs/msg/Trial. How one strategy has cleaned a simulated floor.
 type Trial struct {
 	Strategy   string
@@ -1217,6 +1234,47 @@ func (m *EditZonesResponse) CDR(s *cdr.Stream) {
 
 // EditZones is wend_msgs/srv/EditZones. Change the zones. A change is stored before it is accepted.
 var EditZones = msgs.Service[*EditZonesRequest, *EditZonesResponse]{Name: "wend_msgs/srv/EditZones"}
+
+// ImportPlanRequest is wend_msgs/srv/ImportPlan_Request.
+type ImportPlanRequest struct {
+	Picture    []uint8  // a file
+	Resolution float64  // m a pixel
+	Strokes    []Stroke // corrections, in the order of painting
+	Load       bool     // start the simulation anew on the result
+}
+
+// ROSType implements msgs.Message.
+func (*ImportPlanRequest) ROSType() string { return "wend_msgs/srv/ImportPlan_Request" }
+
+// CDR implements msgs.Message.
+func (m *ImportPlanRequest) CDR(s *cdr.Stream) {
+	cdr.Numbers(s, &m.Picture, 0)
+	cdr.Number(s, &m.Resolution)
+	cdr.Sequence(s, &m.Strokes, 0, 13, func(v *Stroke) { v.CDR(s) })
+	cdr.Bool(s, &m.Load)
+}
+
+// ImportPlanResponse is wend_msgs/srv/ImportPlan_Response.
+type ImportPlanResponse struct {
+	Success bool
+	Message string   // the error, or else the size and the number of rooms
+	Doubts  []string // what may have been misread
+	Overlay []uint8  // a PNG of what was understood, to stretch over the picture
+}
+
+// ROSType implements msgs.Message.
+func (*ImportPlanResponse) ROSType() string { return "wend_msgs/srv/ImportPlan_Response" }
+
+// CDR implements msgs.Message.
+func (m *ImportPlanResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+	cdr.Sequence(s, &m.Doubts, 0, 4, func(v *string) { cdr.String(s, v, 0) })
+	cdr.Numbers(s, &m.Overlay, 0)
+}
+
+// ImportPlan is wend_msgs/srv/ImportPlan. Read a drawn floor plan, as "wend world import" does.
+var ImportPlan = msgs.Service[*ImportPlanRequest, *ImportPlanResponse]{Name: "wend_msgs/srv/ImportPlan"}
 
 // ListOrdersRequest is wend_msgs/srv/ListOrders_Request.
 type ListOrdersRequest struct {

@@ -33,18 +33,24 @@ func newService[Req, Resp msgs.Message](n *ros.Node, name string, typ msgs.Servi
 
 // call calls a service whose response has the fields Success and Message. It returns a failure's message as an error.
 func (s service[Req, Resp]) call(d *Dashboard, t *ros.Task, request Req) error {
+	_, err := s.ask(d, t, request)
+	return err
+}
+
+// ask is call for a service whose response holds more.
+func (s service[Req, Resp]) ask(d *Dashboard, t *ros.Task, request Req) (response Resp, err error) {
 	if err := d.requireServer(s.name); err != nil {
-		return err
+		return response, err
 	}
-	response, err := ros.Await(t, s.client.Call(request))
+	response, err = ros.Await(t, s.client.Call(request))
 	if err != nil {
-		return d.unanswered(err)
+		return response, d.unanswered(err)
 	}
 	fields := reflect.ValueOf(response).Elem()
 	if !fields.FieldByName("Success").Bool() {
-		return errors.New(fields.FieldByName("Message").String())
+		return response, errors.New(fields.FieldByName("Message").String())
 	}
-	return nil
+	return response, nil
 }
 
 // unanswered logs why a call has failed, and returns that in a user's words.
@@ -84,6 +90,7 @@ type clients struct {
 	closeOrder       map[string]service[*wend_msgs.CloseOrderRequest, *wend_msgs.CloseOrderResponse]
 	boxes            service[*wend_msgs.PlaceBoxesRequest, *wend_msgs.PlaceBoxesResponse]
 	plans            service[*wend_msgs.LoadPlanRequest, *wend_msgs.LoadPlanResponse]
+	drawings         service[*wend_msgs.ImportPlanRequest, *wend_msgs.ImportPlanResponse]
 	parameterClients map[string]*parameterClient // by node
 
 	goalTask *ros.Task // drives to a viewer's navigation goal; nil if there is none
@@ -102,6 +109,7 @@ func newClients(n *ros.Node, frames convert.Frames) clients {
 		addOrder:   newService(n, "delivery/add", wend_msgs.AddOrder),
 		boxes:      newService(n, "simulation/place_boxes", wend_msgs.PlaceBoxes),
 		plans:      newService(n, "lab/load_plan", wend_msgs.LoadPlan),
+		drawings:   newService(n, "lab/import_plan", wend_msgs.ImportPlan),
 		closeOrder: map[string]service[*wend_msgs.CloseOrderRequest, *wend_msgs.CloseOrderResponse]{
 			"cancel":  newService(n, "delivery/cancel", wend_msgs.CloseOrder),
 			"confirm": newService(n, "delivery/confirm", wend_msgs.CloseOrder),

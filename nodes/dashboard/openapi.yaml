@@ -245,6 +245,41 @@ paths:
         - {name: resolution, in: query, description: Metres a pixel., schema: {type: number, default: 0.05}}
       requestBody: {required: true, content: {"*/*": {}}}
       responses: *done
+  /api/simulation/drawing:
+    post:
+      summary: Read a drawn floor plan, as "wend world import" does; the body may have 12 MiB
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [picture, resolution]
+              properties:
+                picture: {type: string, format: byte}
+                resolution: {type: number, description: Metres a pixel.}
+                strokes:
+                  type: array
+                  description: Corrections, in pixels from the upper left corner of the picture.
+                  items:
+                    type: object
+                    properties:
+                      points: {$ref: "#/components/schemas/Points"}
+                      radius: {type: number}
+                      wall: {type: boolean, description: A stroke that is no wall erases.}
+                load: {type: boolean, description: Start the simulation anew on the result; an emergency stop stays on.}
+      responses:
+        "200":
+          description: What was understood.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  summary: {type: string}
+                  doubts: {type: array, items: {type: string}}
+                  overlay: {type: string, format: byte, description: A PNG to stretch over the picture.}
+        default: {$ref: "#/components/responses/Refused"}
   /api/simulation/comparison:
     post:
       summary: Compare the strategies; the result comes in the part comparison

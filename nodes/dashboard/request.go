@@ -51,20 +51,25 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) (body []byte,
 	return body, err
 }
 
+func readJSON[Body any](w http.ResponseWriter, r *http.Request, limit int64) (body Body, err error) {
+	text, err := readBody(w, r, limit)
+	if err != nil || len(text) == 0 {
+		return body, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&body); err != nil {
+		return body, fmt.Errorf("the body is not as /api/openapi.yaml has it: %w", err)
+	}
+	return body, nil
+}
+
 // jsonHandler returns a handler that decodes the JSON body and calls act in a task of the node.
 func jsonHandler[Body any](d *Dashboard, act func(*ros.Task, *http.Request, Body) error) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		text, err := readBody(w, r, bodyLimit)
+		body, err := readJSON[Body](w, r, bodyLimit)
 		if err != nil {
 			return err
-		}
-		var body Body
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.DisallowUnknownFields()
-		if len(text) > 0 {
-			if err := decoder.Decode(&body); err != nil {
-				return fmt.Errorf("the body is not as /api/openapi.yaml has it: %w", err)
-			}
 		}
 		return d.respondFromTask(w, r, func(t *ros.Task) error { return act(t, r, body) })
 	}

@@ -95,6 +95,7 @@ func (d *Dashboard) api() map[string]handler {
 		"POST /api/simulation/boxes":               jsonHandler(d, d.dropBox),
 		"DELETE /api/simulation/boxes":             jsonHandler(d, d.clearBoxes),
 		"PUT /api/simulation/plan":                 d.uploadPlan,
+		"POST /api/simulation/drawing":             d.importDrawing,
 		"POST /api/simulation/comparison":          jsonHandler(d, d.compare),
 		"DELETE /api/simulation/comparison":        jsonHandler(d, d.cancelComparison),
 		"GET /api/simulation/comparison/{picture}": d.servePicture,

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
-	"strconv"
 
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
 )
-
-const planLimitMB = 8
 
 type boxRequest struct {
 	At *point `json:"at"`
@@ -26,34 +23,6 @@ func (d *Dashboard) dropBox(t *ros.Task, _ *http.Request, b boxRequest) error {
 
 func (d *Dashboard) clearBoxes(t *ros.Task, _ *http.Request, _ noBody) error {
 	return d.boxes.call(d, t, &wend_msgs.PlaceBoxesRequest{Clear: true})
-}
-
-func (d *Dashboard) uploadPlan(w http.ResponseWriter, r *http.Request) error {
-	resolution, err := strconv.ParseFloat(cmp.Or(r.URL.Query().Get("resolution"), "0.05"), 64)
-	if err != nil || !(resolution > 0) {
-		return errors.New("resolution: give the side of a pixel in metres, such as 0.05")
-	}
-	picture, err := readBody(w, r, planLimitMB<<20)
-	if err != nil {
-		return err
-	}
-	d.uploading.RLock()
-	defer d.uploading.RUnlock()
-	err = d.respondFromTask(w, r, func(t *ros.Task) error {
-		return d.plans.call(d, t, &wend_msgs.LoadPlanRequest{Picture: picture, Resolution: resolution})
-	})
-	if err == nil {
-		_ = http.NewResponseController(w).Flush() // An error means that the client has disconnected.
-	}
-	return err
-}
-
-// AfterUploads calls restart once each upload of a floor plan has been answered, so that closing the node cuts off no answer.
-// It waits, so no node may call it.
-func (d *Dashboard) AfterUploads(restart func()) {
-	d.uploading.Lock()
-	defer d.uploading.Unlock()
-	restart()
 }
 
 // comparison is the state of the latest comparison of coverage strategies.

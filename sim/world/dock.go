@@ -25,6 +25,7 @@ var errNoFloor = errors.New("no free floor that the robot fits on; " +
 type dockPlacer struct {
 	*space.Space
 	radius float64
+	avoid  *grid.Mask
 }
 
 func newDockPlacer(w *World, radius float64) dockPlacer {
@@ -38,17 +39,20 @@ func newDockPlacer(w *World, radius float64) dockPlacer {
 	return d
 }
 
+// passable returns the nodes at which the robot fits.
+func (d dockPlacer) passable() grid.Mask {
+	return grid.Convert(d.Nodes(), func(clearance float32) bool { return float64(clearance) >= d.Least() })
+}
+
 // placeDock checks the given dock, or chooses one if none is given.
 // It also checks that the robot fits at the other docks and wherever an event carries it.
-func (w *World) placeDock(given *geom.Pose, radius float64) error {
-	d := newDockPlacer(w, radius)
-	passable := grid.Convert(d.Nodes(), func(clearance float32) bool { return float64(clearance) >= d.Least() })
-	region := grid.LargestPatch(passable)
+func (w *World) placeDock(d dockPlacer, given *geom.Pose) error {
+	region := grid.LargestPatch(d.passable())
 	if len(region) == 0 {
 		return errNoFloor
 	}
 	for _, e := range w.Events {
-		if e.Carry != nil && d.Clearance(geom.Point{X: e.Carry[0], Y: e.Carry[1]}) < radius {
+		if e.Carry != nil && d.Clearance(geom.Point{X: e.Carry[0], Y: e.Carry[1]}) < d.radius {
 			return fmt.Errorf("events: carry: the robot does not fit at (%g, %g); choose free floor", e.Carry[0], e.Carry[1])
 		}
 	}
@@ -104,7 +108,7 @@ func (d dockPlacer) choose(region []int) (geom.Pose, error) {
 		}
 	}
 	slices.SortStableFunc(spots, func(a, b geom.Point) int { return cmp.Compare(a.Dist(middle), b.Dist(middle)) })
-	for _, suits := range []func(geom.Pose) bool{d.isSpacious, d.canUndock} {
+	for _, suits := range []func(geom.Pose) bool{d.isOutOfTheWay, d.isSpacious, d.canUndock} {
 		for _, spot := range spots {
 			dock := geom.Pose{Point: spot, Yaw: d.directionToWall(spot)}
 			if suits(dock) {
@@ -120,6 +124,10 @@ func (d dockPlacer) choose(region []int) (geom.Pose, error) {
 func (d dockPlacer) directionToWall(p geom.Point) float64 {
 	slope := func(step geom.Point) float64 { return d.Clearance(p.Sub(step)) - d.Clearance(p.Add(step)) }
 	return geom.Point{X: slope(geom.Point{X: 0.05}), Y: slope(geom.Point{Y: 0.05})}.Angle()
+}
+
+func (d dockPlacer) isOutOfTheWay(dock geom.Pose) bool {
+	return d.avoid != nil && !d.avoid.At(dock.Point, false) && d.isSpacious(dock)
 }
 
 // isSpacious reports whether the wall at a dock is flat, and the approach to it has extra clearance.

@@ -29,7 +29,7 @@ const (
 type World struct {
 	Name      string         // as it was given to Load
 	Sources   []string       // the files that it was read from
-	Warning   string         // about those files; empty if there is none
+	Warning   string         // about those files, or the floor within reach; empty if there is none
 	Read      grid.Occupancy // the occupancy grid that the files hold, if any
 	Solid     grid.Mask      // walls and furniture; the border is always solid
 	Walls     grid.Mask      // Solid without the furniture
@@ -67,6 +67,7 @@ type Options struct {
 	Radius     float64    // m, of the robot that must fit on the dock
 	Resolution float64    // m a pixel, for a bare picture; 0.05 if zero
 	Dock       *geom.Pose // nil for the world file's dock, or else one that is chosen
+	NoDockOn   *grid.Mask // floor that a chosen dock keeps off, if it can
 	NoDock     bool       // the world has no dock, like most floors of a building
 	Start      *geom.Pose // where the robot starts, in place of any dock; only its centre is checked
 }
@@ -99,8 +100,20 @@ func Load(name string, opts Options) (*World, error) {
 	switch {
 	case opts.Start != nil:
 		err = w.placeStart(*opts.Start)
+		if err == nil && w.Read.Size() > 0 {
+			// A body that is no disc passes gaps that are narrower than its radius needs.
+			w.checkReach(newDockPlacer(w, opts.Radius/2), "start", w.Start.Point, opts.Resolution)
+		}
 	case !opts.NoDock:
-		err = w.placeDock(cmp.Or(opts.Dock, dock), opts.Radius)
+		d := newDockPlacer(w, opts.Radius)
+		d.avoid = opts.NoDockOn
+		err = w.placeDock(d, cmp.Or(opts.Dock, dock))
+		if err == nil && w.Read.Size() > 0 {
+			w.checkReach(d, "dock", w.Dock.Point, opts.Resolution)
+		}
+	}
+	if errors.Is(err, errNoFloor) && w.isPicture() {
+		err = fmt.Errorf("%w; for a drawn plan, use wend world import", err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

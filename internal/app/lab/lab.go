@@ -4,12 +4,8 @@ package lab
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -21,7 +17,7 @@ import (
 	"github.com/wend-robotics/wend/stack"
 )
 
-// Plan is a picture of a floor plan, on which the simulation restarts.
+// Plan is a picture of a floor plan or a world file, on which the simulation restarts.
 type Plan struct {
 	File       string
 	Resolution float64
@@ -33,7 +29,7 @@ type Lab struct {
 	Radius float64
 	Seed   uint64
 	// Folder stores uploaded plans. Restart is called for each plan that the robot fits into.
-	// If Restart is nil, the node does not serve load_plan.
+	// If Restart is nil, the node serves neither load_plan nor import_plan.
 	Folder  string
 	Restart func(Plan)
 }
@@ -48,33 +44,10 @@ func (l Lab) Start(n *ros.Node) error {
 			}
 			return result, nil
 		})
-	if l.Restart == nil {
-		return nil
+	if l.Restart != nil {
+		l.servePlans(n)
 	}
-	ros.Serve(n, "~/load_plan", wend_msgs.LoadPlan, func(r *wend_msgs.LoadPlanRequest) *wend_msgs.LoadPlanResponse {
-		const restartDelay = 300 * time.Millisecond // The response must get out before the nodes close.
-		plan, err := l.storePlan(r)
-		if err != nil {
-			return &wend_msgs.LoadPlanResponse{Message: err.Error()}
-		}
-		n.After(restartDelay, func() { l.Restart(plan) })
-		return &wend_msgs.LoadPlanResponse{Success: true}
-	})
 	return nil
-}
-
-// storePlan replaces the previous plan only if the new one can be loaded.
-func (l Lab) storePlan(r *wend_msgs.LoadPlanRequest) (Plan, error) {
-	trial := filepath.Join(l.Folder, "trial")
-	plan := Plan{File: filepath.Join(l.Folder, "uploaded plan"), Resolution: r.Resolution}
-	err := os.WriteFile(trial, r.Picture, 0o600)
-	if err == nil {
-		_, err = world.Load(trial, world.Options{Radius: l.Radius, Resolution: r.Resolution})
-	}
-	if err != nil {
-		return plan, errors.New(strings.TrimPrefix(err.Error(), trial+": "))
-	}
-	return plan, os.Rename(trial, plan.File)
 }
 
 // trialConfig returns the running robot's configuration with all its nodes, but no dashboard, state folder, stop or logs.

@@ -20,8 +20,9 @@ import (
 
 const (
 	// MaxPixels is the largest size of a floor plan or a map.
-	MaxPixels      = 25_000_000
-	pictureLimitMB = 128
+	MaxPixels = 25_000_000
+	// PictureLimitMB is the largest size of a picture's file.
+	PictureLimitMB = 128
 	freeFromGrey   = 250
 	unknownGrey    = 205
 )
@@ -54,24 +55,32 @@ func readPixels(path string, resolution float64, value func(color.Color) int8) (
 }
 
 func decode(path string) (image.Image, error) {
-	data, err := input.Read(path, pictureLimitMB)
+	data, err := input.Read(path, PictureLimitMB)
 	if err != nil {
 		return nil, err
 	}
+	img, err := decodeBytes(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return img, nil
+}
+
+func decodeBytes(data []byte) (image.Image, error) {
 	size, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if errors.Is(err, image.ErrFormat) {
-		return nil, fmt.Errorf("%s: not a picture; save it as PNG, PGM, JPEG, BMP, GIF, TIFF or WebP", path)
+		return nil, errors.New("not a picture; save it as PNG, PGM, JPEG, BMP, GIF, TIFF or WebP")
 	}
 	if pixels := float64(size.Width) * float64(size.Height); err == nil && (pixels > MaxPixels || pixels == 0) {
-		return nil, fmt.Errorf("%s: size: %d × %d pixels is outside the limit of 1 to %d; crop or scale the picture",
-			path, size.Width, size.Height, MaxPixels)
+		return nil, fmt.Errorf("size: %d × %d pixels is outside the limit of 1 to %d; crop or scale the picture",
+			size.Width, size.Height, MaxPixels)
 	}
 	var img image.Image
 	if err == nil {
 		img, _, err = image.Decode(bytes.NewReader(data))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: the picture is damaged or cut short (%w); export it again", path, err)
+		return nil, fmt.Errorf("the picture is damaged or cut short (%w); export it again", err)
 	}
 	return img, nil
 }

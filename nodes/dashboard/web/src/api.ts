@@ -20,6 +20,9 @@ export interface Place extends Pose { name: string }
 export interface Floor { name: string; map: Layer | null; rooms: Place[]; docks: Place[]; lifts: Place[] }
 export interface Trial { strategy: string; outcome: string; time: number; coverage: number; repeated: number; energy: number }
 export interface Comparison { number: number; running: boolean; progress: number; failure: string; trials: Trial[] }
+/** A stroke of the brush on a drawn plan, in the picture's pixels. One that is no wall erases. */
+export interface Stroke { points: Point[]; radius: number; wall: boolean }
+export interface Reading { summary: string; doubts: string[]; overlay: string }
 
 export interface State {
   features?: string[];
@@ -57,15 +60,21 @@ export interface State {
   comparison?: Comparison;
 }
 
-/** Sends a request. Returns the error message, or "" on success. */
-export async function request(method: string, path: string, body?: object): Promise<string> {
+/** Sends a request. Returns what read makes of the response, or the error message. */
+async function send<T>(method: string, path: string, body: object | undefined, read: (r: Response) => T): Promise<Awaited<T> | string> {
   try {
     const response = await fetch(`api/${path}`, { method, body: body instanceof Blob ? body : JSON.stringify(body) });
-    return response.ok ? "" : ((await response.json()) as { error: string }).error;
+    return response.ok ? await read(response) : ((await response.json()) as { error: string }).error;
   } catch {
     return "the robot cannot be reached; try again";
   }
 }
+
+/** Sends a request. Returns the error message, or "" on success. */
+export const request = (method: string, path: string, body?: object): Promise<string> => send(method, path, body, () => "");
+
+/** Posts a question. Returns the answer, or the error message. */
+export const ask = <T>(path: string, body: object): Promise<T | string> => send("POST", path, body, (r) => r.json() as Promise<T>);
 
 /** Reports whether the robot answers, and turns down this browser's token. */
 export async function isTokenRefused(): Promise<boolean> {

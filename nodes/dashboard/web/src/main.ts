@@ -2,6 +2,7 @@
 
 import "./clean";
 import "./deliver";
+import "./drawing";
 import "./teleop";
 import "./history";
 import "./lab";
