@@ -86,7 +86,7 @@ func enclose(k *ink, s style, strokes shades) *building {
 	if !slices.Contains(walls.Cells, set) {
 		return nil
 	}
-	b := &building{ink: k, style: s, thickness: quantile(thicknesses(walls), 0.75)}
+	b := &building{ink: k, style: s, thickness: quantile(thicknesses(walls), 0.85)}
 	var bridges []shades
 	sure := grid.New[uint8](k.Layout)
 	gaps := bridger{strokes: strokes, walls: walls, drawn: k.bands, thickness: b.thickness}
@@ -100,9 +100,11 @@ func enclose(k *ink, s style, strokes shades) *building {
 
 	// A stroke is a wall if doors and windows join it to the outer walls.
 	joined := touching(union(strokes, sure, b.closures), dilate(outside, k.Resolution))
+	fat, outer := thick(strokes, 0.33), dilate(outside, b.thickness)
 	b.walls = keep(strokes, func(p part) bool {
+		isFurniture := 2*p.count(fat) > len(p) && p.count(outer) == 0
 		isScreen := s == solidWalls && p.count(walls) > 0 && b.isSlim(p)
-		return p.count(joined) > 0 || p.count(k.painted) > 0 || isScreen || s == solidWalls && isColumn(k.Layout, p)
+		return p.count(joined) > 0 && !isFurniture || p.count(k.painted) > 0 || isScreen || s == solidWalls && isColumn(k.Layout, p)
 	})
 	b.closures = without(b.closures, b.walls)
 	free := invert(union(outside, b.walls, b.closures))
@@ -130,10 +132,11 @@ func (b *building) isSlim(p part) bool {
 // are around most of it, or a wide and blank gap leads to it. That is not so for a terrace, or within a dimension line.
 func (b *building) outside(strokes, bridges shades) shades {
 	barrier := union(strokes, bridges)
+	open := invert(strokes)
+	barrier = union(barrier, behindNecks(beyond(barrier), open))
 	outside := beyond(barrier)
 	lines := dilate(b.lines, b.Resolution)
 	enclosed := without(without(outside, lines), beyond(union(barrier, lines)))
-	open := invert(strokes)
 	besideBlank := dilate(without(bridges, dilate(b.bands, 2*b.thickness/3)), b.Resolution)
 	indoors := keep(enclosed, func(p part) bool {
 		return float64(p.count(besideBlank))*b.Resolution > widestDoor && b.Area(len(p)) < 6 || enclosure(open, p) > 0.66
@@ -141,6 +144,23 @@ func (b *building) outside(strokes, bridges shades) shades {
 	indoors = thick(dilate(indoors, 2*b.pen()), narrowestRoom)
 	windows := both(b.bands, dilate(indoors, b.thickness))
 	return beyond(union(barrier, indoors, windows))
+}
+
+// behindNecks returns the rooms that the outside leaks into through a gap of a door's width, as in a curved wall.
+func behindNecks(outside, open shades) shades {
+	const halfNeck = 0.55 // m
+	cores := invert(dilate(invert(outside), halfNeck))
+	behind := keep(cores, func(p part) bool { return p[0] > cores.Width && enclosure(open, p) > 0.8 })
+	if !slices.Contains(behind.Cells, set) {
+		return behind
+	}
+	outdoors := without(cores, behind)
+	for i := range outdoors.Cells {
+		if i%cores.Width == 0 || i < cores.Width || i >= len(cores.Cells)-cores.Width {
+			outdoors.Cells[i] = set
+		}
+	}
+	return touching(without(outside, dilate(outdoors, halfNeck)), behind)
 }
 
 // enclosure returns the share of the directions in which a wall is seen from a space.
@@ -163,14 +183,14 @@ func enclosure(open shades, space part) float64 {
 // close finds the closures: the bridges that have the outside on one side, and whatever else parts it from the floor.
 func (b *building) close(outside shades, bridges []shades, strokes shades) {
 	beside := dilate(outside, 2*b.Resolution)
-	inWall := dilate(outside, 1.5*b.thickness)
+	inWall := dilate(outside, 1.2*b.thickness+b.Resolution)
 	b.closures = union(dilate(outside, thinnestClosure), thick(both(b.bands, dilate(outside, b.thickness)), b.pen()))
 	for _, mask := range bridges {
-		// Lines along a window part its bridge into strips.
-		mask = both(mask, inWall)
-		b.closures = union(b.closures, keep(mask, func(p part) bool {
+		facingOut := keep(both(mask, inWall), func(p part) bool {
 			return float64(p.count(beside))*b.Resolution > 0.6*p.bounds(b.Layout).size().Len()
-		}))
+		})
+		behindPanes := keep(mask, func(p part) bool { return 10*p.count(inWall) > 9*len(p) })
+		b.closures = union(b.closures, facingOut, behindPanes)
 	}
 	b.closures = without(without(b.closures, outside), strokes)
 }
@@ -198,7 +218,7 @@ func (b *building) keepLargest(outside shades) {
 	body = both(dilate(body, b.thickness), dilate(b.floor, max(thickestWall, 2*b.thickness)))
 	joined := touching(union(b.walls, b.closures), body)
 	b.strayShare = float64(without(joined, dilate(body, thickestWall)).Count(set)) / float64(max(1, joined.Count(set)))
-	b.walls, b.closures = both(b.walls, body), both(b.closures, body)
+	b.walls, b.closures = both(b.walls, body), both(b.closures, dilate(b.floor, b.thickness+b.Resolution))
 	for p := range parts(without(b.closures, dilate(b.lines, b.thickness))) {
 		b.widestBlank = max(b.widestBlank, p.bounds(b.Layout).size().Len()+2*b.thickness)
 	}

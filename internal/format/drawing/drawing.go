@@ -18,6 +18,7 @@ const (
 	minWidth, maxWidth = 2, 300 // m
 	minPixels          = 60     // on a side
 	maxStrokePoints    = 20_000
+	maxCoats           = 10
 )
 
 // Options give the scale, as either Width or PixelSize, and a user's corrections.
@@ -73,7 +74,7 @@ func (o Options) check(size image.Point) error {
 	} else if metres := side * o.PixelSize; !(metres >= minWidth && metres <= maxWidth) {
 		return fmt.Errorf("scale: it makes the picture %.4g m long, and the limits are %d and %d m; check the length", metres, minWidth, maxWidth)
 	}
-	points := 0
+	points, swept := 0, 0.0
 	for _, s := range o.Strokes {
 		points += len(s.Points)
 		if !(s.Radius > 0 && s.Radius <= side/4) {
@@ -84,9 +85,11 @@ func (o Options) check(size image.Point) error {
 				return fmt.Errorf("strokes: (%g, %g) is far outside the picture; give pixels", p.X, p.Y)
 			}
 		}
+		swept += 2 * max(s.Radius, side/500) * (s.Points.Length() + s.Radius*float64(len(s.Points)))
 	}
-	if points > maxStrokePoints {
-		return fmt.Errorf("strokes: %d points are over the limit of %d; correct the picture itself", points, maxStrokePoints)
+	if points > maxStrokePoints || swept > maxCoats*side*side {
+		const format = "strokes: the limits are %d points, and paint for %d coats of the picture; correct the picture itself"
+		return fmt.Errorf(format, maxStrokePoints, maxCoats)
 	}
 	return nil
 }

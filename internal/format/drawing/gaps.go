@@ -107,7 +107,7 @@ func (b bridger) bridges(direction geom.Point) (all, sure shades) {
 				if b.leadsUp(before, step) && b.leadsUp(after, step) {
 					gap.fill(sure, set)
 				}
-			case width <= widestDoor && step == l.Resolution && (b.leadsUp(before, step) || b.leadsUp(after, step)):
+			case width <= widestDoor && (b.isJamb(before, after, direction) || b.isJamb(after, before, direction)):
 				gap.fill(sure, set)
 				gap.fill(all, set)
 			case width <= widestGap && (b.ends(before, direction) && b.isWall(after) || b.ends(after, direction) && b.isWall(before)):
@@ -124,6 +124,12 @@ func (b bridger) bridges(direction geom.Point) (all, sure shades) {
 }
 
 func (b bridger) isWall(flank part) bool { return b.walls.Cells[flank[0]] != 0 }
+
+// isJamb reports whether a narrow gap is a door. At a corner, that takes a wall on the other side: a letter may stand there.
+func (b bridger) isJamb(flank, opposite part, direction geom.Point) bool {
+	onAxis := direction.X*direction.Y == 0
+	return onAxis && b.isWall(opposite) && b.leadsUp(flank, b.strokes.Resolution) || b.ends(flank, direction)
+}
 
 // leadsUp reports whether the flank of a gap runs along a wall, and not across one.
 func (b bridger) leadsUp(flank part, step float64) bool {

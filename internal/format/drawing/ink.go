@@ -46,9 +46,14 @@ func newInk(s *sheet, strokes []Stroke) *ink {
 	k.tone = contrast(s.shades, max(thickestWall, s.scan.size.X*s.pixelSize/30))
 	k.painted, k.erased = s.paint(strokes)
 	k.lines = without(above(k.tone, lineTone), k.erased)
-	paper := invert(k.lines)
-	k.bands = without(invert(touching(paper, thick(paper, widestCavity))), k.erased)
+	k.bands = k.filled(widestCavity)
 	return k
+}
+
+// filled returns the ink, with the spaces that it encloses which are nowhere as wide as a cavity.
+func (k *ink) filled(cavity float64) shades {
+	paper := invert(k.lines)
+	return without(invert(touching(paper, thick(paper, cavity))), k.erased)
 }
 
 // A style is a way to draw walls.
@@ -75,7 +80,8 @@ func (k *ink) solid() shades {
 		}
 	}
 	tone := float64(quantile(tones, 0.8))
-	dark := above(k.tone, max(lineTone, uint8(0.52*tone)))
+	// An edge lies at half the tone, but pale walls must also be told from tints.
+	dark := above(k.tone, max(lineTone, uint8(max(0.52*tone, min(0.75*tone, 100)))))
 	if tone > set/2 {
 		// A chimney is so broad that it passed for ground.
 		dark = union(dark, above(contrast(k.shades, 3*thickestWall), uint8(0.9*tone)))
@@ -95,7 +101,10 @@ func (k *ink) strokes(s style, solid shades) shades {
 	walls := solid
 	switch s {
 	case outlinedWalls:
-		walls = union(solid, thick(k.bands, max(thickestPen, 3.5*k.grain())))
+		// A space that is wider than the outer walls lies between a wall and furniture.
+		thinnest := max(thickestPen, 3.5*k.grain())
+		outer := quantile(thicknesses(keep(thick(k.bands, thinnest), k.isLong)), 0.85)
+		walls = union(solid, thick(k.filled(min(outer, widestCavity)), thinnest))
 	case lineWalls:
 		const longerThanADoor = 1.15 // m
 		lines := dilate(k.lines, k.Resolution)
@@ -106,20 +115,33 @@ func (k *ink) strokes(s style, solid shades) shades {
 
 // withoutSurround drops what lies only along the picture's edges and clear of the plan: a frame, a banner, or the table under the page.
 func (k *ink) withoutSurround(strokes shades) shades {
-	const margin = 0.14 // of the picture's size
-	core := keep(strokes, func(p part) bool {
-		return k.isLong(p) && slices.ContainsFunc(p, func(i int) bool { return k.scan.inMiddle(k.toScan(k.Point(i)), margin) })
+	page := k.scan.size.Scale(k.pixelSize)
+	spanning := keep(strokes, func(p part) bool {
+		size := p.bounds(k.Layout).size()
+		return size.X > 0.85*page.X || size.Y > 0.85*page.Y
 	})
-	plan := bounds(core)
-	if plan.size().X < k.scan.size.X*k.pixelSize/4 {
+	if !slices.Contains(spanning.Cells, set) {
+		return strokes
+	}
+	plan := k.core(strokes)
+	if plan.size().X < page.X/4 && quantile(thicknesses(spanning), 0.5) < 2*thickestPen {
+		plan = k.core(k.lines)
+	}
+	if plan.size().X < page.X/4 {
 		return strokes
 	}
 	plan = plan.grow(0.15)
-	return keep(strokes, func(p part) bool {
-		size := p.bounds(k.Layout).size()
-		spans := size.X > 0.9*k.scan.size.X*k.pixelSize || size.Y > 0.9*k.scan.size.Y*k.pixelSize
-		return !spans || slices.ContainsFunc(p, func(i int) bool { return plan.holds(k.Point(i)) })
-	})
+	return without(strokes, keep(spanning, func(p part) bool {
+		return !slices.ContainsFunc(p, func(i int) bool { return plan.holds(k.Point(i)) })
+	}))
+}
+
+// core returns the box around the long strokes that reach into the middle of the picture.
+func (k *ink) core(strokes shades) box {
+	const margin = 0.14 // of the picture's size
+	return bounds(keep(strokes, func(p part) bool {
+		return k.isLong(p) && slices.ContainsFunc(p, func(i int) bool { return k.scan.inMiddle(k.toScan(k.Point(i)), margin) })
+	}))
 }
 
 // directions returns the two axes, and the directions of any slanted walls.

@@ -82,14 +82,8 @@ func (m Import) PNG(title, caption string) ([]byte, error) {
 	}
 	anyShut := false
 	for _, room := range m.Rooms {
-		text := fmt.Sprintf("%d: %.1f m²", room.ID, room.Area)
 		x, y := c.pixel(room.Middle)
-		width, _ := c.MeasureString(text)
-		c.DrawRoundedRectangle(x-width/2-5, y-11, width+10, 22, 6)
-		c.SetColor(background)
-		c.Fill()
-		c.SetColor(foreground)
-		c.DrawStringAnchored(text, x, y, 0.5, 0.3)
+		c.tag(fmt.Sprintf("%d: %.1f m²", room.ID, room.Area), x, y)
 		anyShut = anyShut || !room.Reached
 	}
 	return c.finish(title, caption, []legendEntry{
@@ -101,7 +95,17 @@ func (m Import) PNG(title, caption string) ([]byte, error) {
 	})
 }
 
-// Overlay draws the same without any text, so that it covers the drawing exactly when it is stretched over it.
+// tag writes a text on a white ground.
+func (c canvas) tag(text string, x, y float64) {
+	width, height := c.MeasureString(text)
+	c.DrawRoundedRectangle(x-width/2-0.3*height, y-0.65*height, width+0.6*height, 1.3*height, 0.4*height)
+	c.SetColor(background)
+	c.Fill()
+	c.SetColor(foreground)
+	c.DrawStringAnchored(text, x, y, 0.5, 0.3)
+}
+
+// Overlay draws the same without a heading or a legend, so that it covers the drawing exactly when it is stretched over it.
 func (m Import) Overlay() ([]byte, error) {
 	const longestSide = 1400 // pixels
 	size := m.Drawing.Bounds().Size()
@@ -116,5 +120,12 @@ func (m Import) Overlay() ([]byte, error) {
 	c := canvas{Context: gg.NewContextForRGBA(img)}
 	dock := m.ToPicture(m.Dock.Point).Scale(scale)
 	c.dock(dock.X, dock.Y, max(5, dockHalf*scale/m.PixelSize), m.Dock.Yaw+m.Skew)
+	if err := c.setFont(min(0.8*scale/m.PixelSize, float64(img.Rect.Dx())/36)); err != nil {
+		return nil, err
+	}
+	for _, room := range m.Rooms {
+		middle := m.ToPicture(room.Middle).Scale(scale)
+		c.tag(fmt.Sprint(room.ID), middle.X, middle.Y)
+	}
 	return encode(c.Context)
 }
