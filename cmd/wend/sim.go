@@ -47,6 +47,8 @@ func (f *simFlags) add(c *cobra.Command, out string) {
 	if !f.lists(stack.Delivery) && c.Name() != run.Navigate {
 		addDock(c, &f.Dock)
 		flags.StringVar(&f.State, "state", "", "a `folder` in which the robot keeps its map and all else that it learns, for the next run")
+	}
+	if flags.Lookup("state") != nil && c.Name() != "compare" {
 		f.addFloors(c)
 	}
 	addBody(c, &f.Body, defaultBody)

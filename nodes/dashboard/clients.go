@@ -82,6 +82,7 @@ type clients struct {
 	navigator        *navigateClient
 	comparer         *ros.ActionClient[*wend_msgs.CompareGoal, *wend_msgs.CompareResult, *wend_msgs.CompareFeedback]
 	triggers         map[string]trigger
+	storeys          service[*wend_msgs.EditStoreysRequest, *wend_msgs.EditStoreysResponse]
 	rooms            service[*wend_msgs.EditRoomsRequest, *wend_msgs.EditRoomsResponse]
 	zones            service[*wend_msgs.EditZonesRequest, *wend_msgs.EditZonesResponse]
 	hazards          service[*wend_msgs.EditHazardsRequest, *wend_msgs.EditHazardsResponse]
@@ -102,6 +103,7 @@ func newClients(n *ros.Node, frames convert.Frames) clients {
 		missions:   ros.NewActionClient(n, missionAction, wend_msgs.RunMission),
 		navigator:  ros.NewActionClient(n, navigateAction, nav2_msgs.NavigateToPose),
 		comparer:   ros.NewActionClient(n, compareAction, wend_msgs.Compare),
+		storeys:    newService(n, "mapper/edit_floors", wend_msgs.EditStoreys),
 		rooms:      newService(n, "rooms/edit", wend_msgs.EditRooms),
 		zones:      newService(n, "rooms/edit_zones", wend_msgs.EditZones),
 		hazards:    newService(n, "hazards/edit", wend_msgs.EditHazards),

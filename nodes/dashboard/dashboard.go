@@ -106,6 +106,7 @@ type Dashboard struct {
 	mission      wend_msgs.MissionStatus
 	delivery     wend_msgs.DeliveryStatus
 	charging     bool
+	floors       wend_msgs.Storeys
 	knownRooms   roomList
 	knownZones   []wend_msgs.Zone
 	knownHazards []wend_msgs.Hazard
@@ -142,8 +143,11 @@ func Start(n *ros.Node) (*Dashboard, error) {
 	d.clients = newClients(n, d.Frames)
 	d.requestTopic = wanted.Ask(n)
 	d.cache.set("body", body)
+	if err := d.watchFloors(); err != nil {
+		return nil, err
+	}
 	d.watchRobot()
-	d.watchFloor()
+	d.watchMap()
 	d.watchRooms()
 	d.watchZones()
 	d.watchHazards()

@@ -115,6 +115,21 @@ paths:
       parameters:
         - {name: id, in: path, required: true, schema: {type: integer}}
       responses: *done
+  /api/floors:
+    post:
+      summary: Show, name or remove a floor of the home, or say which the robot is on
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [action]
+              properties:
+                action: {type: string, enum: [show, here, new, rename, remove]}
+                floor: {type: string, description: A name or an id. Not for new.}
+                name: {type: string, description: For rename and new.}
+      responses: *done
   /api/rooms:
     post:
       summary: Change the rooms
@@ -350,6 +365,7 @@ components:
         time_zone: {type: string, example: Europe/Berlin}
         order: {$ref: "#/components/schemas/Order"}
         enabled: {type: boolean}
+        floor: {type: integer, description: "The id of its floor. If left out, it is the one that it had, or the one that is shown."}
         room_ids:
           type: array
           items: {type: integer}
@@ -382,7 +398,17 @@ components:
             cleaning_width: {type: number}
             footprint: {type: array, items: {$ref: "#/components/schemas/Point"}, description: "The corners in the robot's frame; absent for a disc"}
         robot: {$ref: "#/components/schemas/Pose"} # null while it is lost
-        dock: {$ref: "#/components/schemas/Pose"}
+        dock: {nullable: true, allOf: [{$ref: "#/components/schemas/Pose"}]}
+        floors:
+          type: object
+          description: As wend_msgs/Storeys. The map, the rooms, the zones, the hazards and the dock are those of the floor that is shown.
+          properties:
+            list: {type: array, items: {type: object, properties: {id: {type: integer}, name: {type: string}}}}
+            shown: {type: integer}
+            robot: {type: integer}
+            state: {type: string, enum: [sure, searching, unknown, asking, browsing]}
+            message: {type: string}
+            alike: {type: array, items: {type: integer}}
         scan: {$ref: "#/components/schemas/Points"}
         plan: {$ref: "#/components/schemas/Points"}
         frontiers: {$ref: "#/components/schemas/Points"}

@@ -33,6 +33,8 @@ type schedule struct {
 	Zone    string   `json:"time_zone"`
 	Order   order    `json:"order"`
 	Enabled bool     `json:"enabled"`
+	// Floor is 0 in a file from before there were several, which means the first.
+	Floor uint16 `json:"floor,omitempty"`
 	// RoomIDs has the id of each of the order's rooms, or 0 while that is unknown. The ids count; the names only follow them.
 	RoomIDs []uint16 `json:"room_ids,omitempty"`
 }

@@ -69,6 +69,10 @@ func (d *Dashboard) runWaitingSchedules(t *ros.Task) {
 
 // runSchedule waits for the end of a schedule's cleaning. It returns an error if no other may follow.
 func (d *Dashboard) runSchedule(t *ros.Task, s schedule) error {
+	if err := d.awaitFloor(t, s); err != nil {
+		d.leaveOut(s, err)
+		return nil
+	}
 	var gone []string
 	s.Order.Rooms, gone = s.rooms(d.knownRooms)
 	goneText := "these rooms no longer exist: " + strings.Join(gone, ", ") + "; edit the schedule"
@@ -107,10 +111,14 @@ func (d *Dashboard) showSchedules(now time.Time) {
 		Gone    []string  `json:"gone,omitempty"`
 		Waiting bool      `json:"waiting,omitempty"`
 	}
-	list, rooms, waiting := d.stored.Schedules, d.knownRooms, slices.Clone(d.scheduler.waiting)
+	list, rooms, floor, waiting := d.stored.Schedules, d.knownRooms, d.floors.Shown, slices.Clone(d.scheduler.waiting)
 	d.cache.setLazy("schedules", 0, func() any {
 		return mapSlice(list, func(s schedule) shown {
-			_, gone := s.rooms(rooms)
+			var gone []string
+			s.Floor = s.floor()
+			if s.Floor == floor {
+				_, gone = s.rooms(rooms)
+			}
 			return shown{s, s.next(now), gone, slices.Contains(waiting, s.ID)}
 		})
 	})
@@ -122,7 +130,7 @@ func (d *Dashboard) scheduleIndex(id string) int {
 
 // rebindSchedules follows a change of the rooms.
 func (d *Dashboard) rebindSchedules() {
-	bound := mapSlice(d.stored.Schedules, func(s schedule) schedule { return s.bind(d.knownRooms) })
+	bound := mapSlice(d.stored.Schedules, func(s schedule) schedule { return s.bind(d.roomsOf(s)) })
 	if len(bound) > 0 && !reflect.DeepEqual(bound, d.stored.Schedules) {
 		d.stored.Schedules = bound
 		_ = d.file.Save(d.stored) // The file reports its own failure.
@@ -131,7 +139,11 @@ func (d *Dashboard) rebindSchedules() {
 
 func (d *Dashboard) putSchedule(_ *ros.Task, r *http.Request, s schedule) error {
 	s.ID = r.PathValue("id")
-	s = s.withoutOverruledIDs(d.knownRooms).bind(d.knownRooms)
+	s, err := d.withFloor(s)
+	if err != nil {
+		return err
+	}
+	s = s.withoutOverruledIDs(d.roomsOf(s)).bind(d.roomsOf(s))
 	list := slices.Clone(d.stored.Schedules)
 	if i := d.scheduleIndex(s.ID); i >= 0 {
 		list[i] = s

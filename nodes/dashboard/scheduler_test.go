@@ -136,3 +136,27 @@ func TestTheHistoryNamesRooms(t *testing.T) {
 		}
 	}
 }
+
+func TestAScheduleBelongsToItsFloor(t *testing.T) {
+	r := newFakeRobot(t)
+	floors := wend_msgs.Storeys{Floors: []wend_msgs.Storey{{ID: 1, Name: "ground"}, {ID: 2, Name: "attic"}}, State: wend_msgs.StoreysSure}
+	putOn := func(floor uint16, room string) {
+		floors.Shown, floors.Robot = floor, floor
+		r.onFloors(&floors)
+		r.setRooms(wend_msgs.Room{ID: 1, Name: room})
+	}
+	r.schedule("kitchen")
+	putOn(1, "kitchen")
+	putOn(2, "study")
+	r.schedule("study")
+	r.stored.Schedules[1].Floor = 2
+	r.strikeNine(t)
+	r.graph.Run(3 * time.Minute)
+	notice := r.noticeOf("0")
+	if fmt.Sprint(r.cleaned) != "[study]" || !strings.Contains(notice, `it is for "ground", but the robot is on "attic"`) {
+		t.Errorf("cleaned %v, with the notice %q", r.cleaned, notice)
+	}
+	if rooms := r.stored.Schedules[0].Order.Rooms; rooms[0] != "kitchen" {
+		t.Errorf("the ground floor's schedule has taken the attic's room: %v", rooms)
+	}
+}

@@ -78,6 +78,7 @@ func (d *Dashboard) api() map[string]handler {
 		"PUT /api/emergency-stop":  jsonHandler(d, d.setEmergencyStop),
 		"DELETE /api/notices/{id}": jsonHandler(d, d.dismissNotice),
 
+		"POST /api/floors":           jsonHandler(d, d.editFloors),
 		"POST /api/rooms":            jsonHandler(d, d.editRooms),
 		"POST /api/zones":            jsonHandler(d, d.addZone),
 		"DELETE /api/zones":          jsonHandler(d, d.removeZone),

@@ -83,7 +83,7 @@ func (d *Dashboard) showFaults() {
 	}))
 }
 
-func (d *Dashboard) watchFloor() {
+func (d *Dashboard) watchMap() {
 	latched := ros.LatchedQoS()
 	grid := func(m *nav_msgs.OccupancyGrid) any { return layerOf(m) }
 	mirrorTopic(d, "map", latched, "map", layerPeriod, grid)

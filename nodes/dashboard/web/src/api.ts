@@ -12,7 +12,11 @@ export interface Order { strategy?: string; mode?: string; rooms?: string[]; zon
 export interface Outcome { outcome: string; message: string }
 export interface Mission extends Outcome { state: string; job: string; order: Order; mapped: number; cleaned: number; progress: number }
 export interface Run extends Outcome { began: string | null; job: string; order: Order; duration: number; cleaned: number }
-export interface Schedule { days: string[]; time: string; time_zone: string; order: Order; enabled: boolean; room_ids?: number[] }
+export interface Schedule {
+  days: string[]; time: string; time_zone: string; order: Order; enabled: boolean; floor?: number; room_ids?: number[];
+}
+export interface Storey { id: number; name: string }
+export interface Storeys { list: Storey[]; shown: number; robot: number; state: string; message: string; alike: number[] }
 export interface StoredSchedule extends Schedule { id: string; next: string; gone?: string[]; waiting?: boolean }
 export interface DeliveryOrder { id: string; room: string; state: string; eta: number; message: string }
 export interface Delivery extends Outcome { state: string; floor: string; distance: number; elapsed: number; orders: DeliveryOrder[] }
@@ -32,7 +36,8 @@ export interface State {
   scan?: Point[];
   plan?: Point[];
   frontiers?: Point[];
-  dock?: Pose;
+  dock?: Pose | null;
+  floors?: Storeys;
   map?: Layer | null;
   cleaned?: Layer | null;
   uncleaned?: Layer | null;

@@ -4,7 +4,7 @@ import type { Order, Point } from "./api";
 import { button, element, onSubmit, write } from "./dom";
 import { roomAt } from "./floor";
 import { drawChosenHazard, tapHazard } from "./hazards";
-import { has, state, watch } from "./live";
+import { has, onOtherFloor, state, watch } from "./live";
 import { type Tool, use } from "./map";
 import { Picker } from "./picker";
 import { move, startJob } from "./status";
@@ -86,3 +86,7 @@ form.onchange = update;
 button("explore").onclick = (): unknown => startJob("explore");
 onTab(update);
 watch(["features"], update);
+onOtherFloor(() => {
+  zone = spot = undefined;
+  update();
+});

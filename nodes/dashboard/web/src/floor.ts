@@ -2,7 +2,7 @@
 
 import type { Point, Room } from "./api";
 import { valueAt } from "./layers";
-import { state, watch } from "./live";
+import { onOtherFloor, state, watch } from "./live";
 import type { Pen } from "./pen";
 import { roomTints } from "./tints";
 import { between, bounds, distance } from "./view";
@@ -27,6 +27,8 @@ watch(["robot"], () => {
 watch(["mission"], () => {
   if (!state.mission?.job || (state.mission.state === "starting" && state.mission.job === "clean")) track = [];
 });
+
+onOtherFloor(() => { track = []; });
 
 export function roomAt(p: Point): Room | undefined {
   const id = state.rooms?.labels && valueAt(state.rooms.labels, p);

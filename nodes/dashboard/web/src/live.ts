@@ -20,6 +20,16 @@ export function watch(parts: (keyof State)[], update: () => void): void {
   watchers.push({ parts, update });
 }
 
+/** Calls forget when another floor of the home is shown, since what was picked on the last one means nothing there. */
+export function onOtherFloor(forget: () => void): void {
+  let last: number | undefined;
+  watch(["floors"], () => {
+    const changed = last !== undefined && last !== state.floors?.shown;
+    last = state.floors?.shown;
+    if (changed) forget();
+  });
+}
+
 export function has(feature: string): boolean {
   return state.features?.includes(feature) ?? false;
 }

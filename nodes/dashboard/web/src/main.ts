@@ -9,6 +9,7 @@ import "./lab";
 import "./rooms";
 import "./schedule";
 import "./settings";
+import "./storeys";
 import "./video";
 import { connect } from "./live";
 

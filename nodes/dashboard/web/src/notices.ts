@@ -2,7 +2,7 @@
 
 import { request } from "./api";
 import { element, fill, icon, make, removeButton } from "./dom";
-import { online, refused, state, watch } from "./live";
+import { onOtherFloor, online, refused, state, watch } from "./live";
 import { outcomeName, sentence } from "./format";
 import { shieldDuring } from "./shield";
 
@@ -73,7 +73,8 @@ function linkNotices(): Notice[] {
 }
 
 function robotNotices(): Notice[] {
-  const faults = (state.faults ?? []).map((fault) => fault.message || outcomeName(fault.name));
+  const faults = (state.faults ?? []).filter(({ name }) => name !== "which_floor") // That question has a card of its own.
+    .map((fault) => fault.message || outcomeName(fault.name));
   if (state.emergency_stop) faults.unshift("The emergency stop is on. Release it once the robot is safe to move");
   const news = (state.notices ?? []).filter(({ text }) => !faults.includes(text));
   return [
@@ -95,3 +96,8 @@ function update(): void {
 }
 
 watch(["faults", "emergency_stop", "notices"], update);
+// Undo would put a zone or a hazard back on the wrong floor.
+onOtherFloor(() => {
+  own = own.filter((notice) => !notice.action);
+  update();
+});

@@ -2,13 +2,14 @@
 
 import type { Room } from "./api";
 import { element, fill, make } from "./dom";
-import { state, watch } from "./live";
+import { onOtherFloor, state, watch } from "./live";
 
 export class Picker {
   ids: number[] = [];
 
   constructor(private readonly chips: string, private readonly changed: () => void) {
     watch(["rooms"], () => { this.set(this.ids); });
+    onOtherFloor(() => { this.set([]); });
   }
 
   get rooms(): Room[] {

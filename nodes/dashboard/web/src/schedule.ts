@@ -18,14 +18,18 @@ let edited: StoredSchedule | undefined;
 /** The schedule that was added last. Adding it again uses the same id, so the robot has it only once. */
 let added: { id: string; content: string } | undefined;
 
-function put(id: string, { days, time, time_zone, order, enabled, room_ids }: Schedule): Promise<boolean> {
-  return command("PUT", `schedules/${id}`, { days, time, time_zone, order, enabled, room_ids });
+function onShownFloor(): StoredSchedule[] {
+  return (state.schedules ?? []).filter(({ floor }) => !state.floors || floor === state.floors.shown);
+}
+
+function put(id: string, { days, time, time_zone, order, enabled, floor, room_ids }: Schedule): Promise<boolean> {
+  return command("PUT", `schedules/${id}`, { days, time, time_zone, order, enabled, floor, room_ids });
 }
 
 function idForAdding(schedule: Schedule): string {
   const content = ({ days, time, time_zone, order, room_ids = [] }: Schedule): string =>
     JSON.stringify([days, time, time_zone, order.mode, order.strategy, order.zone, order.spots, room_ids]);
-  const twin = state.schedules?.find((other) => content(other) === content(schedule));
+  const twin = onShownFloor().find((other) => content(other) === content(schedule));
   if (twin) return twin.id;
   const changedSince = state.schedules?.some((other) => other.id === added?.id);
   if (changedSince || added?.content !== content(schedule)) added = { id: newID(), content: content(schedule) };
@@ -36,7 +40,7 @@ const form = onSubmit("schedule-form", async (values) => {
   const schedule: Schedule = {
     days: values.getAll("day") as string[], time: values.get("time") as string, time_zone: values.get("zone") as string,
     order: { ...edited?.order, mode: values.get("mode") as string, rooms: picker.rooms.map((room) => room.name) },
-    room_ids: picker.ids, enabled: edited?.enabled ?? true,
+    floor: state.floors?.shown, room_ids: picker.ids, enabled: edited?.enabled ?? true,
   };
   if (schedule.days.length === 0) {
     warn("Choose at least one day");
@@ -97,7 +101,7 @@ function scheduleRow(s: StoredSchedule): HTMLElement {
 }
 
 function update(): void {
-  const all = state.schedules ?? [];
+  const all = onShownFloor();
   fill(element("schedules"), all, (s) => [s.id, title(s)], scheduleRow).forEach((made, i) => {
     const s = all[i];
     const toggle = made.querySelector("input");
@@ -109,8 +113,8 @@ function update(): void {
 }
 
 button("schedule-cancel").onclick = (): void => { edit(undefined); };
-watch(["schedules", "rooms"], () => {
-  edited = state.schedules?.find((s) => s.id === edited?.id);
+watch(["schedules", "rooms", "floors"], () => {
+  edited = onShownFloor().find((s) => s.id === edited?.id);
   if (edited) update();
   else edit(undefined);
 });

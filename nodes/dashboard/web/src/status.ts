@@ -26,11 +26,12 @@ function headline(): string {
 }
 
 function detail(): string {
-  const { mission, delivery } = state;
+  const { mission, delivery, floors } = state;
   if (delivery) {
     const next = delivery.orders.find((order) => order.state === "under_way" || order.state === "at_door");
     return (delivery.floor ? `Floor ${delivery.floor}` : "Floor not known yet") + (next ? ` · for room ${next.room}` : "");
   }
+  if (floors?.state === "browsing") return `On ${floors.list.find(({ id }) => id === floors.robot)?.name ?? "another floor"}`;
   if (!mission?.job) return online ? "Ready" : "";
   if (mission.outcome) {
     // A trip home is no run, and must not pass for the one that it has ended.
@@ -48,7 +49,7 @@ function gauge(name: string, share: number | null | undefined): void {
   write(element(`${name}-level`), percent(share ?? 0));
 }
 
-watch(["mission", "history", "delivery", "battery", "water", "emergency_stop", "driven", "errand", "features"], () => {
+watch(["mission", "history", "delivery", "battery", "water", "emergency_stop", "driven", "errand", "features", "floors"], () => {
   const { mission, battery } = state;
   const busy = activity() !== "idle";
   document.body.classList.toggle("offline", !online);
