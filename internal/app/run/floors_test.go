@@ -329,3 +329,19 @@ func TestFloorsAreNamedAndRemoved(t *testing.T) {
 		t.Errorf("a damaged file of another floor: got %v", err)
 	}
 }
+
+func TestARunUpstairsGoesOnAfterChargingDownstairs(t *testing.T) {
+	t.Parallel()
+	h := newHome(t, "")
+	h.explore(downstairs, nil, "{}", "", 1)
+	const nearlyLow = "simulator: {ros__parameters: {battery.level: 0.21}}"
+	first := clean(t, h.start(upstairs, new(geom.NewPose(1, 1, 1)), nearlyLow))
+	charging := h.start(downstairs, nil, "{}")
+	charging.Graph.Run(5 * time.Second)
+	charging.Graph.Close()
+	second := clean(t, h.start(upstairs, new(geom.NewPose(3.3, 1.7, 2)), "{}"))
+	leftOver := second.Coverable < 0.9*first.Coverable && second.PathRatio < 1.9
+	if first.Outcome != "battery_low" || !first.Home || !second.Done() || !second.Home || !leftOver {
+		t.Errorf("%s%s", first.Summary(), second.Summary())
+	}
+}
