@@ -1,6 +1,8 @@
 package cover
 
 import (
+	"slices"
+
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/rooms"
@@ -16,6 +18,7 @@ type Area struct {
 	own  grid.Mask
 	// otherRooms is set only for a room. Free floor that adjoins own, and is not in another room, belongs to the area.
 	otherRooms grid.Mask
+	isPart     bool // see [Area.parts]
 }
 
 // Zone returns the area inside a polygon.
@@ -41,6 +44,33 @@ func Room(p rooms.Plan, r rooms.Room) Area {
 }
 
 func (a Area) whole() bool { return a.Name == "" }
+
+// parts divides a zone that lies across a wall, the largest part first. A job drives only within the margin of its area,
+// so it would clean one side alone. A room, and a zone in one piece, is its own only part.
+func (a Area) parts(m grid.Occupancy) []Area {
+	const minPart = 0.02 // m²
+	if a.isPart || a.whole() || a.otherRooms.Size() > 0 {
+		return []Area{a}
+	}
+	floor := a.On(m)
+	var patches [][]int
+	for patch := range grid.Patches(floor, grid.BySides) {
+		if floor.Area(len(patch)) >= minPart {
+			patches = append(patches, slices.Clone(patch))
+		}
+	}
+	if len(patches) < 2 {
+		return []Area{a}
+	}
+	slices.SortStableFunc(patches, func(p, q []int) int { return len(q) - len(p) })
+	var parts []Area
+	for _, patch := range patches {
+		own := grid.New[bool](floor.Layout)
+		own.Fill(slices.Values(patch), true)
+		parts = append(parts, Area{Name: a.Name, own: own, isPart: true})
+	}
+	return parts
+}
 
 // On returns the area's free cells in a map, on a layout that holds them and a margin.
 func (a Area) On(m grid.Occupancy) grid.Mask {

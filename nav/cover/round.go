@@ -1,6 +1,8 @@
 package cover
 
 import (
+	"slices"
+
 	"github.com/wend-robotics/wend/nav/frontier"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
@@ -150,8 +152,9 @@ func (r *Round) startJob(k Knowledge) {
 	var exit *geom.Point
 	switch {
 	case len(r.order.Areas) > 0:
-		area = r.order.Areas[0]
-		r.order.Areas = r.order.Areas[1:]
+		parts := r.order.Areas[0].parts(k.Space.Map())
+		area = parts[0]
+		r.order.Areas = slices.Concat(parts[1:], r.order.Areas[1:])
 	case r.areasOnly:
 		return
 	case r.itinerary != nil:
