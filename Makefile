@@ -18,7 +18,7 @@ GO         = scripts/go-for $(TRANSPORT)
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build install packages browsers gazebo python test quick test-web test-firmware test-ros test-dist test-release dist firmware flash emulator race fuzz lint accept accept-ros bench profile generate
+.PHONY: run build install packages browsers gazebo python mosquitto test quick test-web test-firmware test-ros test-dist test-release dist firmware flash emulator race fuzz lint accept accept-ros bench profile generate
 
 run: build ## Clean the built-in flat; ARGS adds flags
 	$(BIN) clean $(ARGS)
@@ -45,6 +45,9 @@ gazebo: ## Gazebo Harmonic from conda-forge, unless there is one
 python: ## A Python with the package wend, NumPy and Gymnasium, in bin/python
 	scripts/python
 
+mosquitto: ## Debian's MQTT broker, with its service left off
+	scripts/mosquitto
+
 firmware: ## For BOARD=uno or mega, into bin/firmware
 	scripts/firmware '$(BOARD)'
 
@@ -58,7 +61,7 @@ emulator:
 	scripts/firmware uno
 	scripts/firmware mega
 
-test: packages python
+test: packages python mosquitto
 	scripts/test
 
 quick: ## The tests without whole missions or a network
@@ -87,8 +90,8 @@ test-ros: packages gazebo ## Against the ROS 2 Jazzy that is sourced, with RViz,
 accept-ros: packages ## Beside the real Nav2 and slam_toolbox; PART=Flat, or Barn, which needs DATA
 	WEND_DATA='$(abspath $(DATA))' scripts/test-ros $(TRANSPORT),accept -timeout 3h -run '^TestAcceptROS$(PART)'
 
-race: packages ## The race detector, on all that runs in goroutines
-	scripts/go-for dds test -race -p 1 -timeout 30m ./ros/... ./nodes/... ./test/web ./internal/app/doctor ./nav/building
+race: packages mosquitto ## The race detector, on all that runs in goroutines
+	scripts/go-for dds,mqtt test -race -p 1 -timeout 30m ./ros/... ./nodes/... ./test/web ./internal/app/doctor ./nav/building
 
 fuzz: ## Each parser, for TIME
 	scripts/fuzz '$(TIME)'
@@ -98,7 +101,7 @@ lint: packages $(LINT)
 	[ -e bin/python/complete ] || scripts/python
 	scripts/need libsimavr-dev libelf-dev cppcheck shellcheck flake8 $$(command -v npm >/dev/null || echo npm)
 	$(LINT) run
-	$(LINT) run --build-tags dds,gazebo,jazzy,web,firmware,release,python
+	$(LINT) run --build-tags dds,gazebo,jazzy,web,firmware,release,python,mqtt
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability $$(git ls-files '*.c' '*.cpp' ':!firmware')
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability --platform=avr8 --language=c++ \
 		--suppress=useStlAlgorithm -D__AVR_ATmega2560__ '-DISR(vector)=void vector()' $$(git ls-files 'firmware/*.cpp' 'firmware/*.ino')

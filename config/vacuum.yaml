@@ -266,3 +266,12 @@
     token_file: ""                # a file with the token; if empty, a token is generated when one is needed
     manual_speed: 0.25            # m/s, the top linear speed in teleop (0.02 to 1.5)
     manual_turn: 1.0              # rad/s, the top angular speed in teleop (0.1 to 5)
+
+/**/home_assistant:
+  ros__parameters:
+    mqtt: ""                      # the broker: mqtt://USER@HOST:PORT, or mqtts://… for TLS; the user and the port may be left out
+    mqtt_password_file: ""        # a file whose one line is the user's password
+    mqtt_ca_file: ""              # a PEM file with the authority that signed the broker's certificate; empty for the system's
+    mqtt_id: ""                   # the robot's name in MQTT topics; if empty, it follows from the computer and the namespace
+    discovery_prefix: "homeassistant" # the discovery prefix of Home Assistant's MQTT integration
+    picture_period: 5.0           # s of wall time from one picture of the map to the next, at least; 0 sends none (0 to 3600)

@@ -13,6 +13,10 @@
   <arg name="nav2_panel" default="false" description="give RViz the panel and the goal tool of nav2_rviz_plugins"/>
   <arg name="rviz_config" default="" description="an .rviz file of your own; empty for Wend's, zoomed to the world or the map"/>
   <arg name="listen" default="" description="HOST:PORT of the web page; empty for 127.0.0.1:8080"/>
+  <arg name="mqtt" default="" description="mqtt://USER@HOST:PORT or mqtts://... of Home Assistant's broker; empty for none"/>
+  <arg name="mqtt_password_file" default="" description="a file with the password of the broker's user"/>
+  <arg name="mqtt_ca_file" default="" description="a PEM file with the authority that signed the broker's certificate"/>
+  <arg name="mqtt_id" default="" description="the robot's name on the broker; if empty, it follows from the computer and the namespace"/>
   <arg name="urdf" default="" description="a URDF file, in place of the one that the body gives"/>
   <arg name="scan" default="scan" description="the lidar's topic"/>
   <arg name="odom" default="odom" description="the odometry's topic"/>
@@ -44,6 +48,7 @@
   <arg name="use_mission" default="true" description="false leaves this node out"/>
   <arg name="use_dashboard" default="true" description="false leaves this node out"/>
   <arg name="use_markers" default="true" description="false leaves this node out"/>
+  <arg name="use_home_assistant" default="$(not-equals 'mqtt:$(var mqtt)' mqtt:)" description="true if params names the broker"/>
 
   <let name="params" value="$(find-pkg-share wend)/config/none.yaml" if="$(equals 'params:$(var params)' params:)"/>
   <let name="swap_params" value="$(find-pkg-share wend)/config/none.yaml" if="$(equals 'params:$(var swap_params)' params:)"/>
@@ -66,6 +71,8 @@
         use_coverage:=$(var use_coverage) use_bouncer:=$(var use_bouncer) use_cleaner:=$(var use_cleaner)
         use_create3:=$(var use_create3) use_battery:=$(var use_battery) use_docking:=$(var use_docking)
         use_mission:=$(var use_mission) use_dashboard:=$(var use_dashboard) use_markers:=$(var use_markers)
+        mqtt:=$(var mqtt) mqtt_password_file:=$(var mqtt_password_file) mqtt_ca_file:=$(var mqtt_ca_file) mqtt_id:=$(var mqtt_id)
+        use_home_assistant:=$(var use_home_assistant)
         nav2_panel:=$(var nav2_panel) rviz_config:=$(var rviz_config)
         mapper:=$(var mapper) localizer:=$(var localizer) navigator:=$(var navigator) initial_pose:=$(var initial_pose)
         swap_params:=$(var swap_params) use_slam_adapter:=$(var use_slam_adapter) use_nav2_adapter:=$(var use_nav2_adapter)
@@ -153,6 +160,9 @@
           args="--body=$(var body) --state=$(var state) --listen=$(var listen)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
     <node pkg="wend" exec="markers" name="markers" if="$(var use_markers)" args="--body=$(var body)"
+          ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
+    <node pkg="wend" exec="home_assistant" name="home_assistant" if="$(var use_home_assistant)"
+          args="--body=$(var body) --mqtt=$(var mqtt) --mqtt-password-file=$(var mqtt_password_file) --mqtt-ca-file=$(var mqtt_ca_file) --mqtt-id=$(var mqtt_id)"
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen"/>
   </group>
 </launch>

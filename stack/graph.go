@@ -21,6 +21,9 @@ const (
 	Delivery  = "delivery"
 	Dashboard = "dashboard"
 	Markers   = "markers"
+
+	// HomeAssistant connects to the broker that its parameter mqtt names.
+	HomeAssistant = "home_assistant"
 )
 
 var (

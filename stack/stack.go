@@ -55,7 +55,7 @@ func (s *Stack) components() []component {
 		s.Routes = routes
 		s.Pace = pace
 	})
-	viewers := []component{{Dashboard, s.startDashboard}, {Markers, markers.Start}}
+	viewers := []component{{Dashboard, s.startDashboard}, {Markers, markers.Start}, homeAssistant()}
 	return slices.Concat(s.hardware(), s.Config.navigation(), []component{delivery}, viewers)
 }
 

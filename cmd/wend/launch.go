@@ -80,6 +80,8 @@ var launchFlags = map[string][]string{
 	"mission":       {"state"},
 	stack.Delivery:  {"world", "state"},
 	stack.Dashboard: {"state", "listen"},
+
+	stack.HomeAssistant: {"mqtt", "mqtt_password_file", "mqtt_ca_file", "mqtt_id"},
 }
 
 // launchParameters lists the arguments that the launch files pass as parameters.
@@ -101,7 +103,7 @@ var launchParameters = []struct {
 func (a launchArguments) commandLine(node string) []string {
 	args := []string{node, "--body=" + a["body"]}
 	for _, flag := range launchFlags[node] {
-		args = append(args, "--"+flag+"="+a[flag])
+		args = append(args, "--"+strings.ReplaceAll(flag, "_", "-")+"="+a[flag])
 	}
 	args = append(args, "--ros-args", "--params-file", a["params"], "-r", "__ns:="+a["namespace"], "-p", "use_sim_time:="+a["use_sim_time"])
 	for _, topic := range []string{"scan", "odom", "cmd_vel"} {
@@ -169,6 +171,8 @@ func (a launchArguments) checkWords() error {
 		return fmt.Errorf("robot:=%s: use sim, gazebo or external", robot)
 	case inBuilding && a["mission"] != "none":
 		return fmt.Errorf("mission:=%s: in a building the robot delivers; send it orders on delivery/add", a["mission"])
+	case inBuilding && isTrue(a["use_"+stack.HomeAssistant]):
+		return errors.New("mqtt: " + onlyCleaners)
 	}
 	return nil
 }
@@ -202,11 +206,11 @@ func checkCommandLine(ctx context.Context, args []string) (*ros.Node, error) {
 	return f.checkNode(c, c.Flags().Arg(0), rosArgs)
 }
 
-var flagName = regexp.MustCompile(`(^|[ "])--(\w+)`)
+var flagName = regexp.MustCompile(`(^|[ "])--\w[\w-]*`)
 
 // inLaunchTerms rewords a node's error, so that it names launch arguments in place of flags and parameters.
 func inLaunchTerms(err error, node string) error {
-	message := flagName.ReplaceAllString(err.Error(), "$1$2")
+	message := flagName.ReplaceAllStringFunc(err.Error(), strings.NewReplacer("--", "", "-", "_").Replace)
 	for _, p := range launchParameters {
 		// What comes before the parameter is its source, which is the argument unless it is a line of a file.
 		named := regexp.MustCompile(`^(.*\D: )?` + p.parameter + ": ")

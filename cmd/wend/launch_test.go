@@ -30,6 +30,7 @@ func launchHome(t *testing.T) {
 		"rviz2":               "#!/bin/sh\n",
 		folder + "slow.yaml":  "/**: {ros__parameters: {travel_speed: 0.11}}\nslam_toolbox: {ros__parameters: {mode: mapping}}\n",
 		folder + "typo.yaml":  "/**/navigator: {ros__parameters: {travel_sped: 0.11}}\n",
+		folder + "password":   "secret\n",
 		folder + "blind.yaml": "version: 1\nlike: basic\n",
 		folder + "map.yaml":   "{image: map.pgm, resolution: 0.05, origin: [0, 0, 0], negate: 0, occupied_thresh: 0.65, free_thresh: 0.2}\n",
 		folder + "map.pgm":    "P5 40 40 255\n" + strings.Repeat("\x00", 40) + strings.Repeat("\xfe", 40*39),
@@ -78,6 +79,10 @@ func TestLaunchFilesStartOneRobot(t *testing.T) {
 		"robot, params:=, use_sim_time:=True, use_base:=0": {"", true, graphOf("", cleaning(), "base")},
 		"robot, body:=turtlebot3, urdf:=@/simple.urdf":     {"turtlebot3", false, graphOf("", cleaning())},
 		"robot, body:=@/blind.yaml":                        {awkward + "/blind.yaml", false, graphOf(stack.Basic, cleaning())},
+
+		"robot, mqtt:=mqtt://wend@127.0.0.1:1, mqtt_password_file:=@/password, mqtt_id:=up-stairs" + renamed: {
+			"", false, graphOf("", cleaning(stack.HomeAssistant)),
+		},
 
 		"sim, world:=empty, state:=@/state, out:=@/out" + renamed: {stack.Vacuum, true, graphOf("", cleaning(stack.Simulator))},
 		"sim, world:=empty, body:=, map:=@/map.yaml":              {stack.Vacuum, true, graphOf("", onMap, stack.Mapper)},
@@ -197,6 +202,9 @@ func TestABadLaunchArgumentStartsNothing(t *testing.T) {
 		"robot, namespace:=2nd":                   "no digit first",
 		"robot, listen:=8080":                     "listen:=8080: cannot serve",
 		"robot, listen:=" + taken.Addr().String(): "address already in use",
+		"robot, mqtt:=mqtt://a:b@127.0.0.1:1":     "give that as mqtt_password_file",
+		"robot, use_home_assistant:=true":         "mqtt: is missing",
+		"hotel, mqtt:=mqtt://127.0.0.1:1":         "shows a robot that cleans",
 		"sim, world:=flta":                        "flta",
 		"sim, sensors:=good":                      "use ideal or realistic or harsh",
 		"sim, seed:=one":                          `"seed"`,

@@ -25,6 +25,7 @@ After --ros-args come ROS 2's own arguments, up to the end or to --:
 type liveFlags struct {
 	simFlags
 	portFlags
+	mqtt                             mqttFlags
 	namespace, listen, camera, lidar string
 	address                          string // where the web page is served, once it is
 }
@@ -33,6 +34,7 @@ func (f *liveFlags) add(c *cobra.Command) {
 	f.simFlags.add(c, "")
 	addNamespace(c, &f.namespace)
 	f.addPort(c)
+	f.mqtt.add(c)
 	c.Flags().StringVar(&f.lidar, "lidar", "",
 		"a real lidar as `MODEL:DEVICE`, such as ld19:/dev/ttyUSB0; the model may be left to the body")
 	c.Flags().StringVar(&f.camera, "camera", "", "a real camera's `device`: rpicam, or one such as /dev/video0")
@@ -73,6 +75,7 @@ func (f *liveFlags) parse(args []string, defaults ...string) (err error) {
 	if f.camera != "" {
 		f.Options.Parameters.Set("/**/"+stack.Camera, "video.device", f.camera)
 	}
+	f.mqtt.apply(f.Options.Parameters)
 	f.applyLidar()
 	f.applyPort(f.Options.Parameters)
 	f.applySensors()

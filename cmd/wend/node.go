@@ -70,6 +70,8 @@ func (f *liveFlags) rejectOtherNodesFlags(c *cobra.Command, node string) error {
 		return errors.New("--lidar: only lidar_driver takes this flag; leave it out")
 	case node != stack.Camera && f.camera != "":
 		return errors.New("--camera: only the camera takes this flag; leave it out")
+	case node != stack.HomeAssistant && f.mqtt != mqttFlags{}:
+		return errors.New("--mqtt: only home_assistant takes this flag and those that go with it; leave them out")
 	case !slices.Contains([]string{stack.Simulator, stack.Gazebo, stack.Delivery}, node):
 		return rejectSimulatorFlags(c)
 	}
@@ -101,7 +103,7 @@ func (f *liveFlags) startOnly(node string) {
 		f.replaceNode(stack.Mapper, stack.Localizer)
 	case stack.Gazebo, stack.Serial:
 		f.replaceNode(stack.Simulator, node)
-	case stack.Camera, stack.Lidar, "slam_adapter", "nav2_adapter":
+	case stack.Camera, stack.Lidar, stack.HomeAssistant, "slam_adapter", "nav2_adapter":
 		f.Nodes = append(f.Nodes, node)
 	case stack.Bouncer:
 		f.Body = cmp.Or(f.Body, stack.Basic)
@@ -142,6 +144,9 @@ func (f *liveFlags) checkNode(c *cobra.Command, name string, rosArgs []string) (
 	err = f.Options.Parameters.CheckOwn(s.Nodes[0])
 	if err != nil {
 		return nil, err
+	}
+	if name == stack.HomeAssistant && !namesBroker(f.Options) {
+		return nil, errNoBroker
 	}
 	return s.Nodes[0], f.prepareOutput(s)
 }

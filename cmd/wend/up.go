@@ -49,6 +49,7 @@ odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
   wend up --without explorer
   wend up --world hotel
   wend up --listen :8080 --state home
+  wend up --state home --mqtt mqtts://wend@homeassistant.local --mqtt-password-file mqtt.txt
   wend up --robot gazebo --gui --world my.sdf --dock 1,2,0
   wend up --robot serial --port /dev/ttyUSB0 --camera rpicam
   wend up --robot serial --body roomba --port /dev/ttyUSB0 --lidar /dev/ttyUSB1
@@ -161,6 +162,9 @@ func (f *upFlags) check(c *cobra.Command, rosArgs []string) error {
 		f.Options.Parameters.Set("/**/simulator", "real_time_factor", f.speed)
 	}
 	if err := f.applyRobot(c); err != nil {
+		return err
+	}
+	if err := f.listHomeAssistant(); err != nil {
 		return err
 	}
 	if err := f.checkWithout(c); err != nil {
