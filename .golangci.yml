@@ -6,6 +6,8 @@ linters:
   settings:
     errcheck:
       exclude-functions: ["(*os.File).Close"] # only read files are closed unchecked
+    misspell:
+      ignore-rules: [mosquitto]
     lll:
       line-length: 140
   exclusions:

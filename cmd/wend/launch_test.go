@@ -47,7 +47,7 @@ func launchHome(t *testing.T) {
 // launchLine expands a file's name and its arguments, which are separated by commas. @ stands for the awkward folder.
 func launchLine(t *testing.T, line string) *expansion {
 	t.Helper()
-	words := strings.Split(strings.ReplaceAll(line, "@", awkward), ", ")
+	words := strings.Split(strings.ReplaceAll(line, "@/", awkward+"/"), ", ")
 	return expandLaunch(t, words[0]+".launch.xml", words[1:]...)
 }
 

@@ -141,7 +141,9 @@ func TestABrokerThatTakesNoPicture(t *testing.T) {
 func TestTLSAndPasswords(t *testing.T) {
 	t.Parallel()
 	const password = "sésame: open #1"
-	m := newMosquitto(t, "allow_anonymous false", "password_file @/users", "certfile @/cert.pem", "keyfile @/key.pem")
+	m := newMosquitto(t, "allow_anonymous false", "password_file @/users", "acl_file @/acl", "certfile @/cert.pem", "keyfile @/key.pem")
+	// This is the access list that the manual gives.
+	m.write("acl", "user wend\ntopic wend/hall/#\ntopic homeassistant/+/wend_hall/#\ntopic read homeassistant/status\n")
 	check(t, exec.CommandContext(t.Context(), "mosquitto_passwd", "-b", m.write("users", ""), "wend", password).Run())
 	ca := "mqtt_ca_file:=" + m.write("ca.crt", "\ufeff"+strings.ReplaceAll(m.certify(), "\n", "\r\n"))
 	right := "mqtt_password_file:=" + m.write("right", password+"\r\n")
@@ -156,11 +158,13 @@ func TestTLSAndPasswords(t *testing.T) {
 	} {
 		h := newHome(t)
 		h.openAssistant(m)
-		bridge := h.startBridge(args[0], args[1:]...)
+		bridge := h.startBridge(args[0], append(args[1:], "mqtt_id:=hall")...)
 		h.expectLog(says)
 		h.graph.Run(time.Minute)
 		if strings.Contains(says, "connected") {
-			h.expect("Wend", "state")
+			h.expect("Wend hall", "state")
+			h.send("Wend hall", basic, "stop")
+			h.expect("Wend hall Last command", "stop")
 		}
 		told := h.log.String()
 		for _, p := range bridge.Parameters() {

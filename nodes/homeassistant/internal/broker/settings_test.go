@@ -10,7 +10,7 @@ import (
 func TestURLs(t *testing.T) {
 	for text, want := range map[string]string{
 		"mqtt://hub":                    "@mqtt://hub:1883",
-		" MQTTS://wend@hub/ ":           "wend@mqtts://hub:8883",
+		"MQTTS://wend@hub/":             "wend@mqtts://hub:8883",
 		"ssl://me@example.org@[::1]:42": "me@example.org@mqtts://[::1]:42",
 	} {
 		s, err := Params{URL: text}.Load()

@@ -42,7 +42,7 @@ func (s Settings) explain(err error) Trouble {
 	case network != nil && network.Op == "dial":
 		return s.trouble("unreachable", fmt.Sprintf("cannot be reached: %v; the robot works without it, and keeps trying", network.Err))
 	}
-	return s.trouble("handshake", fmt.Sprintf("does not take the connection: %v; check the port, and whether it needs mqtt:// or mqtts://", err))
+	return s.trouble("handshake", fmt.Sprintf("takes no connection: %v; check the port, and whether it needs mqtt:// or mqtts://", err))
 }
 
 func (s Settings) trouble(kind, what string) Trouble {
