@@ -27,6 +27,7 @@ var (
 	errStored   = errors.New("the broker had retained it, so it may be old; send commands without retain")
 	errLapsed   = errors.New("the robot was busy with earlier commands for too long")
 	errUnderWay = errors.New("that is under way already")
+	errBrowsing = errors.New("the robot's page shows another floor; switch it back to the robot's own")
 	errNoAnswer = errors.New("the robot's mission node does not answer")
 )
 
@@ -151,6 +152,9 @@ func (c *commander) start(t *ros.Task) error {
 
 // clean takes only rooms of the floor that the robot is on. The mission would set off to look for any other.
 func (c *commander) clean(t *ros.Task, asked command) error {
+	if len(asked.rooms) > 0 && c.robot.browsing() {
+		return errBrowsing // The mission would take the names for rooms of that floor.
+	}
 	order := wend_msgs.CleaningOrder{Mode: asked.mode}
 	for _, name := range asked.rooms {
 		room, err := c.robot.plan.Find(name)

@@ -216,7 +216,7 @@ func TestFaultsComeAndGo(t *testing.T) {
 }
 
 func TestRoomsAndPicturesOfTheFloorThatTheRobotIsOn(t *testing.T) {
-	h, m, bridge := connected(t, nil, "picture_period:=0.1")
+	h, m, bridge := connected(t, []string{"mission"}, "picture_period:=0.1")
 	plans := ros.Advertise[*wend_msgs.Rooms](h.owner, "rooms", ros.LatchedQoS())
 	carryTo := func(width float64, names ...string) {
 		floor := grid.New[int8](grid.Covering(geom.Point{}, geom.Point{X: width, Y: 4}, 0.05))
@@ -239,7 +239,18 @@ func TestRoomsAndPicturesOfTheFloorThatTheRobotIsOn(t *testing.T) {
 	expectPicture(true)
 	kitchen := h.entities()["Wend Clean Kitchen"]
 
+	// The owner only looks at the other floor, on the robot's page.
+	floors := ros.Advertise[*wend_msgs.Storeys](h.owner, "floors", ros.LatchedQoS())
+	floors.Publish(&wend_msgs.Storeys{State: wend_msgs.StoreysBrowsing})
 	carryTo(2, "Bedroom", "Bath")
+	h.graph.Run(2 * time.Second)
+	h.command("clean_segments_command_topic", `["Hall"]`, "page shows another floor")
+	h.expectRooms("Kitchen", "Hall")
+
+	floors.Publish(&wend_msgs.Storeys{State: wend_msgs.StoreysAsking, Message: "two floors look alike"})
+	h.expect("Wend Faults", "two floors look alike")
+	h.expectVacuum("error")
+	floors.Publish(&wend_msgs.Storeys{State: wend_msgs.StoreysSure})
 	h.expectRooms("Bedroom", "Bath")
 	expectPicture(false)
 	if h.entities()["Wend Clean Bedroom"]["unique_id"] == kitchen["unique_id"] {

@@ -55,7 +55,7 @@ func newPainter(n *ros.Node, settings params, r *robot) *painter {
 
 // paintIfDue paints in the background, if the period has passed and there is something new to see.
 func (p *painter) paintIfDue() {
-	if !p.hasMap || p.painting || time.Since(p.checkedAt) < p.period {
+	if !p.hasMap || p.painting || p.robot.browsing() || time.Since(p.checkedAt) < p.period {
 		return
 	}
 	p.checkedAt = time.Now()

@@ -16,6 +16,7 @@ import (
 	"github.com/wend-robotics/wend/nodes/homeassistant/internal/broker"
 	"github.com/wend-robotics/wend/nodes/internal/faults"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -50,7 +51,9 @@ type robot struct {
 	battery    sense.Battery
 	tank       *wend_msgs.WaterTank // nil if the robot reports none
 	faults     map[string]reportedFault
-	plan       rooms.Plan
+	floors     wend_msgs.Storeys
+	plan       rooms.Plan       // of the floor that the robot is on
+	shownRooms *wend_msgs.Rooms // the last message, which is of another floor while the owner browses
 	knowsRooms bool
 
 	parameters *ros.Client[*rcl.GetParametersRequest, *rcl.GetParametersResponse]
@@ -72,8 +75,12 @@ func watchRobot(n *ros.Node) *robot {
 	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), r.onMission)
 	ros.Subscribe(n, "water_tank", ros.SensorQoS(), func(m *wend_msgs.WaterTank) { r.tank = m })
 	ros.Subscribe(n, "rooms", ros.LatchedQoS(), func(m *wend_msgs.Rooms) {
-		r.plan = convert.Rooms(m)
-		r.knowsRooms = true
+		r.shownRooms = m
+		r.adoptRooms()
+	})
+	state.OnFloors(n, func(m *wend_msgs.Storeys) {
+		r.floors = *m
+		n.After(time.Second, r.adoptRooms) // The rooms may have overtaken the end of the browsing.
 	})
 	sense.OnBattery(n, func(b sense.Battery) {
 		putOnDock := b.Charging && !r.battery.Charging && !math.IsNaN(r.battery.Level)
@@ -92,6 +99,18 @@ func (r *robot) onMission(m *wend_msgs.MissionStatus) {
 	r.mended = r.mended && !r.running()
 	if m.Outcome != "" {
 		r.lastRun = strings.TrimSuffix(m.Outcome+": "+m.Message, ": ")
+	}
+}
+
+// browsing reports whether the map and the rooms are those of a floor that the owner only looks at.
+func (r *robot) browsing() bool { return r.floors.State == wend_msgs.StoreysBrowsing }
+
+func (r *robot) asksForFloor() bool { return r.floors.State == wend_msgs.StoreysAsking }
+
+func (r *robot) adoptRooms() {
+	if r.shownRooms != nil && !r.browsing() {
+		r.plan = convert.Rooms(r.shownRooms)
+		r.knowsRooms = true
 	}
 }
 
@@ -149,18 +168,18 @@ func (r *robot) checkMayMove() error {
 // activity returns the vacuum's state, or "" before the mission has reported.
 // A robot that moves is not shown in error, whatever a driver says, so that Home Assistant still offers to pause it.
 func (r *robot) activity() string {
-	state := r.mission.State
-	onDock := state == wend_msgs.MissionStatusCharging || state == wend_msgs.MissionStatusRefilling
-	moving := r.running() && !onDock && state != wend_msgs.MissionStatusPaused
+	doing := r.mission.State
+	onDock := doing == wend_msgs.MissionStatusCharging || doing == wend_msgs.MissionStatusRefilling
+	moving := r.running() && !onDock && doing != wend_msgs.MissionStatusPaused
 	stopping := slices.ContainsFunc(slices.Collect(maps.Values(r.faults)), func(f reportedFault) bool { return f.Stops })
 	switch {
-	case r.hold.Stopped(), r.missionGone(), stopping && !moving, r.runFailed() && !r.battery.Charging:
+	case r.hold.Stopped(), r.missionGone(), r.asksForFloor(), stopping && !moving, r.runFailed() && !r.battery.Charging:
 		return inError
-	case state == "":
+	case doing == "":
 		return ""
-	case state == wend_msgs.MissionStatusPaused:
+	case doing == wend_msgs.MissionStatusPaused:
 		return paused
-	case moving && (state == wend_msgs.MissionStatusReturning || r.mission.Job == wend_msgs.RunMissionGoalDock):
+	case moving && (doing == wend_msgs.MissionStatusReturning || r.mission.Job == wend_msgs.RunMissionGoalDock):
 		return returning
 	case moving:
 		return cleaning
@@ -187,6 +206,9 @@ func (r *robot) status() string {
 func (r *robot) problems() (stops, warnings []string) {
 	if r.hold.Stopped() {
 		stops = append(stops, errStopped.Error())
+	}
+	if r.asksForFloor() {
+		stops = append(stops, r.floors.Message)
 	}
 	switch {
 	case r.missionGone():
