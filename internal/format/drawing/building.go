@@ -1,10 +1,8 @@
 package drawing
 
 import (
-	"math"
 	"slices"
 
-	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/rooms"
 )
@@ -87,6 +85,8 @@ func enclose(k *ink, s style, strokes shades) *building {
 		return nil
 	}
 	b := &building{ink: k, style: s, thickness: quantile(thicknesses(walls), 0.85)}
+	// A pier between two windows is short, but as thick as a wall, and joined to one by ink.
+	walls = union(walls, touching(both(strokes, touching(union(k.lines, strokes), walls)), thick(strokes, 0.7*b.thickness)))
 	var bridges []shades
 	sure := grid.New[uint8](k.Layout)
 	gaps := bridger{strokes: strokes, walls: walls, drawn: k.bands, thickness: b.thickness}
@@ -111,6 +111,7 @@ func enclose(k *ink, s style, strokes shades) *building {
 	b.floor = touching(free, thick(free, narrowestRoom))
 	b.doorways = without(both(sure, b.floor), k.bands)
 	b.walls = union(b.walls, without(free, b.floor))
+	b.closeInnerWindows(sure)
 	b.keepLargest(outside)
 	floor := b.floor.Count(set)
 	if k.Area(floor) < smallestFloor || b.walls.Count(set) > floor {
@@ -119,80 +120,39 @@ func enclose(k *ink, s style, strokes shades) *building {
 	return b
 }
 
+// closeInnerWindows closes the windows onto a balcony or a porch. A door's threshold may be drawn just like one,
+// so an opening stays if it is the only way to some floor.
+func (b *building) closeInnerWindows(gaps shades) {
+	const narrowestWay, most = 0.35, 12 // m, windows
+	connected := func(floor shades) (largest float64) {
+		for p := range parts(thick(floor, narrowestWay)) {
+			largest = max(largest, b.Area(len(p)))
+		}
+		return largest
+	}
+	tried := 0
+	for p := range parts(thick(both(both(gaps, b.bands), b.floor), max(0.15, 0.7*b.thickness))) {
+		length := p.bounds(b.Layout).size().Len()
+		if length < narrowestRoom || b.Area(len(p)) > 1.2*b.thickness*length || tried == most {
+			continue
+		}
+		tried++
+		window := grid.New[uint8](b.Layout)
+		p.fill(window, set)
+		rest := without(b.floor, window)
+		// A cupboard has floor on one side only.
+		facingFloor := float64(both(dilate(window, b.Resolution), rest).Count(set)) * b.Resolution
+		if facingFloor > 1.6*length && connected(rest) > connected(b.floor)-b.Area(len(p))-0.5 {
+			b.floor, b.closures = rest, union(b.closures, window)
+		}
+	}
+}
+
 // isSlim reports whether a stroke is on average no thicker than a wall, and much longer than that.
 func (b *building) isSlim(p part) bool {
 	size := p.bounds(b.Layout).size()
 	length := size.X + size.Y
 	return b.Area(len(p))/length <= min(1.2*b.thickness, length/7)
-}
-
-// outside returns the cells around the buildings.
-//
-// No straight bridge closes a bay window, or one that goes round a corner. So a space that lines enclose is indoors too, if walls
-// are around most of it, or a wide and blank gap leads to it. That is not so for a terrace, or within a dimension line.
-func (b *building) outside(strokes, bridges shades) shades {
-	barrier := union(strokes, bridges)
-	open := invert(strokes)
-	barrier = union(barrier, behindNecks(beyond(barrier), open))
-	outside := beyond(barrier)
-	lines := dilate(b.lines, b.Resolution)
-	enclosed := without(without(outside, lines), beyond(union(barrier, lines)))
-	besideBlank := dilate(without(bridges, dilate(b.bands, 2*b.thickness/3)), b.Resolution)
-	indoors := keep(enclosed, func(p part) bool {
-		return float64(p.count(besideBlank))*b.Resolution > widestDoor && b.Area(len(p)) < 6 || enclosure(open, p) > 0.66
-	})
-	indoors = thick(dilate(indoors, 2*b.pen()), narrowestRoom)
-	windows := both(b.bands, dilate(indoors, b.thickness))
-	return beyond(union(barrier, indoors, windows))
-}
-
-// behindNecks returns the rooms that the outside leaks into through a gap of a door's width, as in a curved wall.
-func behindNecks(outside, open shades) shades {
-	const halfNeck = 0.55 // m
-	cores := invert(dilate(invert(outside), halfNeck))
-	behind := keep(cores, func(p part) bool { return p[0] > cores.Width && enclosure(open, p) > 0.8 })
-	if !slices.Contains(behind.Cells, set) {
-		return behind
-	}
-	outdoors := without(cores, behind)
-	for i := range outdoors.Cells {
-		if i%cores.Width == 0 || i < cores.Width || i >= len(cores.Cells)-cores.Width {
-			outdoors.Cells[i] = set
-		}
-	}
-	return touching(without(outside, dilate(outdoors, halfNeck)), behind)
-}
-
-// enclosure returns the share of the directions in which a wall is seen from a space.
-func enclosure(open shades, space part) float64 {
-	const rays, points, sight = 16, 12, 15
-	if open.Area(len(space)) < 0.1 {
-		return 0
-	}
-	hits := 0
-	for i := range points * rays {
-		from, direction := open.Point(space[i*len(space)/(points*rays)]), geom.Polar(1, 2*math.Pi*(float64(i%rays)+0.3)/rays)
-		free := chord(open, from, direction, sight)
-		if free < sight && open.Contains(open.CellAt(from.Add(direction.Scale(free+open.Resolution)))) {
-			hits++
-		}
-	}
-	return float64(hits) / (points * rays)
-}
-
-// close finds the closures: the bridges that have the outside on one side, and whatever else parts it from the floor.
-func (b *building) close(outside shades, bridges []shades, strokes shades) {
-	beside := dilate(outside, 2*b.Resolution)
-	inWall := dilate(outside, 1.2*b.thickness+b.Resolution)
-	b.closures = union(dilate(outside, thinnestClosure), thick(both(b.bands, dilate(outside, b.thickness)), b.pen()))
-	for _, mask := range bridges {
-		facingOut := keep(both(mask, inWall), func(p part) bool {
-			return float64(p.count(beside))*b.Resolution > 0.6*p.bounds(b.Layout).size().Len()
-		})
-		behindPanes := keep(mask, func(p part) bool { return 10*p.count(inWall) > 9*len(p) })
-		b.closures = union(b.closures, facingOut, behindPanes)
-	}
-	b.closures = without(without(b.closures, outside), strokes)
 }
 
 // keepLargest drops all but the building with the most floor, and what sticks out of that.
@@ -216,9 +176,9 @@ func (b *building) keepLargest(outside shades) {
 	largest.fill(body, set)
 	b.floor = touching(b.floor, body)
 	body = both(dilate(body, b.thickness), dilate(b.floor, max(thickestWall, 2*b.thickness)))
-	joined := touching(union(b.walls, b.closures), body)
+	joined := touching(union(b.walls, b.closures), dilate(b.floor, b.Resolution))
 	b.strayShare = float64(without(joined, dilate(body, thickestWall)).Count(set)) / float64(max(1, joined.Count(set)))
-	b.walls, b.closures = both(b.walls, body), both(b.closures, dilate(b.floor, b.thickness+b.Resolution))
+	b.walls, b.closures = both(both(b.walls, joined), body), both(b.closures, dilate(b.floor, b.thickness+b.Resolution))
 	for p := range parts(without(b.closures, dilate(b.lines, b.thickness))) {
 		b.widestBlank = max(b.widestBlank, p.bounds(b.Layout).size().Len()+2*b.thickness)
 	}

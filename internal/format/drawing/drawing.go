@@ -1,7 +1,7 @@
 // Package drawing finds the walls and the floor in a drawn floor plan, such as an estate agent's.
 //
 // The picture is laid straight on a sheet in metres (sheet.go). Its ink is told from paper and tints, and the walls from the other
-// ink (ink.go). The gaps in the walls are bridged (gaps.go), which parts the building from the outside (building.go).
+// ink (ink.go). The gaps in the walls are bridged (gaps.go), which parts the building from the outside (outside.go).
 // Each of those steps needs the scale, and a width gives that only once the building is found (scale.go). So they may run again.
 package drawing
 

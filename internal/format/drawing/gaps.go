@@ -104,13 +104,13 @@ func (b bridger) bridges(direction geom.Point) (all, sure shades) {
 			switch {
 			case isWindow:
 				gap.fill(all, set)
-				if b.leadsUp(before, step) && b.leadsUp(after, step) {
+				if b.isWall(before) && b.isWall(after) {
 					gap.fill(sure, set)
 				}
 			case width <= widestDoor && (b.isJamb(before, after, direction) || b.isJamb(after, before, direction)):
 				gap.fill(sure, set)
 				gap.fill(all, set)
-			case width <= widestGap && (b.ends(before, direction) && b.isWall(after) || b.ends(after, direction) && b.isWall(before)):
+			case width <= widestGap && b.inLine(before, after, direction):
 				gap.fill(all, set)
 				if width <= 1.5*widestDoor {
 					gap.fill(sure, set)
@@ -125,10 +125,19 @@ func (b bridger) bridges(direction geom.Point) (all, sure shades) {
 
 func (b bridger) isWall(flank part) bool { return b.walls.Cells[flank[0]] != 0 }
 
+func isAxis(direction geom.Point) bool { return direction.X*direction.Y == 0 }
+
+// inLine reports whether a wide gap continues a wall. A slight slant can be mistaken, so it must show on both sides.
+func (b bridger) inLine(before, after part, direction geom.Point) bool {
+	if isAxis(direction) {
+		return b.isWall(after) && b.ends(before, direction) || b.isWall(before) && b.ends(after, direction)
+	}
+	return b.ends(before, direction) && b.ends(after, direction)
+}
+
 // isJamb reports whether a narrow gap is a door. At a corner, that takes a wall on the other side: a letter may stand there.
 func (b bridger) isJamb(flank, opposite part, direction geom.Point) bool {
-	onAxis := direction.X*direction.Y == 0
-	return onAxis && b.isWall(opposite) && b.leadsUp(flank, b.strokes.Resolution) || b.ends(flank, direction)
+	return isAxis(direction) && b.isWall(opposite) && b.leadsUp(flank, b.strokes.Resolution) || b.ends(flank, direction)
 }
 
 // leadsUp reports whether the flank of a gap runs along a wall, and not across one.
@@ -139,8 +148,8 @@ func (b bridger) leadsUp(flank part, step float64) bool {
 // ends reports whether the flank of a gap, which begins at the gap, is the free end of a wall that points into it.
 func (b bridger) ends(flank part, direction geom.Point) bool {
 	l := b.strokes.Layout
-	near := cellsIn(l, 0.05) + 1
-	far := near + cellsIn(l, 0.12) + 2
+	near := cellsIn(l, 0.03) + 1
+	far := near + cellsIn(l, 0.06) + 1
 	if !b.isWall(flank) || len(flank) <= far {
 		return false
 	}

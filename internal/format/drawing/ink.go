@@ -71,25 +71,33 @@ func (k *ink) pen() float64 { return max(thinnestWall, 2.3*k.grain()) }
 // solid returns the strokes that are as dark as the walls, and thicker than a pen.
 func (k *ink) solid() shades {
 	broad := thick(k.tone, k.pen())
-	var tones []uint8
-	for p := range parts(k.withoutSurround(above(broad, lineTone))) {
-		if k.isLong(p) {
-			for some := range slices.Chunk(p, 16) {
-				tones = append(tones, broad.Cells[some[0]])
-			}
-		}
-	}
-	tone := float64(quantile(tones, 0.8))
-	// An edge lies at half the tone, but pale walls must also be told from tints.
-	dark := above(k.tone, max(lineTone, uint8(max(0.52*tone, min(0.75*tone, 100)))))
-	if tone > set/2 {
-		// A chimney is so broad that it passed for ground.
-		dark = union(dark, above(contrast(k.shades, 3*thickestWall), uint8(0.9*tone)))
+	long := keep(k.withoutSurround(above(broad, lineTone)), k.isLong)
+	tone := toneOf(broad, long, 0.8)
+	var dark shades
+	if tone > 0.6*set {
+		// An edge lies at half the tone. A chimney is so broad that it passed for ground.
+		dark = union(above(k.tone, uint8(0.52*tone)), above(contrast(k.shades, 3*thickestWall), uint8(0.9*tone)))
+	} else {
+		// Pale walls stand out less between tints than on paper, so they are compared with the paper.
+		onPaper := contrast(k.shades, 10*thickestWall)
+		level := 0.75 * toneOf(onPaper, both(long, above(broad, uint8(0.8*tone))), 0.5)
+		dark = both(above(onPaper, uint8(max(level, lineTone))), above(k.tone, lineTone/2))
 	}
 	walls := thick(dark, k.pen())
 	// Where even the thin walls are thick, a bold door or fitting can be told from them too.
 	bold := min(thickestPen, 0.6*quantile(thicknesses(keep(walls, k.isLong)), 0.25))
 	return thick(walls, max(bold, k.pen()))
+}
+
+// toneOf returns a quantile of the tones within a mask.
+func toneOf(tone, mask shades, share float64) float64 {
+	var sample []uint8
+	for i := 0; i < len(mask.Cells); i += 13 {
+		if mask.Cells[i] != 0 {
+			sample = append(sample, tone.Cells[i])
+		}
+	}
+	return float64(quantile(sample, share))
 }
 
 func (k *ink) isLong(p part) bool {

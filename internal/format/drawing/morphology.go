@@ -1,6 +1,7 @@
 package drawing
 
 import (
+	"encoding/binary"
 	"iter"
 	"math"
 	"slices"
@@ -17,12 +18,21 @@ const set = math.MaxUint8
 // cellsIn returns a length as a whole number of cells, and at least one.
 func cellsIn(l grid.Layout, length float64) int { return max(1, int(math.Round(length/l.Resolution))) }
 
-func invert(g shades) shades {
-	out := g.Clone()
-	for i, v := range out.Cells {
-		out.Cells[i] = ^v
+// combine applies a bitwise operation to each pair of cells.
+func combine(a, b shades, operation func(a, b uint64) uint64) shades {
+	out := grid.New[uint8](a.Layout)
+	words := len(out.Cells) &^ 7
+	for i := 0; i < words; i += 8 {
+		putWord(out.Cells[i:], operation(word(a.Cells[i:]), word(b.Cells[i:])))
+	}
+	for i := words; i < len(out.Cells); i++ {
+		out.Cells[i] = uint8(operation(uint64(a.Cells[i]), uint64(b.Cells[i])))
 	}
 	return out
+}
+
+func invert(g shades) shades {
+	return combine(g, g, func(a, _ uint64) uint64 { return ^a })
 }
 
 func above(g shades, level uint8) shades {
@@ -35,25 +45,27 @@ func above(g shades, level uint8) shades {
 	return out
 }
 
-func union(first shades, others ...shades) shades {
-	out := first.Clone()
+func union(all shades, others ...shades) shades {
 	for _, g := range others {
-		for i, v := range g.Cells {
-			out.Cells[i] |= v
-		}
+		all = combine(all, g, func(a, b uint64) uint64 { return a | b })
 	}
-	return out
+	return all
 }
 
-func without(a, b shades) shades {
-	out := a.Clone()
-	for i, v := range b.Cells {
-		out.Cells[i] &^= v
-	}
-	return out
-}
+func without(a, b shades) shades { return combine(a, b, func(a, b uint64) uint64 { return a &^ b }) }
+func both(a, b shades) shades    { return combine(a, b, func(a, b uint64) uint64 { return a & b }) }
 
-func both(a, b shades) shades { return without(a, invert(b)) }
+// Most of a reading's time goes into the filters, so they take eight cells at once.
+func word(cells []uint8) uint64       { return binary.LittleEndian.Uint64(cells) }
+func putWord(cells []uint8, w uint64) { binary.LittleEndian.PutUint64(cells, w) }
+
+func bytewiseMax(a, b uint64) uint64 {
+	const top = 0x8080808080808080
+	restNotLess := (a | top) - b&^top
+	notLess := (a&^b | restNotLess&^(a^b)) & top
+	fromA := notLess >> 7 * 0xff
+	return a&fromA | b&^fromA
+}
 
 // spread raises each cell to the highest value among the n cells that begin at it, and go on in steps of the index.
 // The reach doubles with each pass. Rows run into one another, which a sheet's blank margin makes harmless.
@@ -62,13 +74,20 @@ func spread(cells []uint8, n, step int) {
 		more := min(reach, n-reach)
 		shift := min(more*max(step, -step), len(cells))
 		low, high := cells[:len(cells)-shift], cells[shift:]
+		words := len(low) &^ 7
 		if step > 0 {
-			for i, v := range high {
-				low[i] = max(low[i], v)
+			for i := 0; i < words; i += 8 {
+				putWord(low[i:], bytewiseMax(word(low[i:]), word(high[i:])))
+			}
+			for i := words; i < len(low); i++ {
+				low[i] = max(low[i], high[i])
 			}
 		} else {
-			for i, v := range slices.Backward(low) {
-				high[i] = max(high[i], v)
+			for i := len(low) - 1; i >= words; i-- {
+				high[i] = max(low[i], high[i])
+			}
+			for i := words - 8; i >= 0; i -= 8 {
+				putWord(high[i:], bytewiseMax(word(low[i:]), word(high[i:])))
 			}
 		}
 		reach += more

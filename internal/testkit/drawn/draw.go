@@ -103,13 +103,15 @@ func (a *artist) drawRooms() {
 	tinted, furnished, font := a.chance(0.5), a.chance(0.7), [][]byte{goregular.TTF, gobold.TTF}[a.IntN(2)]
 	a.path(a.Context, a.outline...)
 	a.Clip()
-	defer a.ResetClip()
-	for i, room := range a.rooms {
+	for _, room := range a.rooms {
 		if tinted {
 			a.path(a.Context, geom.Rectangle(room.low, room.high)...)
 			a.SetRGB(a.between(0.75, 1), a.between(0.78, 0.97), a.between(0.7, 1))
 			a.Fill()
 		}
+	}
+	a.ResetClip()
+	for i, room := range a.rooms {
 		if furnished {
 			a.drawFurniture(room)
 		}
