@@ -50,7 +50,9 @@ func (s sketch) fill(grey, x, y, width, height float64) sketch {
 	return s
 }
 
-func blank(width int) sketch { return sketch{gg.NewContext(width, 280)}.fill(1, 0, 0, float64(width), 280) }
+func blank(width int) sketch {
+	return sketch{gg.NewContext(width, 280)}.fill(1, 0, 0, float64(width), 280)
+}
 
 // house draws outer walls of 6 × 4 m and 0.3 m thick, with an entrance, around two rooms with no door between them.
 func house(pageWidth int) sketch {

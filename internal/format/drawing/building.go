@@ -90,6 +90,7 @@ func enclose(k *ink, s style, strokes shades) *building {
 	var bridges []shades
 	sure := grid.New[uint8](k.Layout)
 	gaps := bridger{strokes: strokes, walls: walls, drawn: k.bands, thickness: b.thickness}
+	gaps.nearLines = dilate(without(k.lines, dilate(strokes, k.pen())), b.thickness)
 	for _, direction := range ways {
 		all, doors := gaps.bridges(direction)
 		bridges = append(bridges, all)

@@ -85,6 +85,7 @@ type bridger struct {
 	strokes   shades
 	walls     shades  // the strokes that are surely no letters
 	drawn     shades  // ink, and the inside of windows
+	nearLines shades  // the cells near ink that is no stroke
 	thickness float64 // of the outer walls
 }
 
@@ -107,7 +108,7 @@ func (b bridger) bridges(direction geom.Point) (all, sure shades) {
 				if b.isWall(before) && b.isWall(after) {
 					gap.fill(sure, set)
 				}
-			case width <= widestDoor && (b.isJamb(before, after, direction) || b.isJamb(after, before, direction)):
+			case width <= widestDoor && (b.isJamb(before, after, gap, direction) || b.isJamb(after, before, gap, direction)):
 				gap.fill(sure, set)
 				gap.fill(all, set)
 			case width <= widestGap && b.inLine(before, after, direction):
@@ -135,9 +136,11 @@ func (b bridger) inLine(before, after part, direction geom.Point) bool {
 	return b.ends(before, direction) && b.ends(after, direction)
 }
 
-// isJamb reports whether a narrow gap is a door. At a corner, that takes a wall on the other side: a letter may stand there.
-func (b bridger) isJamb(flank, opposite part, direction geom.Point) bool {
-	return isAxis(direction) && b.isWall(opposite) && b.leadsUp(flank, b.strokes.Resolution) || b.ends(flank, direction)
+// isJamb reports whether a narrow gap is a door. At a corner, that takes a wall on the other side, and a door's swing:
+// a letter or a second plan may stand there.
+func (b bridger) isJamb(flank, opposite, gap part, direction geom.Point) bool {
+	atCorner := isAxis(direction) && b.isWall(opposite) && b.leadsUp(flank, b.strokes.Resolution)
+	return atCorner && gap.count(b.nearLines) > 0 || b.ends(flank, direction)
 }
 
 // leadsUp reports whether the flank of a gap runs along a wall, and not across one.

@@ -77,4 +77,3 @@ func (b *building) close(outside shades, bridges []shades, strokes shades) {
 	}
 	b.closures = without(without(b.closures, outside), strokes)
 }
-
