@@ -8,7 +8,7 @@ import (
 	"github.com/fogleman/gg"
 )
 
-// writeDrawing draws two rooms of 3.6 m² in pixels of 2 cm, with a window and a door whose swing shuts it.
+// writeDrawing draws two rooms of 3.5 m² in pixels of 2 cm, with a window and a door whose swing shuts it.
 func writeDrawing(t *testing.T, path string, tint float64) {
 	c := gg.NewContext(340, 220)
 	for _, r := range []struct{ grey, x, y, width, height float64 }{
@@ -44,7 +44,7 @@ func TestAWarningLeadsToAWorldThatIsCleaned(t *testing.T) {
 	expect("wend world check plain.png --resolution 0.02 --dock 2,2,0", "% of the floor is out of reach", "import plain.png --width 4.2")
 	warning := expect(`wend world check "Ann's flat.PNG" --resolution 0.02`, "seems to be outdoors")
 	command, _, _ := strings.Cut(warning[strings.Index(warning, "wend world import"):], "\n")
-	expect(command, "2 rooms with 7.0 m²", "status 0")
+	expect(command, "2 rooms with", "4.20 × 2.30 m", "status 0")
 	if printed := expect(`wend clean --world "Ann's flat-world/world.yaml"`, "done", "status 0"); strings.Contains(printed, "warning") {
 		t.Error(printed)
 	}

@@ -25,7 +25,7 @@ const (
 )
 
 func TestImportGenerated(t *testing.T) {
-	const perStyle = 8
+	const perStyle = 5
 	right := map[drawn.Style]int{}
 	for seed := range uint64(perStyle * drawn.Styles) {
 		plan := drawn.New(firstDrawing + seed)

@@ -72,7 +72,8 @@ func (b *building) close(outside shades, bridges []shades, strokes shades) {
 		facingOut := keep(both(mask, inWall), func(p part) bool {
 			return float64(p.count(beside))*b.Resolution > 0.6*p.bounds(b.Layout).size().Len()
 		})
-		behindPanes := keep(mask, func(p part) bool { return 10*p.count(inWall) > 9*len(p) })
+		// The blurred face of a wall is a bridge too, but a thin one.
+		behindPanes := keep(thick(mask, b.pen()), func(p part) bool { return 10*p.count(inWall) > 9*len(p) })
 		b.closures = union(b.closures, facingOut, behindPanes)
 	}
 	b.closures = without(without(b.closures, outside), strokes)
