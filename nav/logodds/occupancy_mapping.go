@@ -6,6 +6,8 @@
 //   - A hit is moved that far into the surface, so that range noise does not put it in the free cell in front.
 //   - If a cell within the noise of a hit is already occupied, that cell gets the hit.
 //   - A beam clears a cell that has been hit only if it passes through the part of the cell that was hit.
+//
+// It also lets the map forget visitors: what appears where the robot has lately driven is dropped once it is out of view.
 package logodds
 
 import (
@@ -60,11 +62,13 @@ var ErrTooLarge = errors.New("the map would exceed 64 million cells")
 type Map struct {
 	params Params
 
-	// The three grids always have the same layout.
-	logOdds  grid.Grid[float32]
-	meanHits grid.Grid[hitOffset] // where in each cell the beams have hit
-	states   grid.Occupancy       // logOdds after thresholding
+	// The grids always have the same layout.
+	logOdds   grid.Grid[float32]
+	meanHits  grid.Grid[hitOffset] // where in each cell the beams have hit
+	states    grid.Occupancy       // logOdds after thresholding
+	sightings grid.Grid[sighting]
 
+	scans    int32 // the number that [Map.Insert] has taken
 	version  int
 	beamEnds geom.Path // a buffer for growToFit
 }
@@ -77,6 +81,7 @@ func Restore(p Params, earlier grid.Occupancy) *Map {
 	m := &Map{params: p, version: 1}
 	m.states = earlier.Resample(grid.Covering(earlier.Origin, earlier.Corner(), p.Resolution), grid.Unknown)
 	m.meanHits = grid.New[hitOffset](m.states.Layout)
+	m.sightings = grid.New[sighting](m.states.Layout)
 	m.logOdds = grid.Convert(m.states, func(state int8) float32 {
 		switch state {
 		case grid.Occupied:
@@ -121,6 +126,7 @@ func (m *Map) growToFit(origin geom.Point, beams []Beam) error {
 	m.logOdds = m.logOdds.Resample(layout, 0)
 	m.meanHits = m.meanHits.Resample(layout, hitOffset{})
 	m.states = m.states.Resample(layout, grid.Unknown)
+	m.sightings = m.sightings.Resample(layout, sighting{})
 	m.version++
 	return nil
 }

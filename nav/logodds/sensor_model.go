@@ -12,10 +12,16 @@ import (
 //
 // If the map cannot grow to hold the scan, Insert leaves it unchanged and returns [ErrTooLarge].
 func (m *Map) Insert(origin geom.Point, beams []Beam) error {
-	return m.InsertWeighted(origin, beams, 1)
+	m.scans++
+	err := m.InsertWeighted(origin, beams, 1)
+	if err == nil && m.params.HitDepth > 0 {
+		m.watchForVisitors(origin, beams)
+	}
+	return err
 }
 
 // InsertWeighted is like [Map.Insert], but multiplies the log-odds of each update by a weight.
+// It is for redrawing a map, so it forgets no visitors.
 func (m *Map) InsertWeighted(origin geom.Point, beams []Beam, weight float64) error {
 	if err := m.growToFit(origin, beams); err != nil {
 		return err
@@ -41,6 +47,7 @@ func (m *Map) InsertWeighted(origin geom.Point, beams []Beam, weight float64) er
 		if b.Hit {
 			m.updateMeanHit(hitCell, origin.Add(b.Direction.Scale(b.Range+m.params.HitDepth)))
 			m.update(hitCell, hitUpdate)
+			m.sightings.Cells[hitCell].hit = m.scans
 		}
 	}
 	return nil

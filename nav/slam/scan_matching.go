@@ -33,6 +33,7 @@ func (g *Graph) matchAndInsert(scan lidar.Scan) Place {
 	robot := g.tracker.Pose
 	place := Place{submap: g.current, local: g.poses[g.current].To(robot)}
 	if mustInsert || g.passesMotionFilter(scan) {
+		g.forget(scan, place)
 		g.submaps[g.current].insert(g.SnapToMap(scan), g.tracker.Surfels, place.local)
 		g.localMap = g.localMap.Merge(match.Transform(g.tracker.Surfels, robot))
 		g.lastInsertPose = robot

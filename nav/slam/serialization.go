@@ -121,7 +121,7 @@ func (s archivedSubmap) restore(endTime float64) submap {
 		for i := range beams {
 			beams[i] = packedBeam{x: v.Beams[2*i], y: v.Beams[2*i+1]}
 		}
-		scan := &keyScan{time: v.Time - endTime - 1, viewpoint: v.Spot, robot: v.Robot, origin: v.Origin, beams: beams}
+		scan := &keyScan{time: v.Time - endTime - 1, restored: true, viewpoint: v.Spot, robot: v.Robot, origin: v.Origin, beams: beams}
 		restored.keyScans = append(restored.keyScans, scan)
 	}
 	return restored

@@ -37,6 +37,7 @@ type submap struct {
 // keyScan is a scan that a submap keeps, so that the occupancy grid can be redrawn after a loop closure.
 type keyScan struct {
 	time      float64    // s
+	restored  bool       // whether it is from an earlier run
 	viewpoint viewpoint  // a newer scan from the same viewpoint replaces this one
 	robot     geom.Pose  // in the submap's frame
 	origin    geom.Point // the lidar's position in the robot's frame
@@ -48,18 +49,20 @@ type viewpoint [3]int
 
 // viewpointOf returns the viewpoint of a scan. The heading counts only if the lidar does not see all around.
 func viewpointOf(scan lidar.Scan, robot geom.Pose) viewpoint {
-	var directionSum geom.Point
-	for _, b := range scan.Beams {
-		directionSum = directionSum.Add(b.Direction)
-	}
-	oneSided := directionSum.Len() > 0.2*float64(len(scan.Beams))
-
 	quarterTurns := 0
-	if oneSided {
+	if isOneSided(scan) {
 		quarterTurns = int(math.Round(robot.Yaw/(math.Pi/2))) & 3
 	}
 	cell := grid.Layout{Resolution: keyScanSpacing}.CellAt(robot.Point)
 	return viewpoint{cell.X, cell.Y, quarterTurns}
+}
+
+func isOneSided(scan lidar.Scan) bool {
+	var directionSum geom.Point
+	for _, b := range scan.Beams {
+		directionSum = directionSum.Add(b.Direction)
+	}
+	return directionSum.Len() > 0.2*float64(len(scan.Beams))
 }
 
 // packedBeam is the vector from the lidar to a beam's end, in multiples of packedUnit. The lowest bit of x is set if the

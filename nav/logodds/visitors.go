@@ -1,0 +1,54 @@
+package logodds
+
+import (
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+)
+
+// A person who stands still is drawn like a post, and beams clear the place only if the robot sees it again afterwards.
+// So what appears on floor that the robot has lately driven over counts as a visitor: it stays on the map only while it is in view.
+
+const (
+	// troddenRadius is in metres. So near the lidar, the beams are too dense to pass on both sides of a thin leg.
+	troddenRadius = 0.2
+	// troddenMargin is how far, in metres, trodden floor stays from what a beam has hit.
+	troddenMargin = 0.1
+
+	// These are numbers of scans, of which a robot that drives draws about five a second.
+	visitorMemory = 150
+	troddenMemory = 20000
+	forgetPeriod  = 25
+)
+
+// sighting holds the numbers of two scans. Zero means never.
+type sighting struct{ trodden, hit int32 }
+
+// watchForVisitors takes a scan that has just been drawn.
+func (m *Map) watchForVisitors(origin geom.Point, beams []Beam) {
+	const stride = 4 // beams
+	for k := 0; k < len(beams); k += stride {
+		reach := min(troddenRadius, beams[k].Range-troddenMargin)
+		for i, entered := range m.logOdds.Ray(origin, beams[k].Direction) {
+			if entered >= reach {
+				break
+			}
+			if m.states.Cells[i] == grid.Free {
+				m.sightings.Cells[i].trodden = m.scans
+			}
+		}
+	}
+	if m.scans%forgetPeriod == 0 {
+		m.forgetVisitors()
+	}
+}
+
+// forgetVisitors makes their cells only just free, so that a few hits bring back what is still there.
+func (m *Map) forgetVisitors() {
+	barelyFree := float32(m.params.FreeBelow + m.params.Miss)
+	for i, s := range m.sightings.Cells {
+		isVisitor := s.trodden > 0 && m.scans-s.trodden < troddenMemory && m.states.Cells[i] != grid.Free
+		if isVisitor && m.scans-s.hit > visitorMemory {
+			m.update(i, barelyFree-m.logOdds.Cells[i])
+		}
+	}
+}
