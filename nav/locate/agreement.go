@@ -10,7 +10,7 @@ import (
 // measures of surface. By the count of beams, the wall beside the robot would outweigh the room, and every floor has such a wall.
 type agreement struct {
 	confirmed    float64 // mapped surface that is there
-	contradicted float64 // mapped surface that the beams pass through
+	contradicted float64 // mapped walls that the beams pass through; a chair or a person that has gone says nothing
 	added        float64 // surface that stands on free floor
 	unmapped     float64 // surface where the map shows nothing
 }
@@ -57,7 +57,7 @@ func (m *Map) compare(scan lidar.Scan, robot geom.Pose) (a agreement) {
 		weight := min(b.Range, maxBeamWeight)
 		var crossedAt, thickness float64
 		if onMap {
-			crossedAt, thickness = m.crossing(origin, direction, b.Range-passThroughMargin)
+			crossedAt, thickness = crossing(m.walls, origin, direction, b.Range-passThroughMargin)
 		}
 		switch {
 		case thickness > 0:

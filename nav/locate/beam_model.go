@@ -51,7 +51,7 @@ func (m *Map) score(scan lidar.Scan, robot geom.Pose, mode scoringMode) float64 
 	for i := 0; i < len(scan.Beams); i += stride {
 		b := scan.Beams[i]
 		direction := b.Direction.Turn(heading)
-		_, thickness := m.crossing(origin, direction, b.Range-passThroughMargin)
+		_, thickness := crossing(m.occupied, origin, direction, b.Range-passThroughMargin)
 		if thickness == 0 && !b.Hit {
 			continue
 		}
@@ -82,21 +82,21 @@ func (m *Map) scoreBeam(end geom.Point, hit bool, thickness float64, mode scorin
 
 // crossing casts a ray over a distance. It returns how far the first occupied cell on it is, and the length from that to the
 // last. The length is 0 if there is none. The ray stops early once the length exceeds maxGlassThickness.
-func (m *Map) crossing(from, direction geom.Point, distance float64) (first, thickness float64) {
+func crossing(occupied grid.Mask, from, direction geom.Point, distance float64) (first, thickness float64) {
 	// The ray must end before the map's border.
-	low, high := m.occupied.Origin.Sub(from), m.occupied.Corner().Sub(from)
+	low, high := occupied.Origin.Sub(from), occupied.Corner().Sub(from)
 	toBorderX := math.Abs(max(low.X/direction.X, high.X/direction.X))
 	toBorderY := math.Abs(max(low.Y/direction.Y, high.Y/direction.Y))
 	distance = min(distance, toBorderX-1e-6, toBorderY-1e-6)
 
 	first = math.Inf(1)
-	for i, entered := range m.occupied.Ray(from, direction) {
+	for i, entered := range occupied.Ray(from, direction) {
 		if !(entered < distance) || thickness > maxGlassThickness {
 			break
 		}
-		if m.occupied.Cells[i] {
+		if occupied.Cells[i] {
 			first = min(first, entered)
-			thickness = entered - first + m.occupied.Resolution
+			thickness = entered - first + occupied.Resolution
 		}
 	}
 	return first, thickness

@@ -18,6 +18,8 @@ type Floor struct {
 	// Unmoved means that the robot has driven on this floor until now. If it is still at the first expected pose,
 	// that also decides between floors that look alike.
 	Unmoved bool
+	// Docked means that the robot is charging. Docks seldom move, so that speaks for the expected poses.
+	Docked bool
 }
 
 // FloorFinder tells on which of several floors a lost robot is, and where. It also tells when that is none of them.

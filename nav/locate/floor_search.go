@@ -90,7 +90,7 @@ func (s *FloorSearch) convinces(c candidate) bool {
 	switch {
 	case s.Told:
 		return true
-	case expected && s.SeenAll:
+	case expected && (s.SeenAll || s.floors[c.Floor].Docked):
 		return c.share >= possibleShare
 	case expected, s.SeenAll, len(s.views) >= enoughViews:
 		return c.share >= likelyShare

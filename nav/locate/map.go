@@ -19,6 +19,7 @@ const (
 type Map struct {
 	occupancy    grid.Occupancy
 	occupied     grid.Mask
+	walls        grid.Mask              // occupied, without what stands alone and is small enough to be moved
 	nearOccupied grid.Mask              // the cells within hitTolerance of an occupied cell
 	surface      match.Surface          // the outlines of the obstacles
 	field        *match.LikelihoodField // nil if the surface is empty
@@ -28,12 +29,27 @@ type Map struct {
 func NewMap(occupancy grid.Occupancy) *Map {
 	m := &Map{occupancy: occupancy}
 	m.occupied = grid.Convert(occupancy, func(v int8) bool { return v >= occupiedThreshold })
+	m.walls = withoutMovables(m.occupied)
 	m.nearOccupied = grid.Grow(m.occupied, max(hitTolerance, occupancy.Resolution))
 	m.surface = match.NewSurface(m.extractSurfels())
 	if len(m.surface.Surfels) > 0 {
 		m.field = match.NewLikelihoodField(m.surface.Surfels)
 	}
 	return m
+}
+
+func withoutMovables(occupied grid.Mask) grid.Mask {
+	const maxMovable = 1.5 // m across the bounding box; an armchair has less
+	walls := occupied.Clone()
+	for patch := range grid.Patches(occupied, grid.ByCorners) {
+		var cells geom.Path
+		for _, i := range patch {
+			cells = append(cells, occupied.Point(i))
+		}
+		low, high := cells.Bounds()
+		walls.Fill(slices.Values(patch), low.Dist(high) > maxMovable)
+	}
+	return walls
 }
 
 // extractSurfels returns a surfel for each visible face of an occupied cell. The staircase of cells along a slanted

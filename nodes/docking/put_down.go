@@ -43,7 +43,18 @@ func (db *database) followFloors() {
 			db.standIn(entry{Pose: convert.Pose(m.Pose), putDown: true})
 		}
 		db.restartedAway = false
+		db.placeChargerAt(convert.Pose(m.Pose))
 	})
+}
+
+// placeChargerAt takes the place where the robot was put down. If it was charging then, and has driven about before it found
+// itself, that is a better pose for the dock than odometry's.
+func (db *database) placeChargerAt(putDown geom.Pose) {
+	const maxReckoned = 0.3 // m
+	if db.chargedAt != nil && db.lastOdometry.Dist(db.chargedAt.Point) > maxReckoned {
+		db.chargedAt = nil
+		db.learn(putDown)
+	}
 }
 
 // mayLackDock reports whether the robot needs evidence to believe in a dock. It does with the kind beacon, which is the

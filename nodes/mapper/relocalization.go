@@ -54,6 +54,8 @@ type search struct {
 	idleAt   time.Duration // when the robot last had no job, or was held
 	mayDrive bool
 	unknowns int // searches in a row that have ruled out every floor
+	// dockFloor is a floor that the robot may have been on while it was charging, or 0.
+	dockFloor uint16
 
 	pausedUntil time.Duration
 	pausedAt    *geom.Pose // in the odom frame
@@ -158,7 +160,7 @@ func (s *search) run(scan sense.Scan) {
 	candidates := s.candidates()
 	var floors []locate.Floor
 	for _, k := range candidates {
-		floor := locate.Floor{Map: k.m, Expected: []geom.Pose{{}}}
+		floor := locate.Floor{Map: k.m, Expected: []geom.Pose{{}}, Docked: s.charging}
 		if k.id == s.floors.Current {
 			floor.Expected[0], floor.Unmoved = s.odometry, s.reason == reasonUnmoved
 		}

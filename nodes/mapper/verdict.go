@@ -29,6 +29,9 @@ func (s *search) conclude(result *locate.FloorSearch, candidates []knownFloor, r
 	if len(places) > 0 {
 		s.unknowns = 0
 	}
+	if s.charging && len(possible) > 0 {
+		s.dockFloor = possible[0]
+	}
 	// On its only floor, a lost robot goes by that floor's zones and drops.
 	inDoubt := len(s.floors.Floors) > 1 || !result.Recognized
 	s.mayDrive = !result.Found && len(places) > 0 && inDoubt && s.allowDriving(places, robot)
@@ -41,6 +44,8 @@ func (s *search) conclude(result *locate.FloorSearch, candidates []knownFloor, r
 		s.ask(possible)
 	case s.reason == reasonRefuted:
 		s.ask([]uint16{s.floors.Current}) // It is that floor, much changed, or one that is partly like it.
+	case s.dockFloor != 0:
+		s.ask([]uint16{s.dockFloor}) // A new floor would lack the zones and the drops of the one that its dock seemed to be on.
 	case s.unknowns < unknownSearches:
 	case s.atWork && !s.held && s.floors.checkRoomForMore() == nil:
 		s.enterNewFloor()
