@@ -73,6 +73,7 @@
     preferred_gap: 0.12           # m of inflation beyond the footprint: a path keeps this gap where it can (0.005 to 0.5)
     spot_radius: 0.75             # m around a spot that is ordered (0.1 to 10)
     bounce_speed: 0.3             # m/s (0.02 to 1.5)
+    patience: 900.0               # s to wait for a person, a pet or a door to free the floor or the dock (0 to 3600)
     start_stopped: false          # start with the emergency stop on
     lost_timeout: 120.0           # s that a lost robot drives around to relocalize (0 to 3600)
 
@@ -173,7 +174,7 @@
     cliff_margin: 0.06            # m to stay away from where a cliff was seen (0.03 to 1)
     obstacle_margin: 0.04         # m to stay away from what only a sonar or the bumper found (0.02 to 1)
     cable_margin: 0.75            # m to stay away from where a cable held the wheels (0.1 to 3)
-    obstacle_runs: 10             # cleaning runs after which such an obstacle is forgotten, since shoes move (1 to 10000)
+    obstacle_runs: 0              # later runs that avoid such an obstacle unseen; with 0 the next looks again (0 to 10000)
 
 /**/navigator:
   ros__parameters:

@@ -15,11 +15,13 @@ import (
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nav/keepout"
 	"github.com/wend-robotics/wend/nav/rooms"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/handover"
 	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
 	"github.com/wend-robotics/wend/nodes/internal/ordered"
 	"github.com/wend-robotics/wend/nodes/internal/scout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
@@ -41,6 +43,7 @@ type params struct {
 	Acceleration float64 `param:"acceleration" range:"0.1 5" doc:"m/s², for each wheel"`
 	ordered.Spots
 	BounceSpeed float64 `param:"bounce_speed,live" range:"0.02 1.5" doc:"m/s"`
+	lookout.Waiting
 }
 
 func defaultParams() params {
@@ -48,6 +51,7 @@ func defaultParams() params {
 	return params{
 		Frames: convert.DefaultFrames(), Params: cover.Defaults(), Margins: space.DefaultMargins(),
 		WheelBase: body.WheelBase, Acceleration: body.Acceleration, Spots: ordered.DefaultSpots(), BounceSpeed: 0.3,
+		Waiting: lookout.DefaultWaiting(),
 	}
 }
 
@@ -73,10 +77,17 @@ type coverage struct {
 	uncleaned  *ros.Publisher[*nav_msgs.OccupancyGrid]
 	missed     *ros.Publisher[*std_msgs.Bool] // whether a round over missed floor is being driven
 
+	editHazards   *ros.Client[*wend_msgs.EditHazardsRequest, *wend_msgs.EditHazardsResponse]
+	dock          *geom.Pose // nil until it is known
+	revisits      revisits
+	lastMap       grid.Occupancy // as the last run has left it, or else the first that came
+	lastObstacles hazard.List    // the low ones that the last run has left
+
 	// Only the task in the slot changes the fields below it.
 	slot          ros.Slot
 	space         *space.Space
 	round         *cover.Round
+	strategy      cover.Strategy
 	areas         []cover.Area // nil if the whole floor was ordered
 	spaceMargins  space.Margins
 	barriers      int         // the value of floor.Revision at the last refresh
@@ -122,6 +133,7 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) (err error) {
 			c.surfaces = g
 		}
 	})
+	c.prepareRevisits()
 	ros.ServeAction(n, "cover", wend_msgs.Cover, c.serve)
 	return nil
 }
@@ -155,7 +167,14 @@ func (c *coverage) serve(t *ros.Task, goal *wend_msgs.CoverGoal, feedback func(*
 	reports := c.node.Every(feedbackPeriod, func() { feedback(c.progress()) })
 	defer reports.Stop()
 
+	watching := c.node.Every(watchPeriod, c.watchIfDue)
+	defer watching.Stop()
+
 	err := c.runRound(t)
+	if err == nil {
+		err = c.revisit(t)
+	}
+	c.lastMap, c.lastObstacles = c.floor.Raw, lowObstacles(c.floor.Hazards)
 	c.scout.Halt(t)
 	c.head.switchOff()
 	c.head.publishCleaned()

@@ -20,7 +20,7 @@ func (c *coverage) accept(goal *wend_msgs.CoverGoal, robot geom.Point) error {
 		return err
 	}
 
-	c.areas = areas
+	c.areas, c.strategy = areas, order.Strategy
 	c.round = cover.NewRound(c.Params, cover.Order{Strategy: order.Strategy, Areas: areas, Wet: order.Mode.Mop, Explore: goal.Explore})
 	c.head.begin(order.Mode, c.floor.Layout, goal.Resume)
 	c.publishNotOrdered()
@@ -33,6 +33,7 @@ func (c *coverage) accept(goal *wend_msgs.CoverGoal, robot geom.Point) error {
 	if c.storedMap && areas == nil {
 		c.expectRooms(robot)
 	}
+	c.beginRevisits(robot, goal.Explore)
 	c.estimateWork()
 	return nil
 }

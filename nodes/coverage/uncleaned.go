@@ -35,6 +35,15 @@ func intersection(a, b grid.Mask) grid.Mask {
 	return both
 }
 
+// union returns a new mask, on the layout of a.
+func union(a, b grid.Mask) grid.Mask {
+	either := a.Clone()
+	for i, in := range b.Resample(a.Layout, false).Cells {
+		either.Cells[i] = either.Cells[i] || in
+	}
+	return either
+}
+
 // shutFloor returns the free floor that obstacles keep the robot from. Keep-out zones and hazards do not count as such.
 //
 // The lidar cannot see into furniture, so the floor on which a sofa has been put stays free on the map.
@@ -125,9 +134,7 @@ func (c *coverage) uncleanedFloor(robot geom.Point) grid.Mask {
 	}
 	left := grid.New[bool](dry.Swept().Layout)
 	for _, part := range parts {
-		for i, in := range part.Resample(left.Layout, false).Cells {
-			left.Cells[i] = left.Cells[i] || in
-		}
+		left = union(left, part)
 	}
 	for _, record := range c.head.records {
 		for _, p := range slices.Concat(record.Gaps(c.LargestGap)...) {

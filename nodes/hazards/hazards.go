@@ -3,8 +3,6 @@
 package hazards
 
 import (
-	"slices"
-
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/std_srvs"
@@ -24,7 +22,7 @@ type params struct {
 	CliffMargin    float64 `param:"cliff_margin" range:"0.03 1" doc:"m to stay away from where a cliff was seen"`
 	ObstacleMargin float64 `param:"obstacle_margin" range:"0.02 1" doc:"m to stay away from what only a sonar or the bumper found"`
 	CableMargin    float64 `param:"cable_margin" range:"0.1 3" doc:"m to stay away from where a cable held the wheels"`
-	ObstacleRuns   int     `param:"obstacle_runs" range:"1 10000" doc:"cleaning runs after which such an obstacle is forgotten, since shoes move"`
+	ObstacleRuns   int     `param:"obstacle_runs" range:"0 10000" doc:"later runs that avoid such an obstacle unseen; with 0 the next looks again"`
 }
 
 const (
@@ -41,17 +39,17 @@ type hazards struct {
 	file      *state.FloorFile[entries]
 	publisher *ros.Publisher[*wend_msgs.Hazards]
 
-	known          entries
-	floor          grid.Occupancy
-	dock           *geom.Pose // nil until it is known
-	missionRunning bool
+	known    entries
+	floor    grid.Occupancy
+	dock     *geom.Pose // nil until it is known
+	cleaning bool       // whether a cleaning run is under way
 }
 
 // Start runs the node.
 func Start(n *ros.Node) error {
 	h := &hazards{
 		node:   n,
-		params: params{Frames: convert.DefaultFrames(), CliffMargin: 0.06, ObstacleMargin: 0.04, CableMargin: 0.75, ObstacleRuns: 10},
+		params: params{Frames: convert.DefaultFrames(), CliffMargin: 0.06, ObstacleMargin: 0.04, CableMargin: 0.75},
 	}
 	if err := n.Declare(&h.params); err != nil {
 		return err
@@ -68,7 +66,7 @@ func Start(n *ros.Node) error {
 	sense.OnMap(n, func(m grid.Occupancy) { h.floor = m })
 	ros.Subscribe(n, "hazard_found", ros.DefaultQoS(), h.add)
 	ros.Subscribe(n, "dock_pose", ros.LatchedQoS(), func(m *geometry_msgs.PoseStamped) { h.dock = new(convert.Pose(m.Pose)) })
-	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), h.expire)
+	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), h.followMission)
 	ros.Serve(n, "~/forget", std_srvs.Trigger, h.forget)
 	ros.Serve(n, "~/edit", wend_msgs.EditHazards, h.edit)
 	anchor.Follow(n, h.followLoopClosure)
@@ -82,6 +80,9 @@ func (h *hazards) load(stored *entries) {
 		h.known = *stored
 	}
 	h.publish()
+	if h.cleaning { // The run began before the robot knew its floor.
+		h.forgetExpired()
+	}
 }
 
 func (h *hazards) publish() {
@@ -113,6 +114,7 @@ func (h *hazards) add(m *wend_msgs.Hazards) {
 			continue
 		}
 		found.Point = at.Point
+		h.known.confirm(found)
 		if found.Kind == "" || h.known.list().Has(found) || h.isMapped(found) {
 			continue
 		}
@@ -155,19 +157,4 @@ func (h *hazards) margin(found hazard.Hazard) float64 {
 	// The dock has a cable too, and must stay within reach.
 	approach := geom.Polygon{h.dock.Point, h.dock.Ahead(-dockApproach)}
 	return max(h.ObstacleMargin, min(h.CableMargin, approach.Distance(found.Point)-dockClearance))
-}
-
-// expire counts each cleaning run that finishes, and forgets the obstacles that have become too old.
-func (h *hazards) expire(m *wend_msgs.MissionStatus) {
-	ranToItsEnd := m.Outcome == wend_msgs.RunMissionResultDone || m.Outcome == wend_msgs.RunMissionResultIncomplete
-	finished := h.missionRunning && m.Job == wend_msgs.RunMissionGoalClean && ranToItsEnd
-	h.missionRunning = m.Outcome == ""
-	if !finished || len(h.known) == 0 {
-		return
-	}
-	for i := range h.known {
-		h.known[i].Runs++
-	}
-	h.known = slices.DeleteFunc(h.known, func(e entry) bool { return isObstacle(e.Kind) && e.Runs > h.ObstacleRuns })
-	h.publishAndSave()
 }

@@ -13,7 +13,7 @@ type entry struct {
 	Kind   string     `json:"kind"`
 	At     [2]float64 `json:"at"`
 	Radius float64    `json:"radius"`
-	Runs   int        `json:"runs"` // cleaning runs that have finished since it was found
+	Runs   int        `json:"runs"` // cleaning runs that have finished since it was last found
 }
 
 func (e entry) point() geom.Point { return geom.Point{X: e.At[0], Y: e.At[1]} }

@@ -19,7 +19,7 @@ func (m *mission) undock(t *ros.Task) error {
 	if m.battery.Charging || m.status.State == wend_msgs.MissionStatusStarting {
 		m.setState(wend_msgs.MissionStatusUndocking)
 	}
-	result, _, err := runGoal(t, m, m.robot.Undock)
+	result, err := runPatiently(t, m, m.robot.Undock, undockErrorCode)
 	if err == nil {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (m *mission) dock(t *ros.Task) error {
 		return t.Err()
 	}
 	m.setState(wend_msgs.MissionStatusReturning)
-	result, _, err := runGoal(t, m, m.robot.Dock)
+	result, err := runPatiently(t, m, m.robot.Dock, dockErrorCode)
 	if err == nil {
 		return nil
 	}

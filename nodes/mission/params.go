@@ -9,6 +9,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/keepout"
 	"github.com/wend-robotics/wend/nodes/internal/job"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
 	"github.com/wend-robotics/wend/nodes/internal/ordered"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/state"
@@ -34,6 +35,7 @@ type params struct {
 	Mode          string  `param:"mode,live" doc:"cleaning mode for an order that names none: vacuum, mop or both"`
 	ExploreFirst  bool    `param:"explore_first,live" doc:"map the whole floor before cleaning, even with the strategy cells"`
 	RefillTimeout float64 `param:"refill_timeout,live" range:"1 604800" doc:"s to wait on the dock for the water tank to be filled"`
+	lookout.Waiting
 	job.Relocalization
 	Autostart string `param:"autostart" doc:"job to run when the node starts: clean, explore, dock or none"`
 }
@@ -49,6 +51,7 @@ func defaultParams() params {
 		Strategy:       wend_msgs.CleaningOrderCells,
 		Mode:           wend_msgs.CleaningOrderVacuum,
 		RefillTimeout:  1800,
+		Waiting:        lookout.DefaultWaiting(),
 		Relocalization: job.DefaultRelocalization(),
 		Autostart:      noJob,
 	}

@@ -171,7 +171,13 @@ func (v *navigator) driveTrail(t *ros.Task, trail geom.Path, check collisionChec
 }
 
 // fitsOnTrail reports whether the robot may drive through a point of its trail again.
-// A cable's margin does not count, because it is a guess and the robot has passed there freely.
+// The margin of a cable or a shoe does not count, because it is a guess and the robot has passed there.
 func (v *navigator) fitsOnTrail(costmap *space.Space, p geom.Point) bool {
-	return costmap.FitsAgain(p) || v.obstacles.floor.Hazards.Near(wend_msgs.HazardCable, costmap.Least(), p)
+	floor := v.obstacles.floor
+	isNear := func(kind string) bool { return floor.Hazards.Near(kind, costmap.Least(), p) }
+	if costmap.FitsAgain(p) || isNear(wend_msgs.HazardCable) {
+		return true
+	}
+	_, toKeepOut := floor.NearestKeepOut(p)
+	return isNear(wend_msgs.HazardBump) && !isNear(wend_msgs.HazardCliff) && toKeepOut > costmap.Least()
 }

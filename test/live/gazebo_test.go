@@ -88,7 +88,7 @@ func TestGazeboStagesEvents(t *testing.T) {
 	} {
 		world := filepath.Join(t.TempDir(), "world.yaml")
 		must(t, os.WriteFile(world, fmt.Appendf(text, "events: [%s]", events), 0o600))
-		p := spawn(t, wend, "clean", "--robot", "gazebo", "--world", world, "--out", t.TempDir(), "-v")
+		p := spawn(t, wend, "clean", "--robot", "gazebo", "--world", world, "--out", t.TempDir(), "-v", "-p", "patience:=0")
 		p.wait(missionTimeout)
 		p.expect("^"+outcome+": ", "robot +docked")
 		if strings.Contains(p.output(), "the robot is lost") != (outcome == "done") {

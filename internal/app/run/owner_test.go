@@ -48,7 +48,7 @@ func newOwner(t *testing.T, world, parameters string, seed uint64) *owner {
 
 func (o *owner) switchOn(moreParameters string) {
 	o.Helper()
-	parameters := "/**: {ros__parameters: {" + o.parameters + "}}\nsimulator: {ros__parameters: {" + moreParameters + "}}"
+	parameters := "/**: {ros__parameters: {patience: 0, " + o.parameters + "}}\nsimulator: {ros__parameters: {" + moreParameters + "}}"
 	o.Run = startWith(o.T, o.world, parameters, stack.Config{State: o.folder}, o.seed)
 	o.driving = false
 	n := o.Operator

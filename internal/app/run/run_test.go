@@ -23,12 +23,15 @@ doors: [{at: [3.15, 2.4], size: [0.1, 0.8]}]
 `
 	box  = "{name: box, at: [2.2, 1.6], size: [0.5, 0.5]}"
 	door = "{name: door, at: [3.15, 2.4], size: [0.1, 0.8]}"
+
+	// impatient is a parameter file that spares a test the wait for what will never go away.
+	impatient = "/**: {ros__parameters: {patience: 0}}"
 )
 
 // start builds a run from the body of a world file and the simulator's parameters.
 func start(t *testing.T, world, simulator string, seed uint64) *run.Run {
 	t.Helper()
-	return startWith(t, world, "simulator: {ros__parameters: {"+simulator+"}}", stack.Config{}, seed)
+	return startWith(t, world, impatient+"\nsimulator: {ros__parameters: {"+simulator+"}}", stack.Config{}, seed)
 }
 
 // startWith takes a whole parameter file.

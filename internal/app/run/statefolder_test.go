@@ -56,7 +56,7 @@ func TestASecondRunKnowsTheFloorAndNoticesWhatHasMoved(t *testing.T) {
 		t.Run(sensors, func(t *testing.T) {
 			t.Parallel()
 			c := stack.Config{State: t.TempDir()}
-			parameters := "simulator: {ros__parameters: {sensors: " + sensors + "}}"
+			parameters := impatient + "\nsimulator: {ros__parameters: {sensors: " + sensors + "}}"
 			expect(t, clean(t, startWith(t, twoRooms+"furniture: [{at: [4.6, 1], size: [0.8, 0.8]}]", parameters, c, 1)), "done", true, 0.98)
 			r := startWith(t, twoRooms+"furniture: [{at: [1.9, 1], size: [0.8, 0.8]}]", parameters, c, 2)
 			began := false
@@ -173,7 +173,7 @@ func TestARoomThatWasOpenLastTime(t *testing.T) {
 	t.Parallel()
 	c := stack.Config{State: t.TempDir()}
 	expect(t, clean(t, startWith(t, twoRooms, "{}", c, 1)), "done", true, 0.98)
-	r := clean(t, startWith(t, twoRooms+"furniture: ["+door+"]", "{}", c, 1))
+	r := clean(t, startWith(t, twoRooms+"furniture: ["+door+"]", impatient, c, 1))
 	if r.Outcome != "incomplete" || !r.Docked {
 		t.Error(r.Summary())
 	}

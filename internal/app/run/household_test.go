@@ -1,0 +1,122 @@
+package run_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/wend-robotics/wend/convert"
+	"github.com/wend-robotics/wend/internal/app/run"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/hazard"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim/world"
+	"github.com/wend-robotics/wend/stack"
+)
+
+const (
+	smallRoom = "size: [2.7, 2.2]\ndock: [0.35, 1.1, 3.1416]\n"
+	smallHome = `size: [4.2, 2.2]
+dock: [0.35, 1.1, 3.1416]
+walls: [{from: [2.15, 0], to: [2.15, 2.2]}]
+doors: [{name: study, at: [2.15, 1.1], size: [0.1, 0.8]}]
+`
+	smallDoor = "{name: it, at: [2.15, 1.1], size: [0.1, 0.8]}"
+)
+
+// expectAllClean requires that the robot itself says done, and that it is right.
+func expectAllClean(t *testing.T, r *run.Run) {
+	t.Helper()
+	said := ""
+	result := r.Execute(t.Context(), "clean", func(s wend_msgs.MissionStatus) { said = s.Outcome })
+	if said != "done" || !result.Docked || result.Coverage < 0.98 || result.Score.LargestMiss > 0.03 {
+		t.Errorf("the robot said %s, and missed %.2f m² in one piece:\n%s", said, result.Score.LargestMiss, result.Summary())
+	}
+}
+
+func TestTheRobotComesBackForFloorThatWasOccupied(t *testing.T) {
+	for name, c := range map[string]struct {
+		world, thing string
+		from, until  int
+	}{
+		"a cat sits":               {smallRoom, "{name: it, at: [1.8, 1.1], radius: 0.12}", 8, 200},
+		"a cat lies flat":          {smallRoom, "{name: it, at: [1.8, 1.1], radius: 0.12, height: 0.07}", 0, 200},
+		"a door shuts":             {smallHome, smallDoor, 8, 220},
+		"a person was in the door": {smallHome, "{name: it, at: [1.85, 1.1], radius: 0.2}", 0, 200},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			events := fmt.Sprintf("events: [{time: %d, place: %s}, {time: %d, remove: it}]", c.from, c.thing, c.until)
+			expectAllClean(t, startWith(t, c.world+events, "{}", stack.Config{}, 1))
+		})
+	}
+}
+
+func TestWhereAShoeLayIsCleanedOnTheNextRun(t *testing.T) {
+	t.Parallel()
+	c := stack.Config{State: t.TempDir()}
+	const shoe = "furniture: [{at: [1.8, 1.1], size: [0.28, 0.1], height: 0.06}]"
+	expect(t, clean(t, startWith(t, smallRoom+shoe, impatient, c, 1)), "done", true, 0.98)
+	expectAllClean(t, startWith(t, smallRoom, impatient, c, 2))
+}
+
+func TestARobotThatIsShutInOnItsWayHomeStandsClearOfTheDoor(t *testing.T) {
+	t.Parallel()
+	r := startWith(t, smallHome, "{}", stack.Config{}, 1)
+	study := zone("", 2.8, 0.3, 3.9, 1.9)[0].Outline
+	doorway := geom.Point{X: 2.15, Y: 1.1}
+	shutAt, opened := 0.0, false
+	result := r.ExecuteMission(t.Context(), cleaning(wend_msgs.CleaningOrder{Zone: study}), func(s wend_msgs.MissionStatus) {
+		now := r.Truth.State()
+		switch {
+		case shutAt == 0 && s.State == "returning":
+			shutAt = now.Time
+			r.Truth.AddEvent(world.Event{Place: &world.Shape{Name: "it", At: [2]float64{2.15, 1.1}, Size: [2]float64{0.1, 0.8}}})
+		case shutAt > 0 && !opened && now.Time > shutAt+100 && now.Pose.Dist(doorway) > 1:
+			opened = true
+			r.Truth.AddEvent(world.Event{Remove: "it"})
+		}
+	})
+	if !opened || !result.Docked {
+		t.Errorf("the door could be opened: %v\n%s", opened, result.Summary())
+	}
+}
+
+func TestADockedRobotKnowsItsFloorAlthoughTheChairsHaveMoved(t *testing.T) {
+	t.Parallel()
+	chairs := func(shift float64) (text string) {
+		for _, at := range [][2]float64{{1.2, 0.5}, {1.2, 1.7}, {1.7, 0.9}, {1.7, 1.5}} {
+			text += fmt.Sprintf("{at: [%g, %g], radius: 0.12}, ", at[0]+shift, at[1]-shift/2)
+		}
+		return "furniture: [" + text + "]"
+	}
+	c := stack.Config{State: t.TempDir()}
+	if r := startWith(t, smallHome+chairs(0), realistic, c, 1).Execute(t.Context(), "explore", nil); !r.Done() {
+		t.Fatal(r.Summary())
+	}
+	r := startWith(t, smallHome+chairs(-0.3), realistic, c, 2)
+	defer r.Graph.Close()
+	r.Graph.Run(3 * time.Second)
+	if offset, localized := r.PoseError(); !localized || offset.Len() > 0.05 {
+		t.Errorf("localized: %v, off by %v", localized, offset)
+	}
+}
+
+func TestARobotLeavesByTheWayThatItHasSqueezedPastAShoe(t *testing.T) {
+	t.Parallel()
+	r := startWith(t, smallHome, impatient, stack.Config{}, 1)
+	found := ros.Advertise[*wend_msgs.Hazards](r.Operator, "hazard_found", ros.DefaultQoS())
+	study := zone("", 2.8, 0.3, 3.9, 1.9)[0].Outline
+	marked := false
+	result := r.ExecuteMission(t.Context(), cleaning(wend_msgs.CleaningOrder{Zone: study}), func(wend_msgs.MissionStatus) {
+		if !marked && r.Truth.State().Pose.X > 3.2 {
+			marked = true
+			bump := hazard.Hazard{Kind: wend_msgs.HazardBump, Point: geom.Point{X: 2.15, Y: 1.1}}
+			found.Publish(convert.HazardsMsg(r.Operator, convert.MapFrame, bump))
+		}
+	})
+	if !marked || !result.Docked {
+		t.Error(result.Summary())
+	}
+}

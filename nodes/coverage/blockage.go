@@ -1,0 +1,224 @@
+package coverage
+
+// This file finds what has come to stand in the way during a round, and the floor that it keeps the robot from.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
+)
+
+const (
+	// minBlockageWidth is in metres, between the centres of cells. A cat is wider, and the leg of a chair is not.
+	minBlockageWidth = 0.14
+	// What was never seen to arrive is taken for furniture, unless it is up to maxStrangerWidth metres across its bounding box
+	// and hides minHiddenByStranger m².
+	maxStrangerWidth    = 0.65
+	minHiddenByStranger = 0.6
+	// A place that has been free for freeAgain counts as newly blocked when something comes there.
+	freeAgain = time.Minute
+	// easyGap is the spare clearance, in metres, with which floor counts as within reach.
+	easyGap = 0.05
+)
+
+// tenancy is the history of a cell during a round. Its times are on the node's clock.
+type tenancy struct {
+	// wasMapped is true if the map had the cell when the round began.
+	wasMapped, wasFree bool
+	// wasBlockage keeps track of the last cells of something large, which may still bar a door once the rest is cleared.
+	wasBlockage bool
+	// blockedAt and blockedUntil span the latest time for which it was not free. The second is zero if there was none.
+	blockedAt, blockedUntil time.Duration
+}
+
+// isNew reports whether an obstacle in the cell would have come, or been found, during the round.
+func (t tenancy) isNew() bool { return t.wasFree || !t.wasMapped }
+
+// tenancies tells what is new on the map from what was there when the round began.
+type tenancies struct{ grid.Grid[tenancy] }
+
+func newTenancies(m grid.Occupancy) tenancies {
+	return tenancies{grid.Convert(m, func(value int8) tenancy { return tenancy{wasMapped: value != grid.Unknown} })}
+}
+
+// update takes the map as it is now.
+func (t *tenancies) update(m grid.Occupancy, now time.Duration) {
+	if t.Layout != m.Layout {
+		t.Grid = t.Resample(m.Layout, tenancy{})
+	}
+	for i, value := range m.Cells {
+		cell := &t.Cells[i]
+		switch {
+		case grid.IsFree(value):
+			cell.wasFree = true
+		case value == grid.Unknown && !cell.wasFree:
+		case cell.blockedUntil == 0 || now-cell.blockedUntil > freeAgain:
+			cell.blockedAt, cell.blockedUntil = now, now
+		default:
+			cell.blockedUntil = now
+		}
+	}
+}
+
+// note marks the cells of some blockages.
+func (t *tenancies) note(blockages []blockage) {
+	for _, b := range blockages {
+		for _, p := range b.cells {
+			if c := t.CellAt(p); t.Contains(c) {
+				t.Cells[t.Index(c)].wasBlockage = true
+			}
+		}
+	}
+}
+
+// blockage is something that may not stay: a person, a pet, a door that has shut, or furniture that has moved.
+type blockage struct {
+	cells  geom.Path
+	middle geom.Point // one of the cells
+	width  float64    // m
+	since  time.Duration
+	// isStranger is true if the robot need not have seen its place free.
+	isStranger bool
+	hidden     float64 // m² of the wanted floor that it keeps the robot from; +Inf if it bars the way home
+}
+
+// scene is the input of [scene.blockages]. Nothing in it may change during that.
+type scene struct {
+	space     *space.Space
+	tenancies tenancies
+	fixed     grid.Mask // what is known to stay, on the map's layout
+	wanted    grid.Mask // the floor that is still to be cleaned, in finer cells
+	robot     geom.Point
+	approach  geom.Path // to the dock; empty if that is unknown
+
+	radius, width float64 // m, of the body and of the head
+	leastArea     float64 // m²
+}
+
+// blockages returns those that hide wanted floor or the dock, and all the wanted floor that they hide.
+func (s scene) blockages() (found []blockage, hidden grid.Mask) {
+	hidden = grid.New[bool](s.wanted.Layout)
+	candidates := append(s.newcomers(), s.strangers()...)
+	if len(candidates) == 0 {
+		return nil, hidden
+	}
+	cleared := s.space.Map().Clone()
+	for _, b := range candidates {
+		for _, p := range b.cells {
+			cleared.Cells[cleared.Index(cleared.CellAt(p))] = grid.Free
+		}
+	}
+	// A blockage casts a shadow of unknown cells, through which the way may lead.
+	cutOff := s.floorAround(s.easyReach(s.space.On(space.Optimistic(cleared))))
+	wanted := intersection(intersection(s.wanted, cutOff), grid.Convert(cleared, grid.IsFree))
+	open := s.floorAround(s.space.Reachable(s.robot))
+	grid.Keep(cutOff, open, false)
+	// What stands behind a blockage is not in the way yet.
+	beside := grid.Grow(open, s.radius)
+	candidates = slices.DeleteFunc(candidates, func(b blockage) bool {
+		return !slices.ContainsFunc(b.cells, func(p geom.Point) bool { return beside.At(p, false) })
+	})
+	for patch := range grid.Patches(cutOff, grid.BySides) {
+		if cutOff.Area(len(patch)) < s.leastArea/2 {
+			continue
+		}
+		part := grid.New[bool](cutOff.Layout)
+		part.Fill(slices.Values(patch), true)
+		isInPart := func(p geom.Point) bool { return part.At(p, false) }
+		// The robot keeps further from things than it must, so a rim is left as well.
+		left := intersection(grid.Grow(part, easyGap), wanted)
+		area := areaOf(left)
+		if slices.ContainsFunc(s.approach, isInPart) {
+			area = math.Inf(1)
+		}
+		for i, b := range candidates {
+			if area >= s.leastHidden(b) && slices.ContainsFunc(b.cells, isInPart) {
+				candidates[i].hidden += area
+				hidden = union(hidden, intersection(left, part))
+			}
+		}
+	}
+	return slices.DeleteFunc(candidates, func(b blockage) bool { return b.hidden == 0 }), hidden
+}
+
+// leastHidden returns the area, in m², that a blockage must hide to count.
+func (s scene) leastHidden(b blockage) float64 {
+	if b.isStranger {
+		return minHiddenByStranger
+	}
+	return s.leastArea
+}
+
+// newcomers returns what stands on floor that was free.
+func (s scene) newcomers() []blockage {
+	isNew := grid.New[bool](s.tenancies.Layout)
+	for i, cell := range s.tenancies.Cells {
+		isNew.Cells[i] = cell.wasFree && !grid.IsFree(s.space.Map().Cells[i]) && !s.fixed.Cells[i]
+	}
+	return s.patches(isNew)
+}
+
+// strangers returns what the round has found, perhaps at its first sight of the place, if it stands alone and is no larger than a person.
+func (s scene) strangers() (found []blockage) {
+	for _, b := range s.patches(grid.Convert(s.space.Map(), func(value int8) bool { return value == grid.Occupied })) {
+		isOld := func(p geom.Point) bool { return !s.tenancies.At(p, tenancy{}).isNew() || s.fixed.At(p, true) }
+		if b.width <= maxStrangerWidth && !slices.ContainsFunc(b.cells, isOld) {
+			b.isStranger = true
+			found = append(found, b)
+		}
+	}
+	return found
+}
+
+// patches returns a blockage for each patch of cells that is wide enough.
+func (s scene) patches(cells grid.Mask) (found []blockage) {
+	for patch := range grid.Patches(cells, grid.ByCorners) {
+		var b blockage
+		var times []time.Duration
+		for _, i := range patch {
+			b.cells = append(b.cells, cells.Point(i))
+			times = append(times, s.tenancies.Cells[i].blockedAt)
+		}
+		low, high := b.cells.Bounds()
+		b.width = low.Dist(high)
+		isRemnant := slices.ContainsFunc(patch, func(i int) bool { return s.tenancies.Cells[i].wasBlockage })
+		if b.width < minBlockageWidth && !isRemnant {
+			continue
+		}
+		slices.Sort(times)
+		b.since = times[len(times)/2]
+		b.middle = nearestTo(low.Lerp(high, 0.5), b.cells)
+		found = append(found, b)
+	}
+	return found
+}
+
+func nearestTo(p geom.Point, among geom.Path) geom.Point {
+	return slices.MinFunc(among, func(a, b geom.Point) int { return cmp.Compare(a.Dist(p), b.Dist(p)) })
+}
+
+// easyReach returns the nodes that the robot can reach with clearance to spare at its goal.
+func (s scene) easyReach(in *space.Space) grid.Mask {
+	nodes := in.Reachable(s.robot)
+	for i, clearance := range in.Nodes().Cells {
+		nodes.Cells[i] = nodes.Cells[i] && float64(clearance) >= s.radius+easyGap
+	}
+	return nodes
+}
+
+// floorAround returns what the head sweeps from some nodes.
+func (s scene) floorAround(nodes grid.Mask) grid.Mask {
+	return grid.Grow(nodes.Resample(s.wanted.Layout, false), s.width/2-nodes.Resolution/2)
+}
+
+// lookout returns a pose from which the robot sees a blockage.
+func (s scene) lookout(b blockage, distance float64) (pose geom.Pose, found bool) {
+	isPart := func(p geom.Point) bool { return p.Dist(b.middle) < 2*s.radius && s.tenancies.At(p, tenancy{}).isNew() }
+	return lookout.Find(s.space, s.robot, b.middle, distance, isPart)
+}

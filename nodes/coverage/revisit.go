@@ -1,0 +1,337 @@
+package coverage
+
+// This file has the robot go back, at the end of a round, to the floor that was occupied.
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/convert"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/cover"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/hazard"
+	"github.com/wend-robotics/wend/nodes/internal/anchor"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const (
+	// The map is compared every watchPeriod, or one period for each cellsPerPeriod cells.
+	watchPeriod = 2 * time.Second
+	// What the lidar sees gets a look every lookPeriod. What only a sonar or the bumper finds is tried every probePeriod.
+	lookPeriod  = time.Minute
+	probePeriod = 5 * time.Minute
+	// A blockage that hides patientArea, in m², is worth all the patience, and a smaller one its share.
+	patientArea = 0.2
+	// samePlace is the distance, in metres, within which a blockage is the one that was looked at before.
+	samePlace = 0.4
+	// maxLowWidth is in metres. What the lidar misses and is wider than this is glass or furniture, and no pet.
+	maxLowWidth = 1.8
+)
+
+// revisits is what a round knows of the floor that has been occupied.
+type revisits struct {
+	tenancies tenancies
+	watchedAt time.Duration
+	// fixtures are the low obstacles of the last run. One that is found in the same place again is not waited for.
+	fixtures hazard.List
+	looks    []look
+	// hidden is the floor that blockages have kept the robot from since it last cleaned.
+	hidden    grid.Mask
+	blockages []blockage // when the robot last took stock
+	// began is when the robot first had nothing else to do. It is zero until then.
+	began time.Duration
+}
+
+type look struct {
+	at          geom.Point
+	first, last time.Duration
+}
+
+func isLowObstacle(h hazard.Hazard) bool {
+	return h.Kind == wend_msgs.HazardEcho || h.Kind == wend_msgs.HazardBump
+}
+
+func lowObstacles(all hazard.List) hazard.List {
+	return slices.DeleteFunc(slices.Clone(all), func(h hazard.Hazard) bool { return !isLowObstacle(h) })
+}
+
+// prepareRevisits subscribes to what only revisits need.
+func (c *coverage) prepareRevisits() {
+	c.editHazards = ros.NewClient(c.node, "hazards/edit", wend_msgs.EditHazards)
+	ros.Subscribe(c.node, "dock_pose", ros.LatchedQoS(), func(m *geometry_msgs.PoseStamped) { c.dock = new(convert.Pose(m.Pose)) })
+	// The last run's obstacles are forgotten just before the next round begins.
+	ros.Subscribe(c.node, "hazards", ros.LatchedQoS(), func(m *wend_msgs.Hazards) {
+		if c.round == nil {
+			c.lastObstacles = append(c.lastObstacles, slices.DeleteFunc(lowObstacles(convert.Hazards(m)), c.lastObstacles.Has)...)
+		}
+	})
+	c.floor.OnChange = func() {
+		if c.lastMap.Size() == 0 {
+			c.lastMap = c.floor.Raw
+		}
+	}
+	anchor.Follow(c.node, func(moved anchor.Correction) { c.revisits.tenancies.Grid = c.revisits.tenancies.Bend(moved.Warp) })
+}
+
+// expectedMap returns the map from before this run, since what is in view of the dock has been drawn by the time that a round begins.
+// If that is not a map of this floor, it returns the present one.
+func (c *coverage) expectedMap() grid.Occupancy {
+	const minStillFree = 0.9 // a share
+	wasFree := grid.Convert(c.lastMap, grid.IsFree)
+	stillFree := intersection(wasFree, grid.Convert(c.floor.Raw, grid.IsFree))
+	if c.lastMap.Size() == 0 || areaOf(stillFree) < minStillFree*areaOf(wasFree) {
+		return c.floor.Raw
+	}
+	return c.lastMap
+}
+
+// beginRevisits notes what the round expects. A shut room may open, if the robot has been through its door.
+func (c *coverage) beginRevisits(robot geom.Point, isFirstSight bool) {
+	expected := c.expectedMap()
+	c.revisits = revisits{fixtures: c.lastObstacles}
+	c.lastObstacles = nil
+	if !isFirstSight {
+		c.revisits.tenancies = newTenancies(expected)
+	}
+	c.revisits.tenancies.update(expected, c.node.Now())
+	c.watch()
+	shut := intersection(c.shutFloor(robot), c.sensedFloor())
+	if !c.storedMap || areaOf(shut) < minMissedRoom {
+		return
+	}
+	for i, mayBeDoor := range intersection(grid.Grow(shut, 3*c.Radius), c.sensedFloor()).Cells {
+		c.revisits.tenancies.Cells[i].wasFree = c.revisits.tenancies.Cells[i].wasFree || mayBeDoor
+	}
+}
+
+func (c *coverage) watch() {
+	c.revisits.watchedAt = c.node.Now()
+	c.revisits.tenancies.update(c.floor.Occupancy, c.node.Now())
+}
+
+// watchIfDue compares a large floor less often, which bounds the cost for each second.
+func (c *coverage) watchIfDue() {
+	if c.node.Now()-c.revisits.watchedAt >= watchPeriod*time.Duration(c.floor.Size()/cellsPerPeriod) {
+		c.watch()
+	}
+}
+
+// revisit looks at each blockage from time to time, and cleans what has become free, until none is worth waiting for.
+func (c *coverage) revisit(t *ros.Task) error {
+	if c.MissedRounds == 0 || cover.CapabilitiesOf(c.strategy).Mapless {
+		return nil
+	}
+	r := &c.revisits
+	r.began = cmp.Or(r.began, c.node.Now())
+	// People keep moving, so there may always be a new blockage.
+	for c.node.Now() <= r.began+2*ros.Seconds(c.Patience)+probePeriod {
+		robot, err := c.refresh(t)
+		if err != nil {
+			return err
+		}
+		s := c.scene(robot.Point)
+		var blockages []blockage
+		var hidden grid.Mask
+		if err := t.Compute(func() { blockages, hidden = s.blockages() }); err != nil {
+			return err
+		}
+		gone, freed := r.takeStock(s, blockages, hidden)
+		next, due, found := c.nextLook(blockages, robot.Point)
+		switch {
+		case freed:
+			err = c.cleanFreedFloor(t, gone, s)
+		case !found:
+			return nil
+		case due > c.node.Now():
+			err = c.standBy(t, blockages, s, min(due-c.node.Now(), lookPeriod/4))
+		default:
+			err = c.lookAt(t, next, s)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeStock notes the latest blockages and the floor that they hide. If enough floor is hidden no longer, it returns what has gone.
+func (r *revisits) takeStock(s scene, blockages []blockage, hidden grid.Mask) (gone blockage, freed bool) {
+	r.tenancies.note(blockages)
+	open := intersection(s.wanted, r.hidden)
+	grid.Keep(open, hidden, false)
+	freed = areaOf(open) >= s.leastArea/2 && len(r.blockages) > 0
+	if freed {
+		patch := grid.LargestPatch(open)
+		at := open.Point(patch[len(patch)/2])
+		gone = slices.MinFunc(r.blockages, func(a, b blockage) int { return cmp.Compare(a.middle.Dist(at), b.middle.Dist(at)) })
+		r.hidden = grid.Mask{}
+	}
+	// The map clears a little at a time, so what was hidden adds up.
+	r.hidden, r.blockages = union(hidden, r.hidden), blockages
+	return gone, freed
+}
+
+// cleanFreedFloor first has a close look, since stray cells of what has gone would keep the strokes away.
+func (c *coverage) cleanFreedFloor(t *ros.Task, gone blockage, s scene) error {
+	c.head.switchOff()
+	if err := cmp.Or(c.goToLookout(t, gone, s, lookout.Close), t.Sleep(mapLag)); err != nil {
+		return err
+	}
+	c.round = cover.NewRound(c.Params, cover.Order{Areas: c.areas, Wet: c.head.mode.Mop})
+	return c.runRound(t)
+}
+
+// scene returns a snapshot for finding blockages.
+func (c *coverage) scene(robot geom.Point) scene {
+	c.watch()
+	m := c.space.Map()
+	s := scene{
+		space: c.space, tenancies: tenancies{c.revisits.tenancies.Resample(m.Layout, tenancy{}).Clone()}, robot: robot,
+		fixed: grid.New[bool](m.Layout), wanted: c.wantedFloor(), radius: c.Radius, width: c.Width, leastArea: c.LargestGap,
+	}
+	// Zones, cliffs and cables stay.
+	for i, value := range c.floor.Raw.Resample(m.Layout, grid.Unknown).Cells {
+		s.fixed.Cells[i] = value != m.Cells[i]
+	}
+	isFixture := func(h hazard.Hazard) bool {
+		return slices.ContainsFunc(c.revisits.fixtures, func(old hazard.Hazard) bool { return old.Dist(h.Point) < samePlace/3 })
+	}
+	s.fixed.Fill(slices.DeleteFunc(lowObstacles(c.floor.Hazards), isFixture).Cells(m.Layout), false)
+	if c.dock != nil {
+		s.approach = geom.Path{c.dock.Point, c.dock.Ahead(-3 * c.Radius)}.Densify(m.Resolution)
+	}
+	return s
+}
+
+// wantedFloor returns the ordered floor that a pass has yet to sweep, whatever stands on it.
+func (c *coverage) wantedFloor() grid.Mask {
+	wanted := grid.Convert(c.head.records[cover.Dry].Swept(), func(swept bool) bool { return !swept })
+	if c.head.mode.Mop {
+		dry := grid.Convert(c.surfaces, grid.IsFree).Resample(wanted.Layout, false)
+		grid.Keep(dry, c.head.records[cover.Wet].Swept(), false)
+		wanted = union(wanted, dry)
+	}
+	if c.areas == nil {
+		return wanted
+	}
+	cleared := c.floor.Clone()
+	for i, cell := range c.revisits.tenancies.Cells {
+		if cell.wasFree {
+			cleared.Cells[i] = grid.Free
+		}
+	}
+	ordered := grid.New[bool](wanted.Layout)
+	for _, area := range c.areas {
+		ordered = union(ordered, area.On(cleared))
+	}
+	return intersection(wanted, ordered)
+}
+
+// nextLook returns the blockage that is due first, or the nearest of those that are due. It returns false if none is worth another look.
+func (c *coverage) nextLook(blockages []blockage, robot geom.Point) (next blockage, due time.Duration, found bool) {
+	for _, b := range blockages {
+		at, worthIt := c.dueAt(b)
+		at = max(at, c.node.Now())
+		if worthIt && (!found || at < due || at == due && b.middle.Dist(robot) < next.middle.Dist(robot)) {
+			next, due, found = b, at, true
+		}
+	}
+	return next, due, found
+}
+
+// dueAt returns when a blockage is to get its next look. Each gets a first, and a last when the patience for it runs out.
+func (c *coverage) dueAt(b blockage) (due time.Duration, worthIt bool) {
+	period := lookPeriod
+	if !c.isOnMap(b) {
+		period = probePeriod
+		if b.width > maxLowWidth {
+			return 0, false
+		}
+	}
+	earlier := c.revisits.lookAt(b.middle)
+	if earlier == nil {
+		return 0, true
+	}
+	patience := ros.Seconds(c.Patience * min(1, b.hidden/patientArea))
+	end := b.since + patience
+	if b.hidden >= minMissedRoom {
+		// A door that is shut at two looks may well have been open between them.
+		end = max(end, earlier.first+patience/3)
+	}
+	return min(earlier.last+period, end), earlier.last < end
+}
+
+// lookAt returns the record of the looks at a place, or nil.
+func (r *revisits) lookAt(p geom.Point) *look {
+	i := slices.IndexFunc(r.looks, func(l look) bool { return l.at.Dist(p) < samePlace })
+	if i < 0 {
+		return nil
+	}
+	return &r.looks[i]
+}
+
+// isOnMap reports whether the lidar has seen a good part of a blockage.
+func (c *coverage) isOnMap(b blockage) bool {
+	seen := slices.DeleteFunc(slices.Clone(b.cells), func(p geom.Point) bool { return grid.IsFree(c.floor.Raw.At(p, grid.Unknown)) })
+	return 5*len(seen) >= len(b.cells)
+}
+
+func (c *coverage) lowObstaclesIn(b blockage) hazard.List {
+	return slices.DeleteFunc(lowObstacles(c.floor.Hazards), func(h hazard.Hazard) bool {
+		return nearestTo(h.Point, b.cells).Dist(h.Point) > c.floor.Resolution
+	})
+}
+
+// standBy waits for a time, but not where the robot would keep a door from opening.
+func (c *coverage) standBy(t *ros.Task, blockages []blockage, s scene, wait time.Duration) error {
+	c.head.switchOff()
+	i := slices.IndexFunc(blockages, func(b blockage) bool { return c.isOnMap(b) && b.middle.Dist(s.robot) < 0.9*lookout.Clear })
+	if i >= 0 {
+		if err := c.goToLookout(t, blockages[i], s, lookout.Clear); err != nil {
+			return err
+		}
+	}
+	return t.Sleep(wait)
+}
+
+// goToLookout does not fail if the robot cannot get there.
+func (c *coverage) goToLookout(t *ros.Task, b blockage, s scene, distance float64) error {
+	pose, found := s.lookout(b, distance)
+	if !found {
+		return nil
+	}
+	_, err := c.navigate.Call(t, c.goals.Navigate(convert.MapPoseMsg(c.node, pose)), nil)
+	if errors.Is(err, ros.ErrAborted) {
+		return nil
+	}
+	return err
+}
+
+// lookAt drives to where the lidar shows whether a blockage is still there. What the lidar cannot see is forgotten, and so tried again.
+func (c *coverage) lookAt(t *ros.Task, b blockage, s scene) error {
+	c.node.Log().Debug("looking again", "x", float32(b.middle.X), "y", float32(b.middle.Y), "hidden", float32(b.hidden), "since", b.since)
+	c.head.switchOff()
+	if low := c.lowObstaclesIn(b); len(low) > 0 {
+		c.editHazards.Call(&wend_msgs.EditHazardsRequest{Remove: convert.HazardsMsg(c.node, convert.MapFrame, low...).Hazards})
+	}
+	if c.isOnMap(b) {
+		if err := c.goToLookout(t, b, s, lookout.Close); err != nil {
+			return err
+		}
+	}
+	if err := t.Sleep(mapLag); err != nil {
+		return err
+	}
+	r := &c.revisits
+	if r.lookAt(b.middle) == nil {
+		r.looks = append(r.looks, look{at: b.middle, first: c.node.Now()})
+	}
+	r.lookAt(b.middle).last = c.node.Now()
+	return nil
+}
