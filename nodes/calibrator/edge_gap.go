@@ -8,6 +8,7 @@ import (
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -53,6 +54,7 @@ type bumpState struct {
 	seen       int       // the number of bumps into obstacles that the lidar sees, which a wider gap would have avoided
 	unseen     int       // the number of other bumps
 	clearances []float64 // m from the nominal footprint to the obstacle, for the latest of the seen bumps
+	places     geom.Path // of those bumps, in the odom frame
 	lastSeenAt time.Duration
 }
 
@@ -85,12 +87,7 @@ func (c *calibrator) watchBumper() {
 }
 
 func (c *calibrator) onBumper(m *wend_msgs.Bumper) {
-	const (
-		maxClearances = 8
-		debounceTime  = time.Second
-		// A body that is too large bumps again soon. Bumps that are further apart than this have other causes.
-		seriesTimeout = 10 * time.Minute
-	)
+	const debounceTime = time.Second
 	b := &c.bumps
 	now := c.node.Now()
 	wasPressed := b.pressed
@@ -111,13 +108,29 @@ func (c *calibrator) onBumper(m *wend_msgs.Bumper) {
 		return
 	}
 	b.seen++
+	if robot, err := c.locator.Odometry(); err == nil {
+		b.noteClearance(lowerQuartile(clearances), robot.Point, now)
+	}
+	c.publish()
+}
+
+// noteClearance takes a bump as evidence of the robot's size. A body that is too large bumps again soon, and somewhere else.
+// A shoe beside a table's leg is bumped into at one place.
+func (b *bumpState) noteClearance(clearance float64, at geom.Point, now time.Duration) {
+	const (
+		maxClearances = 8
+		seriesTimeout = 3 * time.Minute
+		samePlace     = 0.4 // m
+	)
 	if now-b.lastSeenAt > seriesTimeout && b.radiusError() == 0 {
-		b.clearances = nil
+		b.clearances, b.places = nil, nil
+	}
+	if slices.ContainsFunc(b.places, func(earlier geom.Point) bool { return earlier.Dist(at) < samePlace }) {
+		return
 	}
 	b.lastSeenAt = now
-	b.clearances = append(b.clearances, lowerQuartile(clearances))
-	b.clearances = b.clearances[max(0, len(b.clearances)-maxClearances):]
-	c.publish()
+	oldest := max(0, len(b.clearances)+1-maxClearances)
+	b.clearances, b.places = append(b.clearances[oldest:], clearance), append(b.places[oldest:], at)
 }
 
 // contactClearances returns the distance from the nominal footprint to each hit of the latest scan that the bumper may

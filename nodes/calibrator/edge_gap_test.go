@@ -6,6 +6,7 @@ import (
 
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -28,5 +29,21 @@ func TestABumperThatBouncesCountsOnce(t *testing.T) {
 	}
 	if bumps := c.bumps.seen + c.bumps.unseen; bumps != 2 {
 		t.Errorf("counted %d bumps in two contacts", bumps)
+	}
+}
+
+func TestOnlyBumpsInQuickSuccessionAtSeveralPlacesTellTheRadius(t *testing.T) {
+	for _, c := range []struct {
+		apart float64
+		pause time.Duration
+		want  float64
+	}{{1, 10 * time.Second, 0.04}, {0.05, 10 * time.Second, 0}, {1, 4 * time.Minute, 0}} {
+		var b bumpState
+		for i := range 5 {
+			b.noteClearance(0.04, geom.Point{X: float64(i) * c.apart}, time.Duration(i)*c.pause)
+		}
+		if got := b.radiusError(); got != c.want {
+			t.Errorf("%+v: got %g", c, got)
+		}
 	}
 }
