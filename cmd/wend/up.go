@@ -94,7 +94,7 @@ func (f *upFlags) run(ctx context.Context) error {
 		}
 		f.World = plan.File
 		f.Resolution = plan.Resolution
-		f.Dock = nil
+		f.Dock, f.Start = nil, nil
 		f.Options.Parameters.Set("/**/"+stack.Dashboard, "listen", f.address)
 	}
 }
