@@ -250,14 +250,21 @@
 
 /**/delivery:
   ros__parameters:
+    webhook: ""                   # http or https address to which each change of an order is posted
+    webhook_secret_file: ""       # file with the key by which those posts are signed
+    compartments: 4               # how many orders of size 1 the robot can be loaded with (1 to 64)
+    lift_supervisor: false        # send lift requests through Open-RMF's lift supervisor, which otherwise ends them
+    door_supervisor: false        # send door requests through Open-RMF's door supervisor, which otherwise shuts the doors
     estimate.speed: 0.55          # m/s assumed on average, turns and waits for people included (0.05 to 1.5)
     estimate.lift_wait: 30.0      # s assumed to call, board and leave a lift (0 to 3600)
     estimate.storey: 3.0          # s assumed for a lift to pass one floor (0 to 600)
     estimate.hand_over: 10.0      # s assumed at each door (0 to 3600)
     estimate.charge_power: 40.0   # W assumed from a dock (1 to 2000)
     reserve: 0.15                 # state of charge that plans leave unused (0 to 0.9)
-    pick_up_timeout: 120.0        # s to wait at a door before the order fails (1 to 86400)
+    pick_up_timeout: 120.0        # s to wait at a door before the order fails, or goes back (1 to 86400)
+    load_timeout: 300.0           # s to wait at a pick-up place to be loaded or unloaded (1 to 86400)
     lift_timeout: 120.0           # s for a lift to reach a new floor; double in a ride (5 to 3600)
+    door_timeout: 30.0            # s for a door to open, after which routes avoid it for five minutes (2 to 3600)
     blocked_timeout: 60.0         # s for which a blocked path is retried (0 to 3600)
 
 /**/dashboard:

@@ -8,10 +8,13 @@
   <arg name="order" default="best" description="best, nearest or given"/>
   <arg name="state" default="" description="the folder of the queue; empty for ~/.local/state/wend and the namespace"/>
   <arg name="mission" default="none" description="only none: in a building the robot delivers"/>
+  <arg name="lift_supervisor" default="false" description="true if Open-RMF's lift supervisor runs"/>
+  <arg name="door_supervisor" default="false" description="true if Open-RMF's door supervisor runs"/>
   <arg name="use_delivery" default="true" description="false leaves this node out"/>
 
   <let name="body" value="courier" if="$(equals 'body:$(var body)' body:)"/>
-  <let name="wend_hotel_arguments" value="use_delivery:=$(var use_delivery) robot:=$(var robot) world:=$(var world) order:=$(var order)"/>
+  <let name="wend_hotel_arguments" value="use_delivery:=$(var use_delivery) robot:=$(var robot) world:=$(var world) order:=$(var order)
+      lift_supervisor:=$(var lift_supervisor) door_supervisor:=$(var door_supervisor)"/>
   <let name="use_localizer" value="true"/>
   <let name="use_mapper" value="false"/>
   <let name="use_explorer" value="false"/>
@@ -31,6 +34,8 @@
           ros_args="--params-file $(var params)" respawn="$(var respawn)" respawn_delay="1.0" output="screen">
       <param name="use_sim_time" value="$(var use_sim_time)"/>
       <param name="order" value="$(var order)" type="str"/>
+      <param name="lift_supervisor" value="$(var lift_supervisor)"/>
+      <param name="door_supervisor" value="$(var door_supervisor)"/>
       <remap from="/tf" to="tf"/>
       <remap from="/tf_static" to="tf_static"/>
       <remap from="scan" to="$(var scan)"/>

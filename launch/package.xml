@@ -20,6 +20,7 @@
   <exec_depend>nav2_msgs</exec_depend>
   <exec_depend condition="$ROS_DISTRO == humble">opennav_docking_msgs</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
+  <exec_depend>rmf_door_msgs</exec_depend>
   <exec_depend>rmf_lift_msgs</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>

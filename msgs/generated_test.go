@@ -14,6 +14,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/rcl_interfaces"
+	"github.com/wend-robotics/wend/msgs/rmf_door_msgs"
 	"github.com/wend-robotics/wend/msgs/rmf_lift_msgs"
 	"github.com/wend-robotics/wend/msgs/rmw_dds_common"
 	"github.com/wend-robotics/wend/msgs/rosgraph_msgs"
@@ -185,6 +186,9 @@ var defaults = []msgs.Message{
 	&rcl_interfaces.SetParametersResponse{},
 	&rcl_interfaces.SetParametersAtomicallyRequest{},
 	&rcl_interfaces.SetParametersAtomicallyResponse{},
+	&rmf_door_msgs.DoorMode{},
+	&rmf_door_msgs.DoorRequest{},
+	&rmf_door_msgs.DoorState{},
 	&rmf_lift_msgs.LiftRequest{},
 	&rmf_lift_msgs.LiftState{},
 	&rmw_dds_common.Gid{},
@@ -238,8 +242,12 @@ var defaults = []msgs.Message{
 	&wend_msgs.CleaningRequest{},
 	&wend_msgs.Control{},
 	&wend_msgs.DeliveryStatus{},
+	&wend_msgs.DetailedOrder{},
+	&wend_msgs.DetailedOrders{},
 	&wend_msgs.Dirt{},
 	&wend_msgs.DockBeacon{},
+	wend_msgs.NewDoor(),
+	&wend_msgs.Doors{},
 	&wend_msgs.EnergyStatus{},
 	wend_msgs.NewFloor(),
 	&wend_msgs.FloorReflectance{},
@@ -265,6 +273,8 @@ var defaults = []msgs.Message{
 	&wend_msgs.CheckOrderResponse{},
 	&wend_msgs.CloseOrderRequest{},
 	&wend_msgs.CloseOrderResponse{},
+	&wend_msgs.CollectOrderRequest{},
+	&wend_msgs.CollectOrderResponse{},
 	&wend_msgs.EditHazardsRequest{},
 	&wend_msgs.EditHazardsResponse{},
 	&wend_msgs.EditRoomsRequest{},
@@ -281,4 +291,6 @@ var defaults = []msgs.Message{
 	&wend_msgs.LoadPlanResponse{},
 	&wend_msgs.PlaceBoxesRequest{},
 	&wend_msgs.PlaceBoxesResponse{},
+	&wend_msgs.PlaceOrderRequest{},
+	&wend_msgs.PlaceOrderResponse{},
 }

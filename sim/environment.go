@@ -27,6 +27,8 @@ type Environment struct {
 	site       *site.Site
 	lifts      []*Lift
 	liftFaults []site.Fault // still to come, in order of time
+	doors      []*PoweredDoor
+	doorFaults []site.DoorFault // likewise
 }
 
 // NewEnvironment returns an environment at time zero, without robots.
@@ -55,6 +57,10 @@ func newEnvironment(place Place, p Params, random *rand.Rand) *Environment {
 	}
 	for _, l := range e.site.Lifts {
 		e.lifts = append(e.lifts, newLift(l))
+	}
+	e.doorFaults = e.site.DoorFaults
+	for _, d := range e.site.Doors {
+		e.doors = append(e.doors, &PoweredDoor{Door: d, Fault: site.NoFault})
 	}
 	return e
 }
@@ -125,6 +131,7 @@ func (e *Environment) now() float64 { return float64(e.steps) / StepRate }
 func (e *Environment) stepSurroundings() {
 	e.steps++
 	e.stepLifts()
+	e.stepDoors()
 	e.stepPeople()
 	for _, r := range e.robots {
 		r.beginStep()

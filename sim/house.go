@@ -7,18 +7,25 @@ import (
 	"github.com/wend-robotics/wend/sim/site"
 )
 
-// House is one robot's view of a building. All robots of an environment share the Site, the Lifts and the people.
-// The Conduct is the robot's own.
+// House is one robot's view of a building. All robots of an environment share the Site, the Lifts, the Doors and the people.
+// The Conduct and the Cargo are the robot's own.
 type House struct {
 	*site.Site
 	Lifts []*Lift
+	Doors []*PoweredDoor
 	Conduct
+	Cargo Cargo
+	// PINs holds those that the guests know, by the id of the order.
+	PINs map[string]string
 
 	floors        []*floor
 	cabin         *Lift   // the lift that the robot is in, or nil
 	boardingFloor int     // the floor on which the robot last entered a lift
 	timeInDoorway float64 // s for which the robot has been in a lift's doorway without a break
 	hittingPerson bool    // the robot has driven into a person and still touches one
+
+	doorway    *PoweredDoor // the door that the robot is in, or nil
+	timeInDoor float64      // s for which it has been there
 }
 
 // Conduct holds the statistics of a robot's behaviour in a building.
@@ -28,10 +35,12 @@ type Conduct struct {
 	PeopleHit        int      `json:"people_hit"`
 	BoardedUnasked   int      `json:"boarded_without_session"` // times that it entered a lift on which no session was held
 	LongestInDoorway float64  `json:"longest_in_doorway_s"`
+	DoorsPassed      int      `json:"doors_passed,omitzero"`
+	LongestInDoor    float64  `json:"longest_in_door_s,omitzero"`
 }
 
 func newHouse(e *Environment) *House {
-	return &House{Site: e.site, Lifts: e.lifts, Conduct: Conduct{Delivered: []string{}}, floors: e.floors}
+	return &House{Site: e.site, Lifts: e.lifts, Doors: e.doors, Conduct: Conduct{Delivered: []string{}}, floors: e.floors}
 }
 
 // House returns the building that the robot is in, or nil if the world is a single floor.
@@ -72,6 +81,7 @@ func (r *Robot) stepInBuilding() {
 		inDoorway = inDoorway || occupancy.inDoorway
 		r.obstacles = l.appendObstacles(r.obstacles, r.state.Floor, occupancy.inCabin)
 	}
+	r.stepAmongDoors()
 	for _, p := range r.floor.people {
 		r.obstacles = append(r.obstacles, personAt(p.position))
 	}

@@ -9,7 +9,7 @@ import (
 type obstacleKind int
 
 const (
-	panelKind  obstacleKind = iota // a lift's door, or a side of a dock's plate
+	panelKind  obstacleKind = iota // a door's leaf, or a side of a dock's plate
 	personKind                     // a pedestrian, or a passenger in a lift
 	robotKind
 	petKind

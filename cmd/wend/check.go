@@ -2,12 +2,9 @@ package main
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/sim/site"
@@ -16,12 +13,15 @@ import (
 
 func newCheck() *cobra.Command {
 	var f worldFlags
+	var out string
 	c := &cobra.Command{
 		Use:   "check WORLD",
 		Short: "Read a world, and say what is in it",
 		Long: `Reads a built-in world, a world file, a map, a picture or a building, and prints its size,
 its cells, and how much of its floor the robot can reach. A map that the robot does not
-fit into is still a map: that gives a warning. Exit status 2 means that it cannot be read.`,
+fit into is still a map: that gives a warning. Exit status 2 means that it cannot be read.
+
+For a building it lists all that wend deliver would refuse, and draws building.png.`,
 		Example: "  wend world check map.yaml\n  wend world check plan.png --resolution 0.02 --body turtlebot4",
 		Args:    oneWorld,
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -29,12 +29,13 @@ fit into is still a map: that gives a warning. Exit status 2 means that it canno
 				return err
 			}
 			if site.IsBuilding(args[0]) {
-				return checkBuilding(args[0], f.Radius)
+				return f.checkBuilding(args[0], out)
 			}
 			return checkWorld(args[0], f.Options)
 		},
 	}
 	f.add(c)
+	c.Flags().StringVar(&out, "out", "out", "`folder` for the picture of a building")
 	return c
 }
 
@@ -71,29 +72,6 @@ func checkWorld(name string, opts world.Options) error {
 	reach := grid.Grow(s.Reachable(w.Dock.Point), opts.Radius)
 	fmt.Printf("  floor     %.1f m² free, of which the robot reaches %.1f\n", m.Area(free), reach.Area(reach.Count(true)))
 	fmt.Printf("  dock      %.2f,%.2f,%.2f\n", w.Dock.X, w.Dock.Y, w.Dock.Yaw)
-	return nil
-}
-
-func checkBuilding(name string, radius float64) error {
-	s, err := site.Load(name, radius)
-	if err == nil {
-		err = building.Drivable(&s.Building, radius, space.DefaultMargins()).Check()
-	}
-	if err != nil {
-		return err
-	}
-	warn(s.Warning)
-	var rooms []string
-	for _, room := range s.Rooms {
-		rooms = append(rooms, room.Name)
-	}
-	slices.Sort(rooms)
-	fmt.Printf("%s\n  floors    %d\n  lifts     %d\n  rooms     %s\n", name, len(s.Floors), len(s.Lifts), strings.Join(rooms, ","))
-	var walkers []world.Walker
-	for _, w := range s.Worlds {
-		walkers = append(walkers, w.Walkers...)
-	}
-	printWalkers(walkers)
 	return nil
 }
 

@@ -25,23 +25,28 @@ const maxRooms = 500
 type deliverFlags struct {
 	missionFlags
 	rooms        []string
+	day          string
 	order, model *choice
 }
 
 func newDeliver() *cobra.Command {
 	f := deliverFlags{order: newChoice(order.Methods...), model: newChoice("physical", "cells")}
 	c := &cobra.Command{
-		Use:   "deliver --rooms A,B,C",
+		Use:   "deliver --rooms A,B,C | --orders FILE",
 		Short: "Take orders to the rooms of a building",
 		Long: `A simulated courier picks an order for the rooms, rides the lifts, hands over at
 each door, charges when it must, and goes home. A table compares the three orders.
+
+--orders plays a whole day from a CSV file with the columns time, from and to, and
+optionally id, size, priority, deadline and pin. The report has each order's wait.
 
 The world is hotel, grand_hotel or a building file. The output folder gets
 report.json, trace.csv, run.png and run.log. Ctrl-C stops the run and still
 writes them.`,
 		Example: `  wend deliver --rooms 201,103,204
   wend deliver --rooms 201,103,204 --model cells --order nearest
-  wend deliver --world grand_hotel --rooms 1004,312,718 --sensors realistic`,
+  wend deliver --world grand_hotel --rooms 1004,312,718 --sensors realistic
+  wend deliver --orders examples/day.csv`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return fmt.Errorf("%s: unexpected argument; write the rooms as --rooms A,B,C, with no spaces", args[0])
@@ -51,6 +56,7 @@ writes them.`,
 		RunE: func(c *cobra.Command, _ []string) error { return f.deliver(ros.UntilSignal(c.Context())) },
 	}
 	c.Flags().StringArrayVar(&f.rooms, "rooms", nil, "the `names` of the rooms, with commas between")
+	c.Flags().StringVar(&f.day, "orders", "", "a CSV `file` with a day of orders, in place of --rooms")
 	c.Flags().Var(f.order, "order", "the order of the stops: best is the quickest tour, nearest is nearest neighbour, given is as in --rooms")
 	c.Flags().Var(f.model, "model", "cells is the grid reference model, in which the robot steps from cell to cell")
 	f.Nodes = stack.DeliveryNodes(stack.Simulator)
@@ -61,6 +67,9 @@ writes them.`,
 func (f *deliverFlags) deliver(ctx context.Context) error {
 	if err := f.readParameters(); err != nil {
 		return err
+	}
+	if f.day != "" && (f.rooms != nil || f.model.chosen == "cells") {
+		return errors.New("--orders: goes with neither --rooms nor --model cells; leave those out")
 	}
 	if f.model.chosen == "cells" {
 		return f.runCellModel()
@@ -74,16 +83,30 @@ func (f *deliverFlags) deliver(ctx context.Context) error {
 	if f.order.given {
 		f.Options.Parameters.Set("/**/"+stack.Delivery, "order", f.order.chosen)
 	}
-	return f.simulate(ctx, run.Deliver, func(s *stack.Stack) (names []string, err error) {
+	if f.day != "" {
+		return f.simulate(ctx, run.Deliver, f.readDay)
+	}
+	return f.simulate(ctx, run.Deliver, func(s *stack.Stack) (orders run.Orders, err error) {
 		rooms, err := f.findRooms(s.Routes.Building)
 		if err == nil {
 			printOrderComparison(s.Routes, rooms, s.Pace)
 		}
 		for _, room := range rooms {
-			names = append(names, room.Name)
+			orders.Rooms = append(orders.Rooms, room.Name)
 		}
-		return names, err
+		return orders, err
 	})
+}
+
+func (f *deliverFlags) readDay(s *stack.Stack) (run.Orders, error) {
+	day, ignored, err := run.ReadDay(f.day, s)
+	if err != nil {
+		return run.Orders{}, err
+	}
+	if len(ignored) > 0 {
+		warn(fmt.Sprintf("%s: these columns are not read: %.200s", f.day, strings.Join(ignored, ", ")))
+	}
+	return day, run.DeliveryOutputs.Prepare(f.out, f.day)
 }
 
 func (f *deliverFlags) runCellModel() error {

@@ -27,28 +27,37 @@ type importFlags struct {
 func newImport() *cobra.Command {
 	var f importFlags
 	c := &cobra.Command{
-		Use:   "import PICTURE --width METRES",
-		Short: "Make a world of a drawn floor plan",
+		Use:   "import PICTURE --width METRES | FILE.building.yaml",
+		Short: "Make a world of a drawn floor plan, or a building of one from Open-RMF",
 		Long: `Reads a drawn plan, such as an estate agent's. It keeps the walls, drops labels, tints,
 dimension lines, furniture and door swings, and closes the windows and the outer doors.
 It writes world.yaml, its walls as walls.png, and understood.png: look at that one.
 
 --width is the building's width from left to right, and not the picture's. If a dimension
-line spans the building, give that line's figure; otherwise measure over the outer walls.`,
-		Example: "  wend world import plan.jpg --width 9 --out home\n  wend clean --world home/world.yaml",
+line spans the building, give that line's figure; otherwise measure over the outer walls.
+
+A file of Open-RMF's traffic-editor becomes building.yaml, a map for each floor, and
+building.png. Its named places are the rooms, and its chargers the docks.`,
+		Example: "  wend world import plan.jpg --width 9 --out home\n  wend clean --world home/world.yaml\n" +
+			"  wend world import hotel.building.yaml --out hotel",
 		Args: func(c *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return fmt.Errorf("name one picture, as in: %s plan.png --width 9 --out home", c.CommandPath())
+				return fmt.Errorf("name one picture or file of traffic-editor, as in: %s plan.png --width 9 --out home", c.CommandPath())
 			}
 			return nil
 		},
-		RunE: func(_ *cobra.Command, args []string) error { return f.importPicture(args[0]) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			if mapfile.IsYAML(args[0]) {
+				return f.importBuilding(args[0])
+			}
+			return f.importPicture(args[0])
+		},
 	}
 	c.Flags().SortFlags = false
 	c.Flags().StringVar(&f.width, "width", "", "the building's width in `metres`")
 	c.Flags().StringVar(&f.out, "out", "out", "`folder` for the files")
 	c.Flags().BoolVar(&f.force, "force", false, "replace a world that is in that folder")
-	addBody(c, &f.body, stack.Vacuum)
+	addBody(c, &f.body, stack.Vacuum+", or "+stack.Courier+" for a building")
 	return c
 }
 
@@ -68,18 +77,26 @@ func parseWidth(text string) (float64, error) {
 	return width, nil
 }
 
-func (f *importFlags) importPicture(path string) error {
-	width, err := parseWidth(f.width)
-	if err != nil {
-		return err
-	}
-	for _, name := range []string{planimport.WorldFile, planimport.WallsFile} {
+// refuseToReplace protects files that the user may have edited.
+func (f *importFlags) refuseToReplace(names ...string) error {
+	for _, name := range names {
 		_, err := os.Lstat(filepath.Join(f.out, name))
 		if err == nil && !f.force {
 			return fmt.Errorf("--out %s: already has a %s; choose another folder, or add --force to replace it", f.out, name)
 		}
 	}
-	if err := f.readRadius(""); err != nil {
+	return nil
+}
+
+func (f *importFlags) importPicture(path string) error {
+	width, err := parseWidth(f.width)
+	if err != nil {
+		return err
+	}
+	if err := f.refuseToReplace(planimport.WorldFile, planimport.WallsFile); err != nil {
+		return err
+	}
+	if err := f.readBody(stack.Vacuum); err != nil {
 		return err
 	}
 	file, err := input.Read(path, mapfile.PictureLimitMB)

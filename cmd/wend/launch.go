@@ -97,6 +97,8 @@ var launchParameters = []struct {
 	{"slam", stack.Mapper, "slam", false},
 	{"mission", "mission", "autostart", true},
 	{"order", stack.Delivery, "order", true},
+	{"lift_supervisor", stack.Delivery, "lift_supervisor", false},
+	{"door_supervisor", stack.Delivery, "door_supervisor", false},
 }
 
 // commandLine returns what follows "wend node" for a node.

@@ -17,9 +17,9 @@ var (
 	codeBlock   = regexp.MustCompile("(?s)```(sh|text)\n(.*?)```")
 	figure      = regexp.MustCompile(`[-+]?[\d.]+ *`)
 	wendCommand = regexp.MustCompile(`(?m)^(?:bin/)?(wend [^#\n]*)`)
-	// These would take a real robot's port, a broker, a screen, or minutes, so only their flags are checked.
+	// These would take a real robot's port, a broker, a screen, minutes, or a file from elsewhere, so only their flags are checked.
 	// test/python runs the examples.
-	onlyParsed = regexp.MustCompile(`--robot (serial|gazebo)|--mqtt|^wend (calibrate|rviz|bench|record)|\.py:`)
+	onlyParsed = regexp.MustCompile(`--robot (serial|gazebo)|--mqtt|^wend (calibrate|rviz|bench|record)|\.py:|--orders|\.building\.yaml`)
 	listenFlag = regexp.MustCompile(`--listen \S+`)
 )
 

@@ -127,17 +127,17 @@ func (f *missionFlags) execute(ctx context.Context, job string) error {
 		}
 		warn(m.Warning)
 	}
-	return f.simulate(ctx, job, func(s *stack.Stack) ([]string, error) {
+	return f.simulate(ctx, job, func(s *stack.Stack) (run.Orders, error) {
 		if job == run.Navigate {
-			return nil, f.mission.Goal.Check(s.World)
+			return run.Orders{}, f.mission.Goal.Check(s.World)
 		}
-		return nil, nil
+		return run.Orders{}, nil
 	})
 }
 
-// simulate runs a job to its end. It first calls orders with the started stack, to check them against the world
-// and to get the rooms of a delivery.
-func (f *missionFlags) simulate(ctx context.Context, job string, orders func(*stack.Stack) ([]string, error)) error {
+// simulate runs a job to its end. It first calls check with the started stack, to check the job against the world
+// and to get the orders of a delivery.
+func (f *missionFlags) simulate(ctx context.Context, job string, check func(*stack.Stack) (run.Orders, error)) error {
 	if f.robot.chosen == "gazebo" {
 		if err := f.useGazebo(ctx); err != nil {
 			return err
@@ -155,7 +155,7 @@ func (f *missionFlags) simulate(ctx context.Context, job string, orders func(*st
 		return err
 	}
 	defer func() { r.Graph.Close() }()
-	rooms, err := orders(r.Stack)
+	orders, err := check(r.Stack)
 	if err != nil {
 		return err
 	}
@@ -178,7 +178,7 @@ func (f *missionFlags) simulate(ctx context.Context, job string, orders func(*st
 		r = surveyed
 	}
 	f.mission.Job = job
-	result, err := f.runMission(ctx, r, rooms)
+	result, err := f.runMission(ctx, r, orders)
 	if err != nil {
 		return err
 	}
@@ -195,7 +195,7 @@ func (f *missionFlags) startPython(ctx context.Context) (*python.Session, error)
 }
 
 // runMission executes the mission on r, or closes r and executes it in Gazebo.
-func (f *missionFlags) runMission(ctx context.Context, r *run.Run, rooms []string) (*run.Result, error) {
+func (f *missionFlags) runMission(ctx context.Context, r *run.Run, orders run.Orders) (*run.Result, error) {
 	progress := newProgress(f.verbose)
 	defer progress.clear()
 	notes := recording.NotesOn(r.Stack, f.seed)
@@ -205,14 +205,12 @@ func (f *missionFlags) runMission(ctx context.Context, r *run.Run, rooms []strin
 		if !f.verbose {
 			f.Options.Console = oneLogger(stack.Gazebo)
 		}
-		return run.InGazebo(ctx, f.Config, f.seed, f.mission, rooms, record, progress.showMission)
+		return run.InGazebo(ctx, f.Config, f.seed, f.mission, orders, record, progress.showMission)
 	}
 	if err := record(r.Graph, r.Config.Options); err != nil {
 		return nil, err
 	}
-	if rooms != nil {
-		r.SendOrders(r.Operator, rooms)
-	}
+	r.Place(r.Operator, orders)
 	return r.ExecuteMission(ctx, f.mission, progress.showMission), nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim/sdf"
 	"github.com/wend-robotics/wend/sim/site"
@@ -28,7 +29,8 @@ func newWorld() *cobra.Command {
 // worldFlags are shared by the commands that read a world without running a robot in it.
 type worldFlags struct {
 	world.Options
-	body string
+	body    string
+	margins space.Margins
 }
 
 func (f *worldFlags) add(c *cobra.Command) {
@@ -38,10 +40,14 @@ func (f *worldFlags) add(c *cobra.Command) {
 
 // readRadius sets Radius to that of the body. It decides where the dock goes, and which floor is reachable.
 func (f *worldFlags) readRadius(worldName string) error {
-	defaultBody := stack.Vacuum
 	if site.IsBuilding(worldName) {
-		defaultBody = stack.Courier
+		return f.readBody(stack.Courier)
 	}
+	return f.readBody(stack.Vacuum)
+}
+
+// readBody sets Radius and the margins.
+func (f *worldFlags) readBody(defaultBody string) error {
 	// No node starts. The stack only reads the body's parameters.
 	s, err := dryRun(stack.Config{Body: cmp.Or(f.body, defaultBody), Without: stack.Names()})
 	if err != nil {
@@ -50,7 +56,8 @@ func (f *worldFlags) readRadius(worldName string) error {
 	graph := ros.NewLockstep(0)
 	defer graph.Close()
 	body := drive.Vacuum()
-	_, err = graph.Start("base", s.Config.Options, func(n *ros.Node) error { return n.Declare(&body) })
+	f.margins = space.DefaultMargins()
+	_, err = graph.Start("base", s.Config.Options, func(n *ros.Node) error { return cmp.Or(n.Declare(&body), n.Declare(&f.margins)) })
 	f.Radius = body.Radius
 	return err
 }

@@ -497,6 +497,7 @@ const (
 	DeliveryStatusIdle        string = "idle"
 	DeliveryStatusStarting    string = "starting"
 	DeliveryStatusDriving     string = "driving"
+	DeliveryStatusOpeningDoor string = "opening_door"
 	DeliveryStatusCallingLift string = "calling_lift"
 	DeliveryStatusBoarding    string = "boarding"
 	DeliveryStatusRiding      string = "riding"
@@ -507,6 +508,54 @@ const (
 	DeliveryStatusLost        string = "lost"
 	DeliveryStatusPaused      string = "paused"
 )
+
+// DetailedOrder is wend_msgs/msg/DetailedOrder. An order with all that was given for it, but its PIN.
+type DetailedOrder struct {
+	ID           string
+	Room         string
+	PickUp       string // empty for an order that was on board from the start
+	State        string // as in Order
+	Message      string
+	Size         uint8
+	Priority     int8
+	NeedsPin     bool
+	Compartments []uint8 // counted from 1; where it is, or is to go while it is being loaded
+	Placed       builtin_interfaces.Time
+	Deadline     builtin_interfaces.Time // zero if there is none
+}
+
+// ROSType implements msgs.Message.
+func (*DetailedOrder) ROSType() string { return "wend_msgs/msg/DetailedOrder" }
+
+// CDR implements msgs.Message.
+func (m *DetailedOrder) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.ID, 0)
+	cdr.String(s, &m.Room, 0)
+	cdr.String(s, &m.PickUp, 0)
+	cdr.String(s, &m.State, 0)
+	cdr.String(s, &m.Message, 0)
+	cdr.Number(s, &m.Size)
+	cdr.Number(s, &m.Priority)
+	cdr.Bool(s, &m.NeedsPin)
+	cdr.Numbers(s, &m.Compartments, 0)
+	m.Placed.CDR(s)
+	m.Deadline.CDR(s)
+}
+
+// DetailedOrders is wend_msgs/msg/DetailedOrders.
+type DetailedOrders struct {
+	Orders       []DetailedOrder // those that have ended, in that order; then the open ones, the oldest first
+	Compartments uint8           // how many the robot has
+}
+
+// ROSType implements msgs.Message.
+func (*DetailedOrders) ROSType() string { return "wend_msgs/msg/DetailedOrders" }
+
+// CDR implements msgs.Message.
+func (m *DetailedOrders) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Orders, 0, 43, func(v *DetailedOrder) { v.CDR(s) })
+	cdr.Number(s, &m.Compartments)
+}
 
 // Dirt is wend_msgs/msg/Dirt. A dirt sensor in the airway.
 type Dirt struct {
@@ -540,6 +589,47 @@ func (m *DockBeacon) CDR(s *cdr.Stream) {
 	cdr.Number(s, &m.Range)
 	cdr.Number(s, &m.Bearing)
 	cdr.Number(s, &m.Heading)
+}
+
+// Door is wend_msgs/msg/Door. A door that the courier has opened for it. Its state is on Open-RMF's /door_states.
+type Door struct {
+	Name  string
+	Floor string
+	Pose  geometry_msgs.Pose // the middle of the sill, facing through
+	Width float32
+	Fire  bool
+}
+
+// ROSType implements msgs.Message.
+func (*Door) ROSType() string { return "wend_msgs/msg/Door" }
+
+// CDR implements msgs.Message.
+func (m *Door) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Name, 0)
+	cdr.String(s, &m.Floor, 0)
+	m.Pose.CDR(s)
+	cdr.Number(s, &m.Width)
+	cdr.Bool(s, &m.Fire)
+}
+
+// NewDoor returns the message with its defaults, which are not all zero.
+func NewDoor() *Door {
+	return &Door{
+		Pose: *geometry_msgs.NewPose(),
+	}
+}
+
+// Doors is wend_msgs/msg/Doors.
+type Doors struct {
+	Doors []Door
+}
+
+// ROSType implements msgs.Message.
+func (*Doors) ROSType() string { return "wend_msgs/msg/Doors" }
+
+// CDR implements msgs.Message.
+func (m *Doors) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Doors, 0, 69, func(v *Door) { v.CDR(s) })
 }
 
 // EnergyStatus is wend_msgs/msg/EnergyStatus. The battery's level, and the reserve that the route to the dock needs.
@@ -716,7 +806,7 @@ type Order struct {
 	Room    string
 	State   string
 	EtaS    float32 // until the robot is at the door; -1 if that is not planned
-	Message string  // why it failed
+	Message string  // why it failed, or goes back
 }
 
 // ROSType implements msgs.Message.
@@ -739,6 +829,12 @@ const (
 	OrderDelivered string = "delivered"
 	OrderCanceled  string = "canceled"
 	OrderFailed    string = "failed"
+	OrderFetching  string = "fetching"
+	OrderLoading   string = "loading"
+	OrderOnBoard   string = "on_board"
+	OrderReturning string = "returning"
+	OrderUnloading string = "unloading"
+	OrderReturned  string = "returned"
 )
 
 // Place is wend_msgs/msg/Place. A named pose in the frame of a floor's map.
@@ -1079,6 +1175,39 @@ func (m *CloseOrderResponse) CDR(s *cdr.Stream) {
 // CloseOrder is wend_msgs/srv/CloseOrder. Cancel an order, or confirm its pick-up. It is safe to retry.
 var CloseOrder = msgs.Service[*CloseOrderRequest, *CloseOrderResponse]{Name: "wend_msgs/srv/CloseOrder"}
 
+// CollectOrderRequest is wend_msgs/srv/CollectOrder_Request.
+type CollectOrderRequest struct {
+	ID  string
+	Pin string
+}
+
+// ROSType implements msgs.Message.
+func (*CollectOrderRequest) ROSType() string { return "wend_msgs/srv/CollectOrder_Request" }
+
+// CDR implements msgs.Message.
+func (m *CollectOrderRequest) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.ID, 0)
+	cdr.String(s, &m.Pin, 0)
+}
+
+// CollectOrderResponse is wend_msgs/srv/CollectOrder_Response.
+type CollectOrderResponse struct {
+	Success bool
+	Message string
+}
+
+// ROSType implements msgs.Message.
+func (*CollectOrderResponse) ROSType() string { return "wend_msgs/srv/CollectOrder_Response" }
+
+// CDR implements msgs.Message.
+func (m *CollectOrderResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+}
+
+// CollectOrder is wend_msgs/srv/CollectOrder. Take an order at the door. It is safe to retry, but five wrong PINs send the order back.
+var CollectOrder = msgs.Service[*CollectOrderRequest, *CollectOrderResponse]{Name: "wend_msgs/srv/CollectOrder"}
+
 // EditHazardsRequest is wend_msgs/srv/EditHazards_Request.
 type EditHazardsRequest struct {
 	Remove []Hazard // each stands for the known hazard of its kind at its position
@@ -1369,3 +1498,48 @@ func (m *PlaceBoxesResponse) CDR(s *cdr.Stream) {
 
 // PlaceBoxes is wend_msgs/srv/PlaceBoxes. Put boxes into the simulated world, on the robot's floor.
 var PlaceBoxes = msgs.Service[*PlaceBoxesRequest, *PlaceBoxesResponse]{Name: "wend_msgs/srv/PlaceBoxes"}
+
+// PlaceOrderRequest is wend_msgs/srv/PlaceOrder_Request.
+type PlaceOrderRequest struct {
+	Room      string
+	ID        string  // sending an id again adds nothing, so it is safe to retry
+	PickUp    string  // the room at which the robot waits to be loaded
+	Size      uint8   // the compartments that it takes; 0 means 1
+	Priority  int8    // from -10 to 10; each step makes its waiting count three times as much
+	DeadlineS float32 // from now
+	Pin       string  // 4 to 12 digits, which the guest must give
+}
+
+// ROSType implements msgs.Message.
+func (*PlaceOrderRequest) ROSType() string { return "wend_msgs/srv/PlaceOrder_Request" }
+
+// CDR implements msgs.Message.
+func (m *PlaceOrderRequest) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Room, 0)
+	cdr.String(s, &m.ID, 0)
+	cdr.String(s, &m.PickUp, 0)
+	cdr.Number(s, &m.Size)
+	cdr.Number(s, &m.Priority)
+	cdr.Number(s, &m.DeadlineS)
+	cdr.String(s, &m.Pin, 0)
+}
+
+// PlaceOrderResponse is wend_msgs/srv/PlaceOrder_Response.
+type PlaceOrderResponse struct {
+	Success bool
+	Message string
+	Order   Order
+}
+
+// ROSType implements msgs.Message.
+func (*PlaceOrderResponse) ROSType() string { return "wend_msgs/srv/PlaceOrder_Response" }
+
+// CDR implements msgs.Message.
+func (m *PlaceOrderResponse) CDR(s *cdr.Stream) {
+	cdr.Bool(s, &m.Success)
+	cdr.String(s, &m.Message, 0)
+	m.Order.CDR(s)
+}
+
+// PlaceOrder is wend_msgs/srv/PlaceOrder. AddOrder with more to say. All but room may be left out.
+var PlaceOrder = msgs.Service[*PlaceOrderRequest, *PlaceOrderResponse]{Name: "wend_msgs/srv/PlaceOrder"}

@@ -20,10 +20,11 @@ type Building struct {
 	Floors []Floor // Floors are ordered from the lowest up.
 	Rooms  []Room
 	Lifts  []Lift
+	Doors  []Door
 	Docks  []Spot // Docks begins with the home dock.
 }
 
-// Floor is one storey. Its occupancy grid shows the lifts' doors open.
+// Floor is one storey. Its occupancy grid shows all doors open, the lifts' too.
 type Floor struct {
 	Name string
 	Map  grid.Occupancy

@@ -24,9 +24,10 @@ const (
 // A Graph never changes, so it is safe for concurrent use.
 type Graph struct {
 	*Building
-	floors []floorGraph
-	nodes  []node
-	cabins [][]int // cabins holds the node behind each door of each lift, or noNode.
+	floors    []floorGraph
+	nodes     []node
+	cabins    [][]int        // cabins holds the node behind each door of each lift, or noNode.
+	doorEdges map[[2]int]int // doorEdges holds the door on the edge from one node to another.
 	// drivable is true for a graph from [Drivable], which is 8-connected. One from [Cells] is 4-connected.
 	drivable bool
 }
@@ -46,6 +47,7 @@ type node struct {
 	geom.Point
 	floor      int
 	neighbours []int32
+	byDoor     bool // byDoor is true if one of its edges leads through a door.
 }
 
 func newFloorGraph(occupancy grid.Occupancy, cellSize float64) floorGraph {
@@ -68,6 +70,7 @@ func Cells(b *Building, side float64) *Graph {
 		}
 	}
 	g.findCabins()
+	g.findDoors()
 	return g
 }
 
@@ -93,6 +96,7 @@ func Drivable(b *Building, radius float64, margins space.Margins) *Graph {
 		g.addDrivableEdges(floor)
 	}
 	g.findCabins()
+	g.findDoors()
 	return g
 }
 

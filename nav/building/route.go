@@ -16,6 +16,17 @@ type Pace struct {
 	Speed  float64   // Speed is the driving speed, in m/s.
 	Waits  []float64 // Waits holds the fixed seconds of a ride in each lift. It is +Inf for a lift that must not be used.
 	Storey float64   // Storey is the seconds that a ride takes for each floor up or down.
+	// Doors holds the seconds that each door costs a route, or +Inf for one that is shut. It may be nil.
+	// On a graph from [Drivable], [Graph.Times] ignores it.
+	Doors []float64
+}
+
+// atDoor returns the seconds that a door costs, which may be noDoor.
+func (p Pace) atDoor(door int) float64 {
+	if door == noDoor || p.Doors == nil {
+		return 0
+	}
+	return p.Doors[door]
 }
 
 // afterRide returns the time at which a ride between two floors ends, if the robot calls the lift at the time start.
@@ -26,8 +37,9 @@ func (p Pace) afterRide(start float64, lift, fromFloor, toFloor int) float64 {
 // Leg is the part of a route on one floor.
 type Leg struct {
 	Floor int
-	Path  geom.Path // Path runs through the centres of the graph's cells.
-	Lift  int       // Lift is the index of the lift to the next leg. It has no meaning on the last leg.
+	Path  geom.Path  // Path runs through the centres of the graph's cells.
+	Lift  int        // Lift is the index of the lift to the next leg. It has no meaning on the last leg.
+	Doors []Crossing // Doors are in the order in which the leg meets them.
 }
 
 // Route is the quickest way between two spots.
@@ -62,8 +74,12 @@ func (g *Graph) traceLegs(labels []label, goal int) []Leg {
 	legs := []Leg{{Floor: g.nodes[goal].floor}}
 	for i := goal; i != noNode; i = int(labels[i].parent) {
 		legs[0].Path = append(legs[0].Path, g.nodes[i].Point)
-		if l := labels[i]; l.lift != noLift {
-			legs = slices.Insert(legs, 0, Leg{Floor: g.nodes[l.parent].floor, Lift: int(l.lift)})
+		parent := int(labels[i].parent)
+		switch {
+		case labels[i].lift != noLift:
+			legs = slices.Insert(legs, 0, Leg{Floor: g.nodes[parent].floor, Lift: int(labels[i].lift)})
+		case parent != noNode && g.doorBetween(parent, i) != noDoor:
+			legs[0].Doors = slices.Insert(legs[0].Doors, 0, g.crossing(g.doorBetween(parent, i), g.nodes[parent].Point))
 		}
 	}
 	for _, leg := range legs {
@@ -134,7 +150,7 @@ func (g *Graph) aStar(start, goal int, p Pace, heuristic func(node int) float64)
 		here := &g.nodes[i]
 		elapsed := labels[i].seconds
 		for _, j := range here.neighbours {
-			relax(int(j), i, noLift, elapsed+here.Dist(g.nodes[j].Point)/p.Speed)
+			relax(int(j), i, noLift, elapsed+here.Dist(g.nodes[j].Point)/p.Speed+p.atDoor(g.doorBetween(i, int(j))))
 		}
 		for lift, cabins := range g.cabins {
 			if !slices.Contains(cabins, i) {

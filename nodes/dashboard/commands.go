@@ -176,20 +176,3 @@ func (d *Dashboard) goTo(_ *ros.Task, _ *http.Request, body goalRequest) error {
 	})
 	return nil
 }
-
-type deliveryRequest struct {
-	Room string `json:"room"`
-	ID   string `json:"id"`
-}
-
-func (d *Dashboard) deliver(t *ros.Task, _ *http.Request, o deliveryRequest) error {
-	return d.addOrder.call(d, t, &wend_msgs.AddOrderRequest{Room: o.Room, ID: o.ID})
-}
-
-type orderID struct {
-	ID string `json:"id"`
-}
-
-func (d *Dashboard) closeDeliveryOrder(t *ros.Task, r *http.Request, o orderID) error {
-	return d.closeOrder[path.Base(r.URL.Path)].call(d, t, &wend_msgs.CloseOrderRequest{ID: o.ID})
-}

@@ -102,7 +102,7 @@ func (d *Dashboard) notifyOfDelivery(before, now *wend_msgs.DeliveryStatus) {
 	for _, o := range now.Orders {
 		switch {
 		case first || o.State == states[o.ID]:
-		case o.State == wend_msgs.OrderFailed:
+		case o.State == wend_msgs.OrderFailed || o.State == wend_msgs.OrderReturned:
 			d.announce(aboutRoom+o.Room, "not delivered to room "+o.Room+": "+o.Message)
 		case states[o.ID] == "" || o.State == wend_msgs.OrderDelivered:
 			d.notify(aboutRoom+o.Room, "")

@@ -211,6 +211,38 @@ paths:
               properties:
                 room: {type: string}
                 id: {type: string, description: Of your choosing; it makes the request safe to repeat.}
+                pick_up: {type: string, description: The room at which the robot waits to be loaded.}
+                size: {type: integer, minimum: 0, description: The compartments that it takes.}
+                priority: {type: integer, minimum: -10, maximum: 10}
+                deadline: {type: number, minimum: 0, description: Seconds from now.}
+                pin: {type: string, pattern: '^(\d{4,12})?$'}
+      responses: *done
+  /api/orders/load:
+    post:
+      summary: Confirm that an order has been put into its compartments
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [id], properties: {id: {type: string}}}
+      responses: *done
+  /api/orders/unload:
+    post:
+      summary: Confirm that an order that went back has been taken out
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [id], properties: {id: {type: string}}}
+      responses: *done
+  /api/orders/collect:
+    post:
+      summary: Take an order at the door, with its PIN
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [id, pin], properties: {id: {type: string}, pin: {type: string}}}
       responses: *done
   /api/orders/cancel:
     post:
@@ -484,6 +516,34 @@ components:
               rooms: {$ref: "#/components/schemas/Places"}
               docks: {$ref: "#/components/schemas/Places"}
               lifts: {$ref: "#/components/schemas/Places"}
+        order_details:
+          type: object
+          properties:
+            compartments: {type: integer}
+            orders:
+              type: object
+              description: By id, for those that are open or have failed.
+              additionalProperties:
+                type: object
+                properties:
+                  pick_up: {type: string}
+                  size: {type: integer}
+                  priority: {type: integer}
+                  deadline: {type: number, description: Seconds after it was placed; 0 for none.}
+                  needs_pin: {type: boolean}
+                  compartments: {type: array, items: {type: integer}}
+        doors:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              floor: {type: string}
+              at: {$ref: "#/components/schemas/Point"}
+              yaw: {type: number}
+              width: {type: number}
+              fire: {type: boolean}
+        open_doors: {type: object, description: By name in lower case., additionalProperties: {type: boolean}}
         lifts: {type: object, additionalProperties: {type: object, properties: {floor: {type: string}, open: {type: boolean}}}}
         comparison:
           type: object

@@ -91,6 +91,9 @@ func (d *Dashboard) api() map[string]handler {
 		"POST /api/orders":         jsonHandler(d, d.deliver),
 		"POST /api/orders/cancel":  jsonHandler(d, d.closeDeliveryOrder),
 		"POST /api/orders/confirm": jsonHandler(d, d.closeDeliveryOrder),
+		"POST /api/orders/load":    jsonHandler(d, d.closeDeliveryOrder),
+		"POST /api/orders/unload":  jsonHandler(d, d.closeDeliveryOrder),
+		"POST /api/orders/collect": jsonHandler(d, d.collectDeliveryOrder),
 		"PUT /api/settings/{name}": jsonHandler(d, d.changeSetting),
 
 		"POST /api/simulation/boxes":               jsonHandler(d, d.dropBox),

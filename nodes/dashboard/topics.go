@@ -3,14 +3,12 @@ package dashboard
 import (
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
-	"github.com/wend-robotics/wend/msgs/rmf_lift_msgs"
 	"github.com/wend-robotics/wend/msgs/visualization_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nodes/internal/faults"
@@ -120,43 +118,5 @@ func (d *Dashboard) watchMission() {
 	ros.Subscribe(d.node, "history", ros.LatchedQoS(), func(m *wend_msgs.History) {
 		d.history = mapSlice(m.Runs, newHistoryEntry)
 		d.cache.set("history", d.history)
-	})
-}
-
-func (d *Dashboard) watchBuilding() {
-	ros.Subscribe(d.node, "delivery_status", ros.LatchedQoS(), func(m *wend_msgs.DeliveryStatus) {
-		d.notifyOfDelivery(&d.delivery, m)
-		d.delivery = *m
-		d.cache.set("delivery", object{
-			"state": m.State, "floor": m.Floor, "outcome": m.Outcome, "message": m.Message,
-			"distance": number(m.DistanceM), "elapsed": number(m.ElapsedS),
-			"orders": mapSlice(m.Orders, func(o wend_msgs.Order) object {
-				return object{"id": o.ID, "room": o.Room, "state": o.State, "eta": number(o.EtaS), "message": o.Message}
-			}),
-		})
-	})
-	// The subscription waits for a building, because a robot without lifts may lack Open-RMF's message types.
-	watchLifts := sync.OnceFunc(d.watchLifts)
-	ros.Subscribe(d.node, "building", ros.LatchedQoS(), func(m *wend_msgs.Building) {
-		watchLifts()
-		place := func(p wend_msgs.Place) object {
-			return object{"name": p.Name, "at": pointOf(p.Pose.Position), "yaw": number(convert.Pose(p.Pose).Yaw)}
-		}
-		d.cache.setLazy("building", 0, func() any {
-			return mapSlice(m.Floors, func(f wend_msgs.Floor) object {
-				return object{
-					"name": f.Name, "map": layerOf(&f.Map),
-					"rooms": mapSlice(f.Rooms, place), "docks": mapSlice(f.Docks, place), "lifts": mapSlice(f.Lifts, place),
-				}
-			})
-		})
-	})
-}
-
-func (d *Dashboard) watchLifts() {
-	lifts := map[string]object{}
-	ros.Subscribe(d.node, "/lift_states", ros.QoS{Depth: 100}, func(m *rmf_lift_msgs.LiftState) {
-		lifts[m.LiftName] = object{"floor": m.CurrentFloor, "open": m.DoorState == rmf_lift_msgs.LiftStateDoorOpen}
-		d.cache.set("lifts", maps.Clone(lifts))
 	})
 }

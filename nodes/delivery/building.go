@@ -15,7 +15,7 @@ import (
 // maxPublishedCells bounds the published maps of all floors together. The maps of a larger building are downsampled.
 const maxPublishedCells = 4e6
 
-// publishBuilding publishes the floors, rooms, docks and lifts for viewers.
+// publishBuilding publishes the floors, rooms, docks, lifts and doors for viewers.
 func publishBuilding(n *ros.Node, b *building.Building) {
 	cells := 0.0
 	for _, floor := range b.Floors {
@@ -48,4 +48,11 @@ func publishBuilding(n *ros.Node, b *building.Building) {
 		}
 	}
 	ros.Advertise[*wend_msgs.Building](n, "building", ros.LatchedQoS()).Publish(m)
+
+	doors := &wend_msgs.Doors{}
+	for _, d := range b.Doors {
+		door := wend_msgs.Door{Name: d.Name, Floor: b.Floors[d.Floor].Name, Pose: convert.PoseMsg(d.Pose), Width: float32(d.Width), Fire: d.Fire}
+		doors.Doors = append(doors.Doors, door)
+	}
+	ros.Advertise[*wend_msgs.Doors](n, "doors", ros.LatchedQoS()).Publish(doors)
 }

@@ -1,5 +1,5 @@
 // Package delivery is the task executive of a courier robot in a building with several floors. It stores the queue of
-// orders, plans each round, rides lifts through Open-RMF, and switches the localizer's map on each floor. It moves the
+// orders, plans each round, calls lifts and doors through Open-RMF, and switches the localizer's map on each floor. It moves the
 // robot only through actions.
 package delivery
 
@@ -16,6 +16,7 @@ import (
 	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nodes/internal/job"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
+	"github.com/wend-robotics/wend/nodes/internal/webhook"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -26,23 +27,26 @@ type delivery struct {
 	queue   *queue
 	locator *sense.Locator
 	lifts   *lifts
+	doors   *doors
 	robot   *job.Robot
 
 	loadMap     *ros.Client[*nav2_msgs.LoadMapRequest, *nav2_msgs.LoadMapResponse]
 	initialPose *ros.Publisher[*geometry_msgs.PoseWithCovarianceStamped]
 	statuses    *ros.Publisher[*wend_msgs.DeliveryStatus]
+	details     *ros.Publisher[*wend_msgs.DetailedOrders]
+	lastDetails *wend_msgs.DetailedOrders
 
 	battery        *sense.Battery // battery is nil if the robot reports none.
 	scan           sense.Scan
 	lastOdometryAt time.Duration
 
-	control      *job.Control
-	floor        int // floor is an index into graph.Floors.
-	plan         plan
-	currentOrder string         // currentOrder is the id of the order being delivered, if any.
-	roundStart   *time.Duration // roundStart is nil between rounds.
-	status       wend_msgs.DeliveryStatus
-	prompts      int // prompts counts the new orders and the resumes, each of which is a reason to try again.
+	control    *job.Control
+	floor      int // floor is an index into graph.Floors.
+	plan       plan
+	current    step           // current is the one that the robot is busy with, if any.
+	roundStart *time.Duration // roundStart is nil between rounds.
+	status     wend_msgs.DeliveryStatus
+	prompts    int // prompts counts the new orders and the resumes, each of which is a reason to try again.
 
 	forecast forecast
 	// startRoute is the parameter order as the node was started with it.
@@ -58,11 +62,14 @@ func Start(n *ros.Node, load func(radius float64) (*building.Building, error)) (
 	}
 	d.status.State = wend_msgs.DeliveryStatusStarting
 	d.locator = sense.NewLocator(n, d.Frames)
-	d.lifts = newLifts(n, d.graph.Building)
+	d.lifts = newLifts(n, d.graph.Building, d.LiftSupervisor)
+	d.doors = newDoors(n, d.graph.Building, d.DoorSupervisor)
+	d.followDoors()
 	d.robot = job.NewRobot(n, d.locator.Localization)
 	d.loadMap = ros.NewClient(n, "localizer/load_map", nav2_msgs.LoadMap)
 	d.initialPose = ros.Advertise[*geometry_msgs.PoseWithCovarianceStamped](n, "initialpose", ros.DefaultQoS())
 	d.statuses = ros.Advertise[*wend_msgs.DeliveryStatus](n, "delivery_status", ros.LatchedQoS())
+	d.details = ros.Advertise[*wend_msgs.DetailedOrders](n, "delivery_orders", ros.LatchedQoS())
 	d.locator.OnScan(func(s sense.Scan) { d.scan = s })
 	sense.OnBattery(n, func(b sense.Battery) { d.battery = &b })
 	d.serveOrders()
@@ -110,7 +117,7 @@ func (d *delivery) configure(load func(radius float64) (*building.Building, erro
 		return err
 	}
 	d.adoptQueue()
-	return nil
+	return webhook.Start(d.node, d.webhookParams, d.queue)
 }
 
 // adoptQueue takes up this building's part of a queue that has just been read.

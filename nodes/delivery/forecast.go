@@ -44,8 +44,8 @@ func (d *delivery) makeForecast(t *ros.Task) error {
 	var kept []stop
 	departure := d.control.WorkTime()
 	atDoor := d.status.State == wend_msgs.DeliveryStatusAtDoor
-	current := indexOfStop(d.plan.stops, d.currentOrder)
-	if current >= 0 && d.queue.isOpen(d.currentOrder) && (atDoor || method == d.plan.method) {
+	current := indexOfStop(d.plan.stops, d.current)
+	if current >= 0 && d.queue.isNext(d.current) && (atDoor || method == d.plan.method) {
 		first := d.plan.stops[current]
 		if atDoor || first.arrival < departure {
 			first.arrival = departure
@@ -55,13 +55,17 @@ func (d *delivery) makeForecast(t *ros.Task) error {
 		departure = first.arrival + ros.Seconds(d.Estimate.HandOver)
 	}
 
-	stops := slices.DeleteFunc(d.openStops(), func(s stop) bool { return indexOfStop(kept, s.ID) >= 0 })
+	stops := slices.DeleteFunc(d.openStops(), func(s stop) bool { return indexOfStop(kept, s.step) >= 0 })
 	d.forecast.cache.setPace(d.planningPace())
 	times, err := d.computeTravelTimes(t, d.forecast.cache, here, stops)
 	if err != nil {
 		return err
 	}
-	stops = slices.DeleteFunc(stops, func(s stop) bool { return math.IsInf(times.between(here, s.spot), 1) })
+	cutOff := map[string]bool{}
+	for _, s := range stops {
+		cutOff[s.id] = cutOff[s.id] || math.IsInf(times.between(here, s.spot), 1)
+	}
+	stops = slices.DeleteFunc(stops, func(s stop) bool { return cutOff[s.id] })
 	stops, err = d.sequence(t, stops, times)
 	if err != nil || epoch != d.forecast.epoch || d.roundStart == nil {
 		return err
@@ -71,8 +75,8 @@ func (d *delivery) makeForecast(t *ros.Task) error {
 	d.plan.stops = slices.Concat(kept, stops)
 	d.plan.method = method
 	d.plan.stale = true // The main task plans for itself, from where the robot is by then.
-	if indexOfStop(d.plan.stops, d.currentOrder) != 0 && d.status.State != wend_msgs.DeliveryStatusAtDoor {
-		d.currentOrder = ""
+	if indexOfStop(d.plan.stops, d.current) != 0 && d.status.State != wend_msgs.DeliveryStatusAtDoor {
+		d.current = step{}
 	}
 	d.publishStatus()
 	return nil

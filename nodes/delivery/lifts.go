@@ -2,7 +2,10 @@ package delivery
 
 import (
 	"cmp"
+	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/rmf_lift_msgs"
@@ -15,8 +18,9 @@ const (
 	requestPeriod = time.Second
 	// liftStateTimeout is the age at which a lift's last state is no longer trusted.
 	liftStateTimeout = 5 * time.Second
-	// maxLiftFailures is the number of failures in a row after which a lift is excluded for the rest of the round.
+	// maxLiftFailures is the number of failures in a row after which a lift is excluded for the rest of the round, or for failureMemory.
 	maxLiftFailures = 3
+	failureMemory   = 30 * time.Minute
 
 	noLift  = -1
 	noFloor = -1
@@ -31,6 +35,7 @@ type lifts struct {
 	building *building.Building
 	requests *ros.Publisher[*rmf_lift_msgs.LiftRequest]
 	status   []liftStatus
+	channel  rmfChannel
 
 	requested      int // requested is noLift if no session is wanted.
 	requestedFloor string
@@ -41,22 +46,52 @@ type liftStatus struct {
 	receivedAt  time.Duration
 	failures    int
 	lastFailure string
+	failedAt    time.Duration
 }
 
-func newLifts(n *ros.Node, b *building.Building) *lifts {
+func newLifts(n *ros.Node, b *building.Building, supervised bool) *lifts {
 	l := &lifts{node: n, building: b, status: make([]liftStatus, len(b.Lifts)), requested: noLift}
+	l.channel = rmfChannel{node: n, device: "lift", supervised: supervised}
 	// Open-RMF's lift adapters require transient local durability.
-	l.requests = ros.Advertise[*rmf_lift_msgs.LiftRequest](n, "/lift_requests", ros.QoS{TransientLocal: true, Depth: 1})
+	l.requests = ros.Advertise[*rmf_lift_msgs.LiftRequest](n, l.channel.topic(), ros.QoS{TransientLocal: true, Depth: 1})
 	ros.Subscribe(n, "/lift_states", ros.QoS{BestEffort: true, Depth: 100}, l.onState)
 	n.Every(requestPeriod, l.publishRequests)
 	return l
 }
 
 func (l *lifts) onState(m *rmf_lift_msgs.LiftState) {
-	if lift := l.building.Lift(m.LiftName); lift >= 0 {
-		l.status[lift].state = *m
-		l.status[lift].receivedAt = l.node.Now()
+	lift := l.building.Lift(m.LiftName)
+	if lift < 0 {
+		return
 	}
+	status := &l.status[lift]
+	// An adapter that cannot reach its lift repeats the last state, with the old time.
+	isRepeat := ros.StampTime(m.LiftTime) != 0 && m.LiftTime == status.state.LiftTime
+	status.state = *m
+	if !isRepeat {
+		status.receivedAt = l.node.Now()
+	}
+}
+
+// spelling returns a floor's name as a lift lists it, since adapters ignore any other. It reports false if the lift lists only others.
+func (l *lifts) spelling(lift int, floor string) (string, bool) {
+	listed := l.status[lift].state.AvailableFloors
+	i := slices.IndexFunc(listed, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), floor) })
+	if i < 0 {
+		return floor, len(listed) == 0
+	}
+	return listed[i], true
+}
+
+// unlisted says, in words that follow a lift's name, which of some floors it does not list. It returns "" if it lists them all.
+func (l *lifts) unlisted(lift int, floors ...string) string {
+	for _, floor := range floors {
+		if _, listed := l.spelling(lift, floor); !listed {
+			return fmt.Sprintf("has no floor %q, but only %.200s; name the floors as it does",
+				floor, strings.Join(l.status[lift].state.AvailableFloors, ", "))
+		}
+	}
+	return ""
 }
 
 // publishRequests repeats the current request, and ends the node's sessions with all other lifts.
@@ -71,6 +106,7 @@ func (l *lifts) publishRequests() {
 }
 
 func (l *lifts) publish(lift int, requestType uint8, floor string) {
+	floor, _ = l.spelling(lift, floor)
 	m := &rmf_lift_msgs.LiftRequest{
 		// The lift's own spelling of its name is preferred, because the building's may differ in letter case.
 		LiftName:         cmp.Or(l.status[lift].state.LiftName, l.building.Lifts[lift].Name),
@@ -130,8 +166,9 @@ func (l *lifts) inService(lift int) bool { return l.outage(lift) == "" }
 // openFloor returns the floor at which a lift stands with its door open, or noFloor.
 func (l *lifts) openFloor(lift int) int {
 	state := l.status[lift].state
-	standsOpen := state.DoorState == rmf_lift_msgs.LiftStateDoorOpen && state.MotionState == rmf_lift_msgs.LiftStateMotionStopped
-	if standsOpen {
+	// Many lifts cannot tell their motion, and none moves with its door open.
+	moves := state.MotionState == rmf_lift_msgs.LiftStateMotionUp || state.MotionState == rmf_lift_msgs.LiftStateMotionDown
+	if state.DoorState == rmf_lift_msgs.LiftStateDoorOpen && !moves {
 		return l.currentFloor(lift)
 	}
 	return noFloor
@@ -144,7 +181,7 @@ func (l *lifts) doorShut(lift int) bool {
 
 // currentFloor returns the floor that a lift is at or has last passed, or noFloor.
 func (l *lifts) currentFloor(lift int) int {
-	floor := l.building.Floor(l.status[lift].state.CurrentFloor)
+	floor := l.building.Floor(strings.TrimSpace(l.status[lift].state.CurrentFloor))
 	if _, served := l.building.Lifts[lift].Door(floor); !served || !l.hasRecentState(lift) {
 		return noFloor
 	}
@@ -160,7 +197,8 @@ func (l *lifts) readyAt(lift, floor int) bool {
 func (l *lifts) recordFailure(lift int, reason string) {
 	status := &l.status[lift]
 	status.failures++
-	status.lastFailure = "lift " + l.building.Lifts[lift].Name + " " + reason
+	status.failedAt = l.node.Now()
+	status.lastFailure = "lift " + l.building.Lifts[lift].Name + " " + reason + l.channel.advice()
 	l.node.Log().Warn(status.lastFailure)
 }
 
@@ -176,6 +214,15 @@ func (l *lifts) clearFailures() {
 	for lift := range l.status {
 		l.status[lift].failures = 0
 		l.status[lift].lastFailure = ""
+	}
+}
+
+// forgiveOldFailures gives each lift another chance in a round that goes on all day.
+func (l *lifts) forgiveOldFailures() {
+	for lift, status := range l.status {
+		if l.node.Now()-status.failedAt > failureMemory {
+			l.status[lift].failures = 0
+		}
 	}
 }
 

@@ -26,7 +26,10 @@ const (
 	routePenalty = 1000
 )
 
-var errNoLift = errors.New("no lift goes there")
+var (
+	errNoLift  = errors.New("no lift goes there")
+	errNoRoute = errors.New("no route")
+)
 
 // blockedError means that the navigator did not reach a goal.
 type blockedError struct{ cause string }
@@ -54,18 +57,15 @@ func (d *delivery) travel(t *ros.Task, to building.Spot, wanted func() bool) err
 		if err != nil {
 			return err
 		}
-		var route building.Route
-		var found bool
-		pace := d.pace(routePenalty)
-		if err := t.Compute(func() { route, found = d.graph.Route(here, to, pace) }); err != nil {
-			return err
-		}
+		route, err := d.findRoute(t, here, to, d.pace(routePenalty))
+		switch {
 		// On the same floor, the navigator may find a path where the graph has none.
-		if len(route.Legs) == 1 || !found && here.Floor == to.Floor {
+		case len(route.Legs) == 1 || errors.Is(err, errNoRoute) && here.Floor == to.Floor:
 			return d.navigate(t, to.Pose, wanted)
-		}
-		if !found {
+		case errors.Is(err, errNoRoute):
 			return fmt.Errorf("%w%s", errNoLift, d.lifts.exclusionReasons())
+		case err != nil:
+			return err
 		}
 		if err := d.takeLift(t, route.Legs[0].Lift, route.Legs[1].Floor, wanted); err != nil {
 			return err
@@ -74,9 +74,32 @@ func (d *delivery) travel(t *ros.Task, to building.Spot, wanted func() bool) err
 	return errReplan
 }
 
-// navigate drives to a pose on the current floor. People and other obstacles may move away, so it retries a blocked
+// findRoute returns a [blockedError] if only doors are in the way, and errNoRoute if there is none even through those.
+func (d *delivery) findRoute(t *ros.Task, from, to building.Spot, pace building.Pace) (building.Route, error) {
+	var route, throughAnyDoor building.Route
+	var found bool
+	pace.Doors = d.doors.waits(doorWait)
+	err := t.Compute(func() {
+		route, found = d.graph.Route(from, to, pace)
+		if !found && len(pace.Doors) > 0 {
+			pace.Doors = nil
+			throughAnyDoor, _ = d.graph.Route(from, to, pace)
+		}
+	})
+	switch {
+	case err != nil:
+		return building.Route{}, err
+	case found:
+		return route, nil
+	case throughAnyDoor.Legs != nil:
+		return route, blockedError{cmp.Or(d.doors.outagesOn(throughAnyDoor), "a door is shut")}
+	}
+	return route, errNoRoute
+}
+
+// drive goes to a pose that no shut door keeps the robot from. People and other obstacles may move away, so it retries a blocked
 // path for blocked_timeout before it returns a [blockedError]. A new obstacle restarts that timeout.
-func (d *delivery) navigate(t *ros.Task, to geom.Pose, wanted func() bool) error {
+func (d *delivery) drive(t *ros.Task, to geom.Pose, wanted func() bool) error {
 	const notBlocked = -1
 	var blockedAt *building.Spot
 	var blockedSince time.Duration

@@ -1,10 +1,15 @@
 package delivery
 
+// This file takes orders and ends them.
+
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
@@ -12,70 +17,119 @@ import (
 
 const (
 	maxIDLength = 200 // bytes
-	// noETA is the arrival time of an order that has ended or is not planned yet.
-	noETA = -1
+	maxPriority = 10
+	maxDeadline = 7 * 86400 // s
 )
 
-// serveOrders offers the services that add, cancel, confirm and list orders.
+var pinForm = regexp.MustCompile(`^(\d{4,12})?$`)
+
+// serveOrders offers the services that add, end and list orders.
 func (d *delivery) serveOrders() {
 	ros.Serve(d.node, "~/add", wend_msgs.AddOrder, func(r *wend_msgs.AddOrderRequest) *wend_msgs.AddOrderResponse {
-		id, err := d.addOrder(r.Room, r.ID)
-		if err != nil {
-			return &wend_msgs.AddOrderResponse{Message: err.Error()}
-		}
-		orders := d.listOrders()
-		added := slices.IndexFunc(orders, func(o wend_msgs.Order) bool { return o.ID == id })
-		return &wend_msgs.AddOrderResponse{Success: true, Order: orders[added]}
+		placed := d.placeOrder(&wend_msgs.PlaceOrderRequest{Room: r.Room, ID: r.ID})
+		return &wend_msgs.AddOrderResponse{Success: placed.Success, Message: placed.Message, Order: placed.Order}
 	})
-	d.serveEndOrder("~/cancel", wend_msgs.OrderCanceled)
-	d.serveEndOrder("~/confirm", wend_msgs.OrderDelivered)
+	ros.Serve(d.node, "~/place", wend_msgs.PlaceOrder, d.placeOrder)
+	d.serveByID("~/cancel", d.cancelOrder)
+	d.serveByID("~/confirm", func(id string) error { return d.collect(id, "") })
+	d.serveByID("~/load", d.confirmLoaded)
+	d.serveByID("~/unload", d.confirmUnloaded)
+	ros.Serve(d.node, "~/collect", wend_msgs.CollectOrder, func(r *wend_msgs.CollectOrderRequest) *wend_msgs.CollectOrderResponse {
+		if err := d.collect(r.ID, strings.TrimSpace(r.Pin)); err != nil {
+			return &wend_msgs.CollectOrderResponse{Message: err.Error()}
+		}
+		return &wend_msgs.CollectOrderResponse{Success: true}
+	})
 	ros.Serve(d.node, "~/list", wend_msgs.ListOrders, func(*wend_msgs.ListOrdersRequest) *wend_msgs.ListOrdersResponse {
 		return &wend_msgs.ListOrdersResponse{Orders: d.listOrders()}
 	})
 }
 
-// serveEndOrder offers a service that ends an order in the given state.
-func (d *delivery) serveEndOrder(service, state string) {
+func (d *delivery) serveByID(service string, handle func(id string) error) {
 	ros.Serve(d.node, service, wend_msgs.CloseOrder, func(r *wend_msgs.CloseOrderRequest) *wend_msgs.CloseOrderResponse {
-		if err := d.endOrder(r.ID, state, ""); err != nil {
+		if err := handle(r.ID); err != nil {
 			return &wend_msgs.CloseOrderResponse{Message: err.Error()}
 		}
 		return &wend_msgs.CloseOrderResponse{Success: true}
 	})
 }
 
-// addOrder queues an order, and returns its id. It generates an id if none is given. A call that repeats the room and
-// the id of a known order adds nothing, so a client can safely retry.
-func (d *delivery) addOrder(roomName, id string) (string, error) {
-	room, err := d.graph.Find(roomName)
-	if err != nil {
-		return "", err
+func (d *delivery) placeOrder(r *wend_msgs.PlaceOrderRequest) *wend_msgs.PlaceOrderResponse {
+	o, err := d.newOrder(r)
+	if err == nil {
+		o.ID, err = d.addOrder(o)
 	}
-	known := slices.Concat(d.queue.Open, d.queue.Ended)
-	existing := indexOfOrder(known, id)
+	if err != nil {
+		return &wend_msgs.PlaceOrderResponse{Message: err.Error()}
+	}
+	orders := d.listOrders()
+	added := slices.IndexFunc(orders, func(listed wend_msgs.Order) bool { return listed.ID == o.ID })
+	return &wend_msgs.PlaceOrderResponse{Success: true, Order: orders[added]}
+}
+
+// newOrder checks a request.
+func (d *delivery) newOrder(r *wend_msgs.PlaceOrderRequest) (storedOrder, error) {
+	room, err := d.graph.Find(r.Room)
+	o := storedOrder{ID: r.ID, Room: room.Name, Priority: int(r.Priority), PIN: strings.TrimSpace(r.Pin), Placed: d.node.ROSTime().Seconds()}
 	switch {
-	case existing >= 0 && known[existing].Room == room.Name:
-		return id, nil
+	case err != nil:
+		return o, err
+	case len(r.ID) > maxIDLength:
+		return o, fmt.Errorf("an id has at most %d bytes", maxIDLength)
+	case o.Priority < -maxPriority || o.Priority > maxPriority:
+		return o, fmt.Errorf("give a priority from -%[1]d to %[1]d", maxPriority)
+	case !(r.DeadlineS >= 0 && r.DeadlineS <= maxDeadline):
+		return o, errors.New("give the deadline in seconds from now, up to a week")
+	case !pinForm.MatchString(o.PIN):
+		return o, errors.New("a PIN has 4 to 12 digits")
+	case r.DeadlineS > 0:
+		o.Deadline = o.Placed + float64(r.DeadlineS)
+	}
+	if strings.TrimSpace(r.PickUp) == "" {
+		if r.Size > 1 || o.PIN != "" {
+			return o, errors.New("an order with a size or a PIN needs a compartment, so name the place at which it is loaded")
+		}
+		return o, nil
+	}
+	pickUp, err := d.graph.Find(r.PickUp)
+	o.PickUp, o.Size, o.Phase = pickUp.Name, max(1, int(r.Size)), toLoad
+	switch {
+	case err != nil:
+		return o, err
+	case o.PickUp == o.Room:
+		return o, fmt.Errorf("the order would go from %[1]s to %[1]s; name two places", o.Room)
+	case o.Size > d.Compartments:
+		return o, fmt.Errorf("the robot has %d compartments, and the order takes %d; split it", d.Compartments, o.Size)
+	}
+	return o, nil
+}
+
+// addOrder queues an order, and returns its id. It generates an id if none is given. A call that repeats the rooms and
+// the id of a known order adds nothing, so a client can safely retry.
+func (d *delivery) addOrder(o storedOrder) (string, error) {
+	known := slices.Concat(d.queue.Open, d.queue.Ended)
+	existing := indexOfOrder(known, o.ID)
+	switch {
+	case existing >= 0 && known[existing].Room == o.Room && known[existing].PickUp == o.PickUp:
+		return o.ID, nil
 	case existing >= 0:
-		return "", fmt.Errorf("the id %q is that of an order for room %s; choose another", id, known[existing].Room)
-	case len(id) > maxIDLength:
-		return "", fmt.Errorf("an id has at most %d bytes", maxIDLength)
+		return "", fmt.Errorf("the id %q is that of an order for room %s; choose another", o.ID, known[existing].Room)
 	case len(d.queue.Open) >= maxOpen:
 		return "", fmt.Errorf("%d orders are open, which is the limit; try again later", maxOpen)
 	}
 
 	startsRound := len(d.queue.Open) == 0 && (d.status.Outcome != "" || d.queue.RoundOver)
-	err = d.queue.update(func(s *stored) {
-		for id == "" || indexOfOrder(known, id) >= 0 {
+	err := d.queue.update(func(s *stored) {
+		for o.ID == "" || indexOfOrder(known, o.ID) >= 0 {
 			s.Serial++
-			id = strconv.Itoa(s.Serial)
+			o.ID = strconv.Itoa(s.Serial)
 		}
 		if startsRound {
 			s.InRound = 0
 			s.Seconds, s.Metres = 0, 0
 		}
 		s.RoundOver = false
-		s.Open = append(s.Open, storedOrder{ID: id, Room: room.Name})
+		s.Open = append(s.Open, o)
 	})
 	if err != nil {
 		return "", err
@@ -87,79 +141,85 @@ func (d *delivery) addOrder(roomName, id string) (string, error) {
 	d.prompts++
 	d.outdatePlan()
 	d.publishStatus()
-	return id, nil
+	return o.ID, nil
 }
 
-// endOrder moves an open order to a final state. Ending it again in the same state does nothing. A pick-up counts
-// wherever the robot is, because the confirmation may arrive late.
-func (d *delivery) endOrder(id, state, message string) error {
+// openOrder finds an order that is to end in a state. If it has ended so already, it is not open, and that is no error.
+func (d *delivery) openOrder(id, state string) (o storedOrder, isOpen bool, err error) {
 	if i := indexOfOrder(d.queue.Ended, id); i >= 0 {
 		if d.queue.Ended[i].State == state {
-			return nil
+			return o, false, nil
 		}
-		return errors.New("that order has already ended as " + d.queue.Ended[i].State)
+		return o, false, errors.New("that order has already ended as " + d.queue.Ended[i].State)
 	}
 	i := indexOfOrder(d.queue.Open, id)
 	if i < 0 {
-		return fmt.Errorf("there is no order %.40q; look its id up in the list of orders", id)
+		return o, false, fmt.Errorf("there is no order %.40q; look its id up in the list of orders", id)
 	}
+	return d.queue.Open[i], true, nil
+}
 
-	ended := d.queue.Open[i]
-	ended.State, ended.Message = state, message
+// cancelOrder ends an order at once, unless it has been loaded and must go back first.
+func (d *delivery) cancelOrder(id string) error {
+	o, isOpen, err := d.openOrder(id, wend_msgs.OrderCanceled)
+	switch {
+	case !isOpen:
+		return err
+	case o.isInCompartment():
+		o.Canceled = true
+		return d.sendBack(o, "it was canceled")
+	}
+	return d.endOrder(o, wend_msgs.OrderCanceled, "")
+}
+
+// failOrder gives up the next phase of an order. It does nothing if the order has ended meanwhile.
+func (d *delivery) failOrder(id, reason string) error {
+	o, isOpen, _ := d.openOrder(id, "")
+	switch {
+	case !isOpen:
+		return nil
+	case o.Phase == toReturn:
+		return d.endOrder(o, wend_msgs.OrderFailed, fmt.Sprintf("%s; on its way back, %s; it was left in %s", o.Message, reason, o.whereInside()))
+	case o.isInCompartment():
+		return d.sendBack(o, reason)
+	}
+	return d.endOrder(o, wend_msgs.OrderFailed, reason)
+}
+
+// sendBack has a loaded order taken to its pick-up place.
+func (d *delivery) sendBack(o storedOrder, reason string) error {
+	o.Phase, o.Message = toReturn, cmp.Or(o.Message, reason)
+	if err := d.queue.replace(o); err != nil {
+		return err
+	}
+	d.node.Log().Warn("the order for " + o.Room + " goes back to " + o.PickUp + ": " + reason)
+	d.outdatePlan()
+	d.publishStatus()
+	return nil
+}
+
+// endOrder moves an open order to a final state. Only one that fails on its way back keeps its compartments.
+func (d *delivery) endOrder(o storedOrder, state, message string) error {
+	if state != wend_msgs.OrderFailed || o.Phase != toReturn {
+		o.Compartments = nil
+	}
+	o.State, o.Message, o.PIN = state, message, ""
 	err := d.queue.update(func(s *stored) {
-		s.Open = slices.Delete(s.Open, i, i+1)
-		s.Ended = append(s.Ended, ended)
+		s.Open = slices.DeleteFunc(s.Open, func(other storedOrder) bool { return other.ID == o.ID })
+		s.Ended = append(s.Ended, o)
 		s.InRound++
 	})
 	if err != nil {
 		return err
 	}
 	if state == wend_msgs.OrderFailed {
-		d.node.Log().Error("cannot deliver to " + ended.Room + ": " + message)
+		d.node.Log().Error("cannot deliver to " + o.Room + ": " + message)
 	} else {
-		d.node.Log().Info(state, "room", ended.Room)
+		d.node.Log().Info(state, "room", o.Room)
 	}
 	if state != wend_msgs.OrderDelivered {
 		d.outdatePlan()
 	}
 	d.publishStatus()
 	return nil
-}
-
-// failOrder does nothing if the order has ended meanwhile.
-func (d *delivery) failOrder(id, reason string) error {
-	if !d.queue.isOpen(id) {
-		return nil
-	}
-	return d.endOrder(id, wend_msgs.OrderFailed, reason)
-}
-
-// listOrders returns the ended orders, then the planned orders in sequence, and then those that are not planned yet.
-func (d *delivery) listOrders() (orders []wend_msgs.Order) {
-	for _, o := range d.queue.Ended {
-		orders = append(orders, wend_msgs.Order{ID: o.ID, Room: o.Room, State: o.State, EtaS: noETA, Message: o.Message})
-	}
-
-	planned := slices.DeleteFunc(slices.Clone(d.plan.stops), func(s stop) bool { return !d.queue.isOpen(s.ID) })
-	for _, s := range planned {
-		// While the next stop is overdue, the later stops keep their distance in time from it.
-		eta := max(s.arrival-d.control.WorkTime(), s.arrival-planned[0].arrival)
-		o := wend_msgs.Order{ID: s.ID, Room: s.Room, State: wend_msgs.OrderQueued, EtaS: float32(eta.Seconds())}
-		switch {
-		case s.ID != d.currentOrder:
-		case d.status.State == wend_msgs.DeliveryStatusAtDoor:
-			o.State = wend_msgs.OrderAtDoor
-			o.EtaS = 0
-		default:
-			o.State = wend_msgs.OrderUnderWay
-		}
-		orders = append(orders, o)
-	}
-
-	for _, o := range d.queue.Open {
-		if indexOfStop(planned, o.ID) < 0 {
-			orders = append(orders, wend_msgs.Order{ID: o.ID, Room: o.Room, State: wend_msgs.OrderQueued, EtaS: noETA})
-		}
-	}
-	return orders
 }

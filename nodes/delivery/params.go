@@ -10,9 +10,14 @@ import (
 	"github.com/wend-robotics/wend/nav/order"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/job"
+	"github.com/wend-robotics/wend/nodes/internal/webhook"
 )
 
+// webhookParams lets params embed [webhook.Params] under a name of its own.
+type webhookParams = webhook.Params
+
 type params struct {
+	webhookParams
 	job.ControlParams
 	convert.Frames
 	drive.Body
@@ -23,11 +28,18 @@ type params struct {
 	Order  string `param:"order,live" doc:"method that orders the stops: best, nearest or given; a change outlasts a restart"`
 	Folder string `param:"state_folder" doc:"folder that stores the queue; if empty, ~/.local/state/wend and the namespace"`
 
+	Compartments int `param:"compartments" range:"1 64" doc:"how many orders of size 1 the robot can be loaded with"`
+
+	LiftSupervisor bool `param:"lift_supervisor" doc:"send lift requests through Open-RMF's lift supervisor, which otherwise ends them"`
+	DoorSupervisor bool `param:"door_supervisor" doc:"send door requests through Open-RMF's door supervisor, which otherwise shuts the doors"`
+
 	Estimate estimates `param:"estimate" formerly:"reckoned"`
 	Reserve  float64   `param:"reserve,live" range:"0 0.9" doc:"state of charge that plans leave unused"`
 
-	PickUpTimeout  float64 `param:"pick_up_timeout,live" range:"1 86400" doc:"s to wait at a door before the order fails"`
+	PickUpTimeout  float64 `param:"pick_up_timeout,live" range:"1 86400" doc:"s to wait at a door before the order fails, or goes back"`
+	LoadTimeout    float64 `param:"load_timeout,live" range:"1 86400" doc:"s to wait at a pick-up place to be loaded or unloaded"`
 	LiftTimeout    float64 `param:"lift_timeout,live" range:"5 3600" doc:"s for a lift to reach a new floor; double in a ride"`
+	DoorTimeout    float64 `param:"door_timeout,live" range:"2 3600" doc:"s for a door to open, after which routes avoid it for five minutes"`
 	BlockedTimeout float64 `param:"blocked_timeout,live" range:"0 3600" doc:"s for which a blocked path is retried"`
 	job.Relocalization
 }
@@ -53,7 +65,10 @@ func defaultParams() params {
 		Estimate:       estimates{Speed: 0.55, LiftWait: 30, Storey: 3, HandOver: 10, ChargePower: 40},
 		Reserve:        0.15,
 		PickUpTimeout:  120,
+		LoadTimeout:    300,
+		Compartments:   4,
 		LiftTimeout:    120,
+		DoorTimeout:    30,
 		BlockedTimeout: 60,
 		Relocalization: job.DefaultRelocalization(),
 	}

@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -23,16 +24,26 @@ type plan struct {
 	cache timesCache
 }
 
-// stop is an open order in a plan.
+// step is a phase of an order. The zero value is none.
+type step struct{ id, phase string }
+
+// stop is a step in a plan.
 type stop struct {
-	storedOrder
+	step
+	order   storedOrder // order is as it was when the plan was made.
+	room    string
 	spot    building.Spot
 	arrival time.Duration // arrival is an estimate, in the time that the robot has not been held.
 }
 
-// indexOfStop returns the index of the stop for an order's id, or -1.
-func indexOfStop(stops []stop, id string) int {
-	return slices.IndexFunc(stops, func(s stop) bool { return s.ID == id })
+// indexOfStop returns the index of the stop for a step, or -1.
+func indexOfStop(stops []stop, wanted step) int {
+	return slices.IndexFunc(stops, func(s stop) bool { return s.step == wanted })
+}
+
+// pendingStops returns a new list of those that are still to be done.
+func (d *delivery) pendingStops(stops []stop) []stop {
+	return slices.DeleteFunc(slices.Clone(stops), func(s stop) bool { return !d.queue.isPending(s.step) })
 }
 
 // destinations returns the spots of the stops, followed by the home dock.
@@ -56,7 +67,7 @@ func (d *delivery) replan(t *ros.Task, here building.Spot) error {
 	d.forecast.suspended = true
 	defer func() { d.forecast.suspended = false }()
 	d.forecast.epoch++
-	if err := d.failUnknownRooms(); err != nil {
+	if err := d.failImpossible(); err != nil {
 		return err
 	}
 	stops := d.openStops()
@@ -76,7 +87,8 @@ func (d *delivery) replan(t *ros.Task, here building.Spot) error {
 		return err
 	}
 
-	if wasStale || d.plan.stale || len(stops) > len(d.plan.stops) {
+	isNew := func(s stop) bool { return indexOfStop(d.plan.stops, s.step) < 0 }
+	if wasStale || d.plan.stale || slices.ContainsFunc(stops, isNew) {
 		d.plan.stale = false
 		stops, err = d.sequence(t, stops, times)
 		if err != nil {
@@ -84,7 +96,7 @@ func (d *delivery) replan(t *ros.Task, here building.Spot) error {
 		}
 	} else {
 		previous := d.plan.stops
-		slices.SortStableFunc(stops, func(a, b stop) int { return indexOfStop(previous, a.ID) - indexOfStop(previous, b.ID) })
+		slices.SortStableFunc(stops, func(a, b stop) int { return indexOfStop(previous, a.step) - indexOfStop(previous, b.step) })
 	}
 	d.plan.stops = stops
 	d.plan.chargeAt, d.plan.chargeTarget = d.schedule(stops, times, d.control.WorkTime())
@@ -92,71 +104,77 @@ func (d *delivery) replan(t *ros.Task, here building.Spot) error {
 	return nil
 }
 
-// openStops returns a stop for each open order whose room is in the building.
+// openStops returns the stops of each open order whose rooms are in the building.
 func (d *delivery) openStops() (stops []stop) {
 	for _, o := range d.queue.Open {
-		if room, ok := d.graph.Room(o.Room); ok {
-			stops = append(stops, stop{storedOrder: o, spot: room.Spot})
+		if d.checkRooms(o) != nil {
+			continue
+		}
+		phases := []string{o.Phase}
+		if o.Phase == toLoad {
+			phases = append(phases, toDeliver)
+		}
+		for _, phase := range phases {
+			room, _ := d.graph.Room(o.place(phase))
+			stops = append(stops, stop{step: step{o.ID, phase}, order: o, room: room.Name, spot: room.Spot})
 		}
 	}
 	return stops
 }
 
-// failUnknownRooms fails the open orders whose room is not in the building.
-func (d *delivery) failUnknownRooms() error {
+// checkRooms returns an error if an order has yet to go to a room that is not in the building.
+func (d *delivery) checkRooms(o storedOrder) error {
+	_, err := d.graph.Find(o.place(o.Phase))
+	if err == nil && o.Phase == toLoad {
+		_, err = d.graph.Find(o.Room)
+	}
+	return err
+}
+
+// failImpossible fails the open orders whose rooms are not in the building, or for which the robot has no room.
+func (d *delivery) failImpossible() error {
 	for _, o := range slices.Clone(d.queue.Open) {
-		_, unknown := d.graph.Find(o.Room)
-		if unknown == nil {
+		cause := d.checkRooms(o)
+		if o.Phase == toLoad && o.Size > d.usableCompartments() {
+			cause = fmt.Errorf("it takes %d compartments, and only %d can be used", o.Size, d.usableCompartments())
+		}
+		if cause == nil {
 			continue
 		}
-		if err := d.failOrder(o.ID, unknown.Error()); err != nil {
+		if err := d.giveUp(o.ID, cause.Error()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// dropInfeasible fails the orders that no lift reaches or that are out of the battery's range, and returns the others.
+// giveUp is [delivery.failOrder] while planning. It returns errReplan if the order goes back, which is a new stop.
+func (d *delivery) giveUp(id, reason string) error {
+	err := d.failOrder(id, reason)
+	if err == nil && d.queue.isNext(step{id, toReturn}) {
+		return errReplan
+	}
+	return err
+}
+
+// dropInfeasible fails the orders that no lift reaches or that are out of the battery's range, and returns the other stops.
 func (d *delivery) dropInfeasible(stops []stop, times *travelTimes) (feasible []stop, err error) {
 	policy := d.energyPolicy()
 	for _, s := range stops {
 		_, toDock, _ := times.viaDock(s.spot, s.spot)
 		roundTrip := 2*zeroIfUnreachable(toDock) + d.Estimate.HandOver
 		switch {
+		case !d.queue.isPending(s.step):
 		case math.IsInf(times.between(times.here, s.spot), 1):
-			err = d.failOrder(s.ID, "no lift goes to floor "+d.floorName(s.spot.Floor)+d.lifts.exclusionReasons())
+			err = d.giveUp(s.id, "no lift goes to floor "+d.floorName(s.spot.Floor)+d.lifts.exclusionReasons())
 		case d.knowsStateOfCharge() && policy.OutOfRange(roundTrip):
-			err = d.failOrder(s.ID, "a full battery does not last there and back")
-		default:
-			feasible = append(feasible, s)
+			err = d.giveUp(s.id, "a full battery does not last there and back")
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return feasible, nil
-}
-
-// sequence solves the travelling salesman problem from the robot through the stops to the home dock, on a background
-// goroutine. It returns the stops in the order of their visits.
-func (d *delivery) sequence(t *ros.Task, stops []stop, times *travelTimes) ([]stop, error) {
-	places := append([]building.Spot{times.here}, d.destinations(stops)...)
-	table := make(order.Table, len(places))
-	for i, from := range places {
-		for _, to := range places {
-			table[i] = append(table[i], zeroIfUnreachable(times.between(from, to)))
-		}
-	}
-	var tour []int
-	method := d.Order
-	if err := t.Compute(func() { tour = table.Order(method) }); err != nil {
-		return nil, err
-	}
-	var sequenced []stop
-	for _, place := range tour[1 : len(tour)-1] {
-		sequenced = append(sequenced, stops[place-1])
-	}
-	return sequenced, nil
+	return d.pendingStops(stops), nil
 }
 
 // schedule fills in the arrival at each stop. If the robot must charge before the first, it returns where, and how far.

@@ -15,7 +15,7 @@ const (
 	queueLimitMB = 16
 	// maxOpen is the most orders that can be open at once.
 	maxOpen = 500
-	// maxEnded is the most ended orders that are remembered. The oldest are dropped first.
+	// maxEnded is the most ended orders that are remembered. The oldest are dropped first, unless they are still on board.
 	maxEnded = 500
 )
 
@@ -45,6 +45,10 @@ type stored struct {
 	Seconds float32 `json:"seconds,omitempty"`
 	Metres  float32 `json:"metres,omitempty"`
 
+	// Outbox holds the events that the webhook has yet to get, and Events counts all that there have been.
+	Outbox []event `json:"outbox,omitempty"`
+	Events int     `json:"events,omitempty"`
+
 	// Route is set once the parameter order has been changed while the node ran.
 	Route storedRoute `json:"route,omitzero"`
 	// Building says whose queue this is.
@@ -56,26 +60,26 @@ type stored struct {
 // Check implements [state.Content]. It accepts any queue, because an order for an unknown room fails when it is planned.
 func (stored) Check() error { return nil }
 
-type storedOrder struct {
-	ID      string `json:"id"`
-	Room    string `json:"room"`
-	State   string `json:"state,omitempty"` // State is empty while the order is open.
-	Message string `json:"message,omitempty"`
+// Version is 2 since orders have phases, which version 1 would take for orders on board.
+func (stored) Version() int { return 2 }
+
+// isNext reports whether a step is the next of an open order.
+func (s stored) isNext(next step) bool {
+	i := indexOfOrder(s.Open, next.id)
+	return i >= 0 && s.Open[i].Phase == next.phase
 }
 
-// indexOfOrder returns the index of the order with an id, or -1.
-func indexOfOrder(orders []storedOrder, id string) int {
-	return slices.IndexFunc(orders, func(o storedOrder) bool { return o.ID == id })
+// isPending reports whether a step is still to be done.
+func (s stored) isPending(later step) bool {
+	return s.isNext(later) || later.phase == toDeliver && s.isNext(step{later.id, toLoad})
 }
-
-func (s stored) isOpen(id string) bool { return indexOfOrder(s.Open, id) >= 0 }
 
 // failures names the room and the reason of each failed order of the current or last round. It is "" if there is none.
 func (s stored) failures() string {
 	var reasons []string
 	roundStart := len(s.Ended) - s.InRound
 	for i, o := range s.Ended {
-		if i >= roundStart && o.State == wend_msgs.OrderFailed {
+		if i >= roundStart && (o.State == wend_msgs.OrderFailed || o.State == wend_msgs.OrderReturned) {
 			reasons = append(reasons, o.Room+": "+o.Message)
 		}
 	}
@@ -124,6 +128,11 @@ func (q *queue) open() error {
 	return nil
 }
 
+// replace stores a change to an open order.
+func (q *queue) replace(o storedOrder) error {
+	return q.update(func(s *stored) { s.Open[indexOfOrder(s.Open, o.ID)] = o })
+}
+
 // update applies edit to a copy of the queue, and saves that copy. If it returns an error, the queue is unchanged.
 func (q *queue) update(edit func(*stored)) error {
 	if !q.store.Locked() {
@@ -133,7 +142,8 @@ func (q *queue) update(edit func(*stored)) error {
 	next.Open = slices.Clone(next.Open)
 	next.Ended = slices.Clone(next.Ended)
 	edit(&next)
-	next.Ended = next.Ended[max(0, len(next.Ended)-maxEnded):]
+	excess := max(0, len(next.Ended)-maxEnded)
+	next.Ended = append(stored{Ended: next.Ended[:excess]}.leftOnBoard(), next.Ended[excess:]...)
 	if err := q.store.Save(next); err != nil {
 		return fmt.Errorf("cannot store the queue: %w", err)
 	}

@@ -32,6 +32,10 @@ const (
 // takeLift drives to a lift, boards it, rides to a floor and gets out. If the lift fails or wanted returns false, it
 // returns errReplan, with the robot out of the lift and the session ended. A hold gives errReplan wherever the robot is.
 func (d *delivery) takeLift(t *ros.Task, lift, floor int, wanted func() bool) error {
+	if reason := d.lifts.unlisted(lift, d.floorName(d.floor), d.floorName(floor)); reason != "" {
+		d.lifts.exclude(lift, reason)
+		return errReplan
+	}
 	door := d.liftDoor(lift)
 	waitingPose := d.graph.Waiting(door).Pose
 	err := d.navigate(t, waitingPose, wanted)
@@ -83,7 +87,7 @@ func (d *delivery) board(t *ros.Task, lift int, door building.Spot, wanted func(
 	case err == nil && interrupted():
 		return "", errReplan
 	case errors.Is(err, ros.ErrTimeout) && !d.lifts.hasRecentState(lift):
-		return "is not on /lift_states", nil
+		return "has no new state on /lift_states", nil
 	case errors.Is(err, ros.ErrTimeout):
 		return "does not come", nil
 	case err != nil || !ready():

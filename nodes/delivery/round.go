@@ -2,7 +2,6 @@ package delivery
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -16,8 +15,6 @@ const (
 	retryPeriod = 5 * time.Minute
 	// maxRetries is how often in a row it does so before it leaves the fault to a person.
 	maxRetries = 3
-	// doorTolerance is how far from a room's spot, in metres, the robot is still at that door.
-	doorTolerance = 2 * goalTolerance
 )
 
 // errReplan is not a failure. It means that the current step is no longer the best thing to do.
@@ -164,11 +161,12 @@ func (d *delivery) publishOutcome(err error) {
 // runRound delivers the open orders, and ends on the home dock. It replans before every step.
 func (d *delivery) runRound(t *ros.Task) error {
 	d.lifts.clearFailures()
+	d.doors.clearFailures()
 	d.startTally()
 	defer func() {
 		d.saveTally()
 		d.roundStart = nil
-		d.plan = plan{}
+		d.plan, d.current = plan{}, step{}
 	}()
 	for {
 		finished, err := d.runStep(t)
@@ -187,7 +185,8 @@ func (d *delivery) runStep(t *ros.Task) (finished bool, err error) {
 	if err := d.awaitResume(t); err != nil {
 		return false, err
 	}
-	d.currentOrder = ""
+	d.current = step{}
+	d.lifts.forgiveOldFailures()
 	here, err := d.locate(t)
 	if err != nil {
 		return false, err
@@ -205,37 +204,11 @@ func (d *delivery) runStep(t *ros.Task) (finished bool, err error) {
 	case d.plan.chargeAt != nil:
 		return false, d.recharge(t, *d.plan.chargeAt, d.plan.chargeTarget)
 	case len(d.plan.stops) > 0:
-		return false, d.deliver(t, d.plan.stops[0])
+		return false, d.visit(t, d.plan.stops[0])
 	}
 	noOrders := func() bool { return len(d.queue.Open) == 0 }
 	if err := d.dock(t, d.homeDock(), noOrders); err != nil {
 		return false, err
 	}
 	return noOrders(), nil
-}
-
-// deliver travels to a stop, and waits there for the pick-up. It fails the order if the door cannot be reached or
-// nobody comes. A held robot still hands the order over, unless it is driven away.
-func (d *delivery) deliver(t *ros.Task, s stop) error {
-	d.currentOrder = s.ID
-	err := d.travel(t, s.spot, func() bool { return d.queue.isOpen(s.ID) && d.currentOrder == s.ID })
-	if isUnreachable(err) {
-		return d.failOrder(s.ID, err.Error())
-	}
-	if err != nil {
-		return err
-	}
-
-	d.currentOrder = s.ID // A new route no longer takes the robot past this door.
-	d.setState(wend_msgs.DeliveryStatusAtDoor)
-	defer d.setState(wend_msgs.DeliveryStatusDriving)
-	err = d.control.Until(t, ros.Seconds(d.PickUpTimeout), func() bool {
-		robot, err := d.locator.Pose()
-		movedAway := err == nil && robot.Dist(s.spot.Point) > doorTolerance
-		return movedAway || !d.queue.isOpen(s.ID)
-	})
-	if errors.Is(err, ros.ErrTimeout) {
-		return d.failOrder(s.ID, fmt.Sprintf("nobody picked it up within %g s", d.PickUpTimeout))
-	}
-	return err
 }

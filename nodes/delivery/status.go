@@ -63,6 +63,7 @@ func (d *delivery) publishStatus() {
 	if status.Outcome == "" {
 		status.Message = d.news()
 	}
+	d.publishDetails()
 	d.statuses.Publish(&status)
 }
 
@@ -81,6 +82,9 @@ func (d *delivery) news() string {
 	}
 	if d.queue.FloorUnsure {
 		news = append(news, "the robot must first check at a lift which floor it is on")
+	}
+	for _, o := range d.queue.leftOnBoard() {
+		news = append(news, "the order for "+o.Room+" is still in "+o.whereInside()+"; take it out")
 	}
 	if failures := d.queue.failures(); failures != "" && !d.queue.RoundOver {
 		news = append(news, failures)

@@ -8,9 +8,12 @@ import (
 	"github.com/wend-robotics/wend/ros"
 )
 
+// doorWait is the seconds that a route counts for a door.
+const doorWait = 5
+
 // pace returns the estimates for planning. A lift's wait grows by penalty seconds for each of its failures.
 func (d *delivery) pace(penalty float64) building.Pace {
-	p := building.Pace{Speed: d.Estimate.Speed, Storey: d.Estimate.Storey}
+	p := building.Pace{Speed: d.Estimate.Speed, Storey: d.Estimate.Storey, Doors: d.doors.waits(doorWait)}
 	for lift := range d.graph.Lifts {
 		p.Waits = append(p.Waits, d.Estimate.LiftWait+penalty*d.lifts.penaltyFactor(lift))
 	}

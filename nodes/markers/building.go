@@ -76,10 +76,15 @@ var (
 	cross = []geom.Point{{X: -0.4, Y: -0.4}, {X: 0.4, Y: 0.4}, {X: -0.4, Y: 0.4}, {X: 0.4, Y: -0.4}}
 )
 
+// boundForRoom lists the states of an order that is still to reach its room.
+var boundForRoom = []string{
+	wend_msgs.OrderQueued, wend_msgs.OrderFetching, wend_msgs.OrderLoading, wend_msgs.OrderOnBoard, wend_msgs.OrderUnderWay, wend_msgs.OrderAtDoor,
+}
+
 // queue returns the rooms of the open orders, as planned.
 func (s *scene) queue() (rooms []string) {
 	for _, o := range s.delivery.Orders {
-		if o.State == wend_msgs.OrderQueued || o.State == wend_msgs.OrderUnderWay || o.State == wend_msgs.OrderAtDoor {
+		if slices.Contains(boundForRoom, o.State) {
 			rooms = append(rooms, o.Room)
 		}
 	}
@@ -106,7 +111,7 @@ func (s *scene) drawOrders(p *picture) {
 		case lastState[room.Name] == wend_msgs.OrderDelivered:
 			p.fill(deliveredPen, disc(door.Point, radius))
 			p.lines(emblemPen, radius/5, place(tick, door.Point, radius))
-		case lastState[room.Name] == wend_msgs.OrderFailed:
+		case lastState[room.Name] != "" && lastState[room.Name] != wend_msgs.OrderCanceled:
 			p.fill(dangerPen, disc(door.Point, radius))
 			p.lines(emblemPen, radius/5, place(cross, door.Point, radius))
 		}

@@ -27,6 +27,9 @@ func Cabin(lift int) string { return fmt.Sprint("cabin_", lift) }
 // Door returns the name of the model of a lift's door on a floor.
 func Door(lift, floor int) string { return fmt.Sprintf("door_%d_%d", lift, floor) }
 
+// Leaf returns the name of the model of one of a door's two leaves.
+func Leaf(door, side int) string { return fmt.Sprintf("leaf_%d_%d", door, side) }
+
 // Rider returns the name of the model of a passenger in a lift.
 func Rider(lift, index int) string { return fmt.Sprintf("rider_%d_%d", lift, index) }
 
@@ -42,9 +45,12 @@ func (sc Scene) Building(s *site.Site) (string, error) {
 	for i := range s.Worlds {
 		models = append(models, storeyModels(s, i)...)
 	}
-	for _, spot := range s.Docks {
+	for i, spot := range s.Docks {
 		m := dock(spot.Pose)
 		m.Name = DockOf(s, spot.Floor)
+		if i > 0 && s.Docks[i-1].Floor == spot.Floor {
+			m.Name = fmt.Sprint(Dock, "_number_", i)
+		}
 		m.Z = float64(spot.Floor * Storey)
 		models = append(models, m)
 	}
@@ -54,6 +60,9 @@ func (sc Scene) Building(s *site.Site) (string, error) {
 			return "", fmt.Errorf("%s: %w", s.Name, err)
 		}
 		models = append(models, moving...)
+	}
+	for i, d := range s.Doors {
+		models = append(models, leafModels(i, d)...)
 	}
 	sc.raise(models...)
 	ground := s.Worlds[0].Solid
@@ -84,7 +93,7 @@ func inShaft(s *site.Site, index int, p geom.Point) bool {
 	})
 }
 
-// DockOf returns the name of the model of a floor's dock. The site is nil for a single floor.
+// DockOf returns the name of the model of a floor's first dock. The site is nil for a single floor.
 func DockOf(s *site.Site, floor int) string {
 	if s == nil || floor == s.Docks[0].Floor {
 		return Dock
@@ -106,6 +115,15 @@ func liftModels(index int, l building.Lift) (models []model, err error) {
 		models = append(models, personModel(Rider(index, i), i))
 	}
 	return append(models, cabinModel(index, l)), nil
+}
+
+// leafModels returns the two leaves of a shut door. Each has its origin at the middle of the sill.
+func leafModels(index int, d building.Door) (models []model) {
+	for side, y := range []float64{-d.Width / 4, d.Width / 4} {
+		leaf := part{Shape: rectangle(geom.Point{Y: y}, 0.03, d.Width/2), Top: wallHeight, Colour: steel, Scanned: true}
+		models = append(models, model{Name: Leaf(index, side), Pose: d.Pose, Z: float64(d.Floor * Storey), Parts: []part{leaf}})
+	}
+	return models
 }
 
 // cabinModel has a platform that reaches under the sill, so that there is no gap.

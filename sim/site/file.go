@@ -14,31 +14,45 @@ const (
 	maxFloors = 100
 	maxLifts  = 30
 	maxRooms  = 5000
+	maxDoors  = 2000
+	maxDocks  = 100
 	maxPeople = 50          // on each floor
 	maxCells  = 100_000_000 // of all floors together
 )
 
-// file is a building file, as docs/delivery.md describes it.
+// file is a building file, as docs/buildings.md describes it.
 type file struct {
 	Version int      `yaml:"version" need:""`
 	Cell    float64  `yaml:"cell"`
 	Floors  []floor  `yaml:"floors" need:""`
 	Lifts   []lift   `yaml:"lifts"`
 	Absent  []string `yaml:"absent"`
-	Faults  []struct {
-		Time float64 `yaml:"time" need:""`
-		Lift string  `yaml:"lift" need:""`
-		Kind string  `yaml:"kind" need:""`
-	} `yaml:"faults"`
+	Faults  []fault  `yaml:"faults"`
+}
+
+type fault struct {
+	Time float64 `yaml:"time" need:""`
+	Lift string  `yaml:"lift"`
+	Door string  `yaml:"door"`
+	Kind string  `yaml:"kind" need:""`
+}
+
+type door struct {
+	Name string     `yaml:"name" need:""`
+	From [2]float64 `yaml:"from" need:""`
+	To   [2]float64 `yaml:"to" need:""`
+	Kind string     `yaml:"kind"`
 }
 
 type floor struct {
-	Name       string      `yaml:"name" need:""`
-	Plan       string      `yaml:"plan" need:""`
-	Map        string      `yaml:"map"`
-	Resolution float64     `yaml:"resolution"`
-	Dock       *[3]float64 `yaml:"dock"`
-	Prefix     string      `yaml:"room_prefix"`
+	Name       string       `yaml:"name" need:""`
+	Plan       string       `yaml:"plan" need:""`
+	Map        string       `yaml:"map"`
+	Resolution float64      `yaml:"resolution"`
+	Dock       *[3]float64  `yaml:"dock"`
+	OtherDocks [][3]float64 `yaml:"other_docks"`
+	Doors      []door       `yaml:"doors"`
+	Prefix     string       `yaml:"room_prefix"`
 	Rooms      []struct {
 		Name string     `yaml:"name" need:""`
 		At   [3]float64 `yaml:"at" need:""`
@@ -60,7 +74,10 @@ type lift struct {
 		Floor string     `yaml:"floor" need:""`
 		Door  [3]float64 `yaml:"door" need:""`
 	} `yaml:"elsewhere"`
+	Adapter *Adapter `yaml:"adapter"`
 }
+
+func point(p [2]float64) geom.Point { return geom.Point{X: p[0], Y: p[1]} }
 
 func pose(p [3]float64) geom.Pose { return geom.NewPose(p[0], p[1], geom.Wrap(p[2])) }
 

@@ -11,28 +11,22 @@ import (
 	"github.com/wend-robotics/wend/nav/building"
 )
 
-func (s *Site) addLifts(f file, radius float64) error {
+func (s *Site) addLifts(f file, radius float64) {
 	for i, l := range f.Lifts {
 		if l.Name == "" || s.Lift(l.Name) >= 0 {
-			return fmt.Errorf("lifts[%d]: name: %q is empty or taken; give each lift its own", i, l.Name)
-		}
-		if err := s.addLift(l, radius); err != nil {
-			return fmt.Errorf("lift %s: %w", l.Name, err)
+			s.refuse(fmt.Errorf("lifts[%d]: name: %q is empty or taken; give each lift its own", i, l.Name))
+		} else if err := s.addLift(l, radius); err != nil {
+			s.refuse(fmt.Errorf("lift %s: %w", l.Name, err))
 		}
 	}
 	for i, floor := range s.Floors {
-		if i != s.Docks[0].Floor && !s.servedByLift(i) {
-			return fmt.Errorf("floor %s: no lift serves it; add it to the floors of one", floor.Name)
+		isServed := func(l lift) bool {
+			return slices.ContainsFunc(l.Floors, func(name string) bool { return s.Floor(name) == i })
+		}
+		if len(s.Docks) > 0 && i != s.Docks[0].Floor && !slices.ContainsFunc(f.Lifts, isServed) {
+			s.refuse(fmt.Errorf("floor %s: no lift serves it; add it to the floors of one", floor.Name))
 		}
 	}
-	return nil
-}
-
-func (s *Site) servedByLift(floor int) bool {
-	return slices.ContainsFunc(s.Lifts, func(l building.Lift) bool {
-		_, serves := l.Door(floor)
-		return serves
-	})
 }
 
 func (s *Site) addLift(f lift, radius float64) error {
@@ -42,6 +36,7 @@ func (s *Site) addLift(f lift, radius float64) error {
 	if min(l.DoorWidth, l.Depth-margin) < minWidth || l.DoorWidth > l.Width || math.Max(l.Width, l.Depth) > maxCabinSide {
 		return fmt.Errorf("cabin, door_width: give metres; the door must be %.2f m wide, and the cabin wider and deeper than that", minWidth)
 	}
+	s.checkYaw("lift "+f.Name+": door", f.Door)
 	for _, name := range f.Floors {
 		floor, err := s.floorNamed(name)
 		if err != nil {
@@ -56,13 +51,18 @@ func (s *Site) addLift(f lift, radius float64) error {
 		if i < 0 {
 			return fmt.Errorf("elsewhere: floor %q is not among its floors; add it there", other.Floor)
 		}
+		s.checkYaw("lift "+f.Name+": elsewhere", other.Door)
 		l.Doors[i].Pose = pose(other.Door)
 	}
 	if len(l.Doors) < 2 {
 		return errors.New("floors: name at least two")
 	}
+	if f.Adapter != nil && len(f.Adapter.Floors) > 0 && len(f.Adapter.Floors) != len(l.Doors) {
+		return fmt.Errorf("adapter: floors: give a name for each of the %d floors that the lift serves", len(l.Doors))
+	}
 	slices.SortFunc(l.Doors, func(a, b building.Spot) int { return a.Floor - b.Floor })
 	s.Lifts = append(s.Lifts, l)
+	s.Adapters = append(s.Adapters, f.Adapter)
 	return nil
 }
 
@@ -75,17 +75,4 @@ func (s *Site) floorNamed(name string) (int, error) {
 		names = append(names, f.Name)
 	}
 	return 0, fmt.Errorf("there is no floor %q; use one of: %s", name, strings.Join(names, ", "))
-}
-
-func (s *Site) addFaults(f file) error {
-	kinds := []string{NoFault, Dead, Full, WrongFloor, Fire}
-	for i, e := range f.Faults {
-		fault := Fault{Time: e.Time, Lift: s.Lift(e.Lift), Kind: strings.ToLower(e.Kind)}
-		if fault.Lift < 0 || !slices.Contains(kinds, fault.Kind) {
-			return fmt.Errorf("faults[%d]: name one of the lifts, and a kind of %s", i, strings.Join(kinds, ", "))
-		}
-		s.Faults = append(s.Faults, fault)
-	}
-	slices.SortStableFunc(s.Faults, func(a, b Fault) int { return cmp.Compare(a.Time, b.Time) })
-	return nil
 }

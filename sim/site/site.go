@@ -1,10 +1,12 @@
-// Package site reads building files, which docs/delivery.md describes. A file holds what the
+// Package site reads building files, which docs/buildings.md describes. A file holds what the
 // robot is told about a building, and the ground truth that only the simulator knows.
 package site
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,15 +17,6 @@ import (
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/sim/world"
 	"github.com/wend-robotics/wend/worlds"
-)
-
-// The faults of a simulated lift.
-const (
-	NoFault    = "none"
-	Dead       = "dead"        // the cabin and the door stop moving
-	Full       = "full"        // passengers leave no room for a robot
-	WrongFloor = "wrong_floor" // the next ride ends on another floor than the requested one
-	Fire       = "fire"        // the lift ends its session, goes to its lowest floor and opens
 )
 
 // Site is the ground truth about a building.
@@ -38,13 +31,21 @@ type Site struct {
 	Walks  [][]geom.Path    // by floor, the two ends of each person's route
 	Absent []string         // rooms whose door nobody opens
 	Faults []Fault          // in order of time
+
+	DoorFaults []DoorFault // in order of time
+	Adapters   []*Adapter  // by lift; nil for one that answers at once and takes any spelling
+
+	cells            int // of the floors that have been read
+	problems, doubts []error
 }
 
-// Fault is a scripted fault of a lift, which lasts until that lift's next one.
-type Fault struct {
-	Time float64 // s
-	Lift int     // index in the building's lifts
-	Kind string
+// Adapter makes a simulated lift answer as one does that is built on Open-RMF's lift adapter template:
+// once a second, with a state that is up to half a second old, and only to the exact names of its floors.
+type Adapter struct {
+	// Floors are the lift's own names for the floors that it serves, from the lowest up. If empty, they are the building's.
+	Floors []string `yaml:"floors"`
+	// NoMotion makes the lift report its motion as unknown.
+	NoMotion bool `yaml:"no_motion"`
 }
 
 // builtIn lists the names of the built-in buildings.
@@ -75,38 +76,66 @@ func IsBuilding(name string) bool {
 
 // Load reads a built-in building or a building file. The radius is that of the robot, which must fit the docks and lifts.
 func Load(name string, radius float64) (*Site, error) {
+	s, problems, _ := Check(name, radius)
+	switch len(problems) {
+	case 0:
+		return s, nil
+	case 1:
+		return nil, problems[0]
+	}
+	return nil, fmt.Errorf("%w (wend world check lists %d more)", problems[0], len(problems)-1)
+}
+
+// Check is like [Load], but goes on after a problem. It also returns the doubts, which Load only warns of.
+// The site lacks what is wrong, and is nil if the file or one of its plans cannot be read.
+func Check(name string, radius float64) (s *Site, problems, doubts []error) {
 	f, err := readFile(name)
 	if err != nil {
-		return nil, err
+		return nil, []error{err}, nil
 	}
-	s := &Site{Building: building.Building{Name: name}, Sources: []string{name}, Cell: f.Cell}
-	if err := s.build(f, radius); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	s = &Site{Building: building.Building{Name: name}, Sources: []string{name}, Cell: f.Cell}
+	s.addFloors(f, radius)
+	s.addLifts(f, radius)
+	s.addAbsentGuests(f)
+	s.addFaults(f)
+	if slices.Contains(s.Worlds, nil) || len(s.Floors) == 0 {
+		return nil, s.problems, s.doubts
 	}
-	return s, nil
+	return s, s.problems, s.doubts
 }
 
-func (s *Site) build(f file, radius float64) error {
-	if err := s.addFloors(f, radius); err != nil {
-		return err
+// refuse notes a problem, unless it is nil.
+func (s *Site) refuse(problem error) {
+	if problem != nil {
+		s.problems = append(s.problems, fmt.Errorf("%s: %w", s.Name, problem))
 	}
-	if err := s.addLifts(f, radius); err != nil {
-		return err
-	}
-	if err := s.addAbsentGuests(f); err != nil {
-		return err
-	}
-	return s.addFaults(f)
 }
 
-// LoadBuilding returns what a robot is told about a building. A floor's map is the one
-// that the file names, or else the one in maps under the floor's name, or else the floor's plan.
+// checkYaw doubts a yaw that looks like degrees. It is no problem, since any number is an angle.
+func (s *Site) checkYaw(what string, at [3]float64) {
+	yaw := at[2]
+	if math.Abs(yaw) <= 2*math.Pi || yaw != math.Round(yaw) {
+		return
+	}
+	doubt := fmt.Errorf("%s: %s: the yaw %g looks like degrees; angles are radians, so give %.2f", s.Name, what, yaw, yaw*math.Pi/180)
+	s.doubts = append(s.doubts, doubt)
+	s.Warning = cmp.Or(s.Warning, doubt.Error())
+}
+
+// LoadBuilding is [Load] and then [Site.Told].
 func LoadBuilding(name string, radius float64, maps map[string]grid.Occupancy) (*building.Building, error) {
 	s, err := Load(name, radius)
 	if err != nil {
 		return nil, err
 	}
+	return s.Told(maps), nil
+}
+
+// Told returns what a robot is told about the building. A floor's map is the one
+// that the file names, or else the one in maps under the floor's name, or else the floor's plan.
+func (s *Site) Told(maps map[string]grid.Occupancy) *building.Building {
 	told := s.Building
+	told.Floors = slices.Clone(told.Floors)
 	for i, floor := range told.Floors {
 		switch {
 		case s.Maps[i].Size() > 0:
@@ -115,5 +144,5 @@ func LoadBuilding(name string, radius float64, maps map[string]grid.Occupancy) (
 			told.Floors[i].Map = maps[floor.Name]
 		}
 	}
-	return &told, nil
+	return &told
 }

@@ -71,6 +71,21 @@ func (w *World) placeDock(d dockPlacer, given *geom.Pose) error {
 	return err
 }
 
+// AddDock adds a further dock for a robot of a radius, and returns it. That is turned round if it faces away from its wall.
+func (w *World) AddDock(dock geom.Pose, radius float64) (geom.Pose, error) {
+	dock, err := newDockPlacer(w, radius).validate(dock)
+	if err != nil {
+		return dock, err
+	}
+	for _, other := range append([]geom.Pose{w.Dock}, w.OtherDocks...) {
+		if other.Dist(dock.Point) < 2*radius {
+			return dock, fmt.Errorf("dock: at (%g, %g) a robot would touch one on the next dock; move it", dock.X, dock.Y)
+		}
+	}
+	w.OtherDocks = append(w.OtherDocks, dock)
+	return dock, nil
+}
+
 func (d dockPlacer) canUndock(dock geom.Pose) bool {
 	return d.Clear(dock.Point, dock.Ahead(-approachLength), d.radius) && d.Clearance(dock.Ahead(-approachLength)) >= d.Least()
 }

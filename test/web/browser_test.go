@@ -119,7 +119,7 @@ type page struct {
 	client
 	browser browser
 	phone   bool
-	offline atomic.Bool // The test has cut the connection, so console errors are expected.
+	offline atomic.Bool // The test has cut the connection or provoked a refusal, so console errors are expected.
 }
 
 func onBothScreens(t *testing.T, test func(t *testing.T, phone bool)) {

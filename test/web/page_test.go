@@ -368,3 +368,25 @@ func TestPageByKeyboardAlone(t *testing.T) {
 	reach("#release", " ")
 	p.reads("#state", "Paused")
 }
+
+func TestPageLoadsAnOrderAndAsksForItsPIN(t *testing.T) {
+	building, err := filepath.Abs("testdata/bistro.yaml")
+	must(t, err)
+	link, _ := up(t, "--world", building, "--speed", "8")
+	p := open(t, link, true)
+	p.press("#order-more summary")
+	p.press("#order-from")
+	p.write("kitchen")
+	p.press("#order-pin")
+	p.write("0042")
+	p.enter("#order-room", "101")
+	p.reads("#orders", "Loading · compartment 1")
+	p.check("loading")
+	p.press("#order-more summary", "#orders .primary")
+	p.offline.Store(true) // The console logs the refusal.
+	p.enter("#orders .pin input", "1111")
+	p.reads("body", "attempts left: 4")
+	p.check("pin")
+	p.enter("#orders .pin input", "0042")
+	p.reads("#delivered", "1")
+}

@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/wend-robotics/wend/internal/format/picture"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/building"
-	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/sim/score"
 )
@@ -24,6 +22,11 @@ type Delivery struct {
 	sim.Conduct
 	Failed       []Failure `json:"failed"`
 	SessionsHeld int       `json:"sessions_held"`
+	DoorsHeld    int       `json:"doors_held,omitzero"`
+	Waiting
+	Overfilled     int           `json:"overfilled"`
+	DeliveredTwice int           `json:"delivered_twice"`
+	Orders         []OrderReport `json:"orders"`
 
 	ordered []string
 }
@@ -34,38 +37,29 @@ type Failure struct {
 	Reason string `json:"reason"`
 }
 
-// SendOrders adds a delivery order for each room. The run ends when their round ends.
-// The node must be the one given to [Recorder.Listen].
-func (r *Recorder) SendOrders(n *ros.Node, rooms []string) {
-	add := ros.NewClient(n, "delivery/add", wend_msgs.AddOrder)
-	r.ordersSent = len(rooms)
-	n.Spawn(func(t *ros.Task) {
-		// The delivery node takes orders once it has published a status.
-		_ = t.Expect(time.Minute, func() bool { return r.round.State != "" })
-		for _, room := range rooms {
-			response, err := ros.Await(t, add.Call(&wend_msgs.AddOrderRequest{Room: room}))
-			if t.Err() == nil && (err != nil || !response.Success) {
-				r.outcome, r.message = "refused", "the order for "+room+" was not taken"
-			}
-		}
-	})
-}
-
 // onDeliveryStatus presents a delivery round as a mission, whose progress is the share of closed orders.
 func (r *Recorder) onDeliveryStatus(m *wend_msgs.DeliveryStatus) {
-	closed := 0
-	for _, o := range m.Orders {
-		open := o.EtaS >= 0 || o.State == wend_msgs.OrderQueued
-		if !open {
-			closed++
-		}
+	if m.Recharges < r.round.Recharges {
+		r.earlierRecharges += r.round.Recharges
 	}
 	r.round = *m
 	r.job = Deliver
+	r.orders.update(m.Orders, r.Truth.State().Time)
+	ended, _ := r.orders.count()
 	r.status = wend_msgs.MissionStatus{
 		State: m.State, Job: Deliver, Outcome: m.Outcome, Message: m.Message, Recharges: m.Recharges,
-		Progress: float32(closed) / float32(max(len(m.Orders), 1)),
+		Progress: float32(ended) / float32(max(len(r.orders.all), 1)),
 	}
+	if r.isDay {
+		r.status.Recharges += r.earlierRecharges
+		r.status = r.dayStatus(r.status)
+	}
+}
+
+// awaitsOrders reports whether the robot has nothing to do until the next order of a day.
+func (r *Recorder) awaitsOrders() bool {
+	_, open := r.orders.count()
+	return r.isDay && open == 0 && r.round.State == wend_msgs.DeliveryStatusIdle
 }
 
 func (r *Recorder) evaluateDelivery(report Report) *Result {
@@ -87,12 +81,23 @@ func (r *Recorder) evaluateDelivery(report Report) *Result {
 			report.SessionsHeld++
 		}
 	}
-	for _, o := range r.round.Orders {
+	report.LongestInDoor = round(report.LongestInDoor)
+	for _, d := range h.Doors {
+		if d.Requested {
+			report.DoorsHeld++
+		}
+	}
+	report.Orders, report.Waiting = r.orders.judge(h.Cargo.HandedOver)
+	report.Overfilled = h.Cargo.Overfilled
+	for _, o := range report.Orders {
+		if len(h.Cargo.HandedOver[o.ID]) > 1 {
+			report.DeliveredTwice++
+		}
 		if o.State != wend_msgs.OrderCanceled {
-			report.ordered = append(report.ordered, o.Room)
+			report.ordered = append(report.ordered, o.To)
 		}
 		if o.State != wend_msgs.OrderCanceled && o.State != wend_msgs.OrderDelivered {
-			report.Failed = append(report.Failed, Failure{o.Room, cmp.Or(o.Message, "the round ended first")})
+			report.Failed = append(report.Failed, Failure{o.To, cmp.Or(o.Message, "the round ended first")})
 		}
 	}
 	return &Result{Report: report, recorder: r, site: h.Site, states: trace}

@@ -15,7 +15,7 @@ const outcomeSimulatorFailed = "simulator_failed"
 // InGazebo is [Run.Execute] for a stack that has the Gazebo bridge. The nodes
 // follow Gazebo's clock, in a graph that ROS 2 does not see. Started may add to that graph before the mission begins.
 func InGazebo(
-	ctx context.Context, c stack.Config, seed uint64, m Mission, rooms []string,
+	ctx context.Context, c stack.Config, seed uint64, m Mission, orders Orders,
 	started func(ros.Runtime, ros.NodeOptions) error, progress func(wend_msgs.MissionStatus),
 ) (*Result, error) {
 	c.Options.Parameters.Set("/**", "use_sim_time", true)
@@ -38,7 +38,7 @@ func InGazebo(
 	bridge.Post(func() {
 		recorder.Listen(bridge)
 		if m.Job == Deliver {
-			recorder.SendOrders(bridge, rooms)
+			recorder.Place(bridge, orders)
 		} else {
 			recorder.Send(bridge, m)
 		}

@@ -97,3 +97,27 @@ func TestMapSwitches(t *testing.T) {
 	t.Parallel()
 	switchMaps(t, 6)
 }
+
+func TestLiftsBehindTheAdapterTemplate(t *testing.T) {
+	withAdapter := func(t *testing.T, adapter, parameters string) *courier {
+		t.Helper()
+		text := fmt.Sprintf(inn, write(t, "floor.yaml", innPlan))
+		text = strings.NewReplacer("{name: 1,", "{name: G,", "floors: [1, 2, 3]", "floors: [G, 2, 3], adapter: "+adapter).Replace(text)
+		return startCourier(t, text, parameters, 1)
+	}
+	t.Run("its own spelling without motion", func(t *testing.T) {
+		t.Parallel()
+		c := withAdapter(t, `{floors: [g, "2 ", 3], no_motion: true}`, "")
+		c.expect(c.deliver("2b"), "done", "2b", "")
+	})
+	t.Run("other names", func(t *testing.T) {
+		t.Parallel()
+		c := withAdapter(t, "{floors: [L1, L2, L3]}", "")
+		c.expect(c.deliver("2b"), "incomplete", "", `lift main has no floor "G", but only L1, L2, L3`)
+	})
+	t.Run("a supervisor that does not run", func(t *testing.T) {
+		t.Parallel()
+		c := withAdapter(t, "{}", "lift_supervisor: true, lift_timeout: 5")
+		c.expect(c.deliver("2b"), "incomplete", "", "but no lift supervisor runs")
+	})
+}

@@ -106,7 +106,7 @@ func TestARestartKeepsTheOutcomeOfTheRound(t *testing.T) {
 }
 
 func TestAQueueThatCannotBeReadIsLeftAlone(t *testing.T) {
-	for text, want := range map[string]string{`{"version": 2}`: "from a later Wend", `{"version": 1, "open": [`: "damaged"} {
+	for text, want := range map[string]string{`{"version": 3}`: "from a later Wend", `{"version": 1, "open": [`: "damaged"} {
 		path := write(t, "delivery.json", text)
 		parameters := &ros.Overrides{}
 		parameters.Set("/delivery", "state_folder", filepath.Dir(path))

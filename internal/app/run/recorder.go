@@ -48,6 +48,10 @@ type Recorder struct {
 
 	round      wend_msgs.DeliveryStatus
 	ordersSent int
+	orders     orderLog
+	isDay      bool
+	// earlierRecharges counts those of the rounds before this one.
+	earlierRecharges uint16
 
 	trip *tripLog // nil unless the job is [Navigate]
 

@@ -78,7 +78,7 @@ func (r *Run) start(c stack.Config, seed uint64, others []Node) error {
 	return s.CheckParameters()
 }
 
-// Execute runs a RunMission job, or the delivery round of [Recorder.SendOrders], until it ends or ctx is done.
+// Execute runs a RunMission job, or the delivery round of [Recorder.Place], until it ends or ctx is done.
 // It then closes the nodes. If progress is not nil, it is called once per simulated second.
 func (r *Run) Execute(ctx context.Context, job string, progress func(wend_msgs.MissionStatus)) *Result {
 	return r.ExecuteMission(ctx, Mission{RunMissionGoal: wend_msgs.RunMissionGoal{Job: job}}, progress)
@@ -112,7 +112,7 @@ func (r *Recorder) detectFailure() {
 	state := r.Truth.State()
 	progress := r.status.MappedM2 + r.status.CleanedM2 + r.status.Progress
 	charging := state.Power > 0
-	if progress != r.progress || charging || r.control.Paused {
+	if progress != r.progress || charging || r.control.Paused || r.awaitsOrders() {
 		r.progress, r.progressTime = progress, state.Time
 	}
 	switch {

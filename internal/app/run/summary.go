@@ -56,6 +56,10 @@ func (r Report) Summary() string {
 	if r.Delivery != nil {
 		row("rooms", "%s", r.summary())
 	}
+	if r.Delivery != nil && r.MaxWait > 0 {
+		row("waiting", "%s on average, 95 %% within %s, %s at most; late %d",
+			formatDuration(r.MeanWait), formatDuration(r.Wait95), formatDuration(r.MaxWait), r.Late)
+	}
 	if r.Trip != nil {
 		row("speed", "%.2f m/s on average, %.2f at most", r.MeanSpeed, r.TopSpeed)
 		row("robot", "least clearance %.2f m, contacts %d, recoveries %d", r.LeastClearance, r.Contacts, r.Recoveries)

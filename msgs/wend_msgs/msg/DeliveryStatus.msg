@@ -2,6 +2,7 @@
 string IDLE="idle"
 string STARTING="starting"
 string DRIVING="driving"
+string OPENING_DOOR="opening_door"
 string CALLING_LIFT="calling_lift"
 string BOARDING="boarding"
 string RIDING="riding"

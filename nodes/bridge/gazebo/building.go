@@ -49,7 +49,18 @@ func (m *movingModels) setLift(index int, l *sim.Lift) {
 	}
 }
 
-// syncBuilding makes Gazebo's lifts and people follow those of package sim. It runs with each true pose.
+// setDoor slides a door's leaves apart. Open ones go offstage, since the wall beside the door may be too short to hide them.
+func (m *movingModels) setDoor(index int, d *sim.PoweredDoor) {
+	for side, sign := range []float64{-1, 1} {
+		at := modelPose{d.Compose(geom.NewPose(0, sign*d.Open*d.Width/2, 0)), floorHeight(d.Floor)}
+		if d.Open == 1 {
+			at.z = sdf.Offstage
+		}
+		m.set(sdf.Leaf(index, side), at)
+	}
+}
+
+// syncBuilding makes Gazebo's lifts, doors and people follow those of package sim. It runs with each true pose.
 // The doors and people wait while other requests are queued, so that the queue cannot grow.
 func (b *Bridge) syncBuilding(h *sim.House, robotHeight float64) {
 	for i, l := range h.Lifts {
@@ -61,6 +72,9 @@ func (b *Bridge) syncBuilding(h *sim.House, robotHeight float64) {
 	}
 	for i, l := range h.Lifts {
 		b.moving.setLift(i, l)
+	}
+	for i, d := range h.Doors {
+		b.moving.setDoor(i, d)
 	}
 	for floor := range h.Floors {
 		for i, p := range h.People(floor) {

@@ -1,6 +1,6 @@
 // Package simulated is the hardware interface that the simulator and the Gazebo bridge share: the commands
 // with their time-outs, odometry, the bumper, the dock's beacon, the battery and the cleaning modules.
-// In a building it also plays the lift adapter and the guests.
+// In a building it also plays the adapters of the lifts and doors, and the guests.
 package simulated
 
 import (
@@ -87,6 +87,9 @@ func New(n *ros.Node, s *sim.Simulation, topics wheels.Topics, frames convert.Fr
 	if s.House() != nil {
 		serveLifts(n, s.House())
 		startGuests(n, s)
+	}
+	if s.House() != nil && len(s.House().Doors) > 0 {
+		serveDoors(n, s.House())
 	}
 	return h, nil
 }

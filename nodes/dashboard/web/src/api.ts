@@ -20,6 +20,8 @@ export interface Storeys { list: Storey[]; shown: number; robot: number; state: 
 export interface StoredSchedule extends Schedule { id: string; next: string; gone?: string[]; waiting?: boolean }
 export interface DeliveryOrder { id: string; room: string; state: string; eta: number; message: string }
 export interface Delivery extends Outcome { state: string; floor: string; distance: number; elapsed: number; orders: DeliveryOrder[] }
+export interface OrderDetails { pick_up: string; size: number; priority: number; deadline: number; needs_pin: boolean; compartments: number[] }
+export interface Door extends Pose { name: string; floor: string; width: number; fire: boolean }
 export interface Place extends Pose { name: string }
 export interface Floor { name: string; map: Layer | null; rooms: Place[]; docks: Place[]; lifts: Place[] }
 export interface Trial { strategy: string; outcome: string; time: number; coverage: number; repeated: number; energy: number }
@@ -60,7 +62,10 @@ export interface State {
   history?: Run[];
   schedules?: StoredSchedule[];
   delivery?: Delivery;
+  order_details?: { compartments: number; orders: Partial<Record<string, OrderDetails>> };
   building?: Floor[];
+  doors?: Door[];
+  open_doors?: Partial<Record<string, boolean>>;
   lifts?: Partial<Record<string, { floor: string; open: boolean }>>;
   comparison?: Comparison;
 }

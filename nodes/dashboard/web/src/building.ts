@@ -59,7 +59,15 @@ export function targetAt(p: Point, reach: number): Target | undefined {
   return labels.find(({ room }) => room !== undefined && room === nearest?.name) ?? { floor };
 }
 
-export const isOpen = (order: DeliveryOrder): boolean => ["queued", "under_way", "at_door"].includes(order.state);
+export const isOpen = (order: DeliveryOrder): boolean => !["delivered", "canceled", "failed", "returned"].includes(order.state);
+const goesBack = (order: DeliveryOrder): boolean => ["returning", "unloading"].includes(order.state);
+
+function drawDoors(pen: Pen, floor: string): void {
+  for (const { name, at, yaw, width, fire } of state.doors?.filter((door) => door.floor === floor) ?? []) {
+    const jamb = (side: number): Point => add(at, [-Math.sin(yaw) * side * width / 2, Math.cos(yaw) * side * width / 2]);
+    pen.line([jamb(-1), jamb(1)], fire ? "hazard" : "plan", 3, state.open_doors?.[name.toLowerCase()] ? [1, 6] : []);
+  }
+}
 
 export function drawBuilding(pen: Pen): void {
   const all = storeys();
@@ -72,6 +80,7 @@ export function drawBuilding(pen: Pen): void {
     pen.shift = shift;
     pen.floor(floor.map);
     pen.walls(floor.map);
+    drawDoors(pen, floor.name);
     for (const dock of floor.docks) pen.dock(dock, state.body?.radius ?? 0);
     for (const { name, at } of floor.lifts) {
       const lift = state.lifts?.[name];
@@ -88,7 +97,7 @@ export function drawOrders(pen: Pen): void {
   const minLabelScale = 9; // pixels a metre
   const all = storeys();
   const orders = state.delivery?.orders ?? [];
-  const queue = orders.filter(isOpen).map((order) => order.room);
+  const queue = orders.filter((order) => isOpen(order) && !goesBack(order)).map((order) => order.room);
   const ended = new Map(orders.map((order) => [order.room, order.state]));
   const rooms = all.flatMap(({ floor, shift }) =>
     floor.rooms.map((room) => ({ floor: floor.name, room: room.name, at: add(nameplate(room), shift) })));
@@ -112,7 +121,7 @@ export function drawOrders(pen: Pen): void {
   }
   for (const r of rooms.filter(({ room }) => !queue.includes(room))) {
     if (ended.get(r.room) === "delivered") label(r, r.at, `✓ ${r.room}`, { ground: "tint", leeway });
-    else if (ended.get(r.room) === "failed") label(r, r.at, `× ${r.room}`, { ink: "hazard", leeway });
+    else if (![undefined, "canceled"].includes(ended.get(r.room))) label(r, r.at, `× ${r.room}`, { ink: "hazard", leeway });
     else if (alone || pen.view.scale > minLabelScale) label(r, r.at, r.room, { leeway });
   }
 }

@@ -1,8 +1,8 @@
 // The panel of a courier's orders.
 
-import { type DeliveryOrder, newID, type Point } from "./api";
+import { type DeliveryOrder, newID, type OrderDetails, type Point } from "./api";
 import { allFloors, isOpen, shownFloor, targetAt } from "./building";
-import { element, fill, input, make, onSubmit, removeButton, row, write } from "./dom";
+import { element, fill, find, input, make, onSubmit, removeButton, row, write } from "./dom";
 import { showFloor } from "./floors";
 import { state, watch } from "./live";
 import { redraw, use, view } from "./map";
@@ -16,6 +16,20 @@ const repeatsWithin = 2000; // ms
 /** The latest order for each room. Sending its id again adds nothing, so a double tap or a retry orders once. */
 const sent = new Map<string, { id: string; acceptedAt: number }>();
 
+const detailsOf = ({ id }: DeliveryOrder): OrderDetails | undefined => state.order_details?.orders[id];
+
+/** Returns the further fields of an order. They count only while they are shown. */
+function readDetails(): object {
+  if (!find("order-more", HTMLDetailsElement).open) return {};
+  return {
+    pick_up: input("order-from").value,
+    size: Number(input("order-size").value),
+    priority: Number(find("order-priority", HTMLSelectElement).value),
+    deadline: 60 * Number(input("order-deadline").value),
+    pin: input("order-pin").value,
+  };
+}
+
 async function deliver(room: string): Promise<boolean> {
   const key = room.trim().toLowerCase();
   const orders = state.delivery?.orders ?? [];
@@ -27,14 +41,23 @@ async function deliver(room: string): Promise<boolean> {
     attempt = { id: newID(), acceptedAt: Infinity };
     sent.set(key, attempt);
   }
-  const accepted = await command("POST", "orders", { room, id: attempt.id });
-  if (accepted) attempt.acceptedAt = performance.now();
+  const accepted = await command("POST", "orders", { room, id: attempt.id, ...readDetails() });
+  if (accepted) {
+    attempt.acceptedAt = performance.now();
+    input("order-pin").value = ""; // The next guest must not get the same.
+  }
   return accepted;
 }
 
-async function cancel({ id, room }: DeliveryOrder): Promise<void> {
-  const again = { room, id: newID() };
-  if (await command("POST", "orders/cancel", { id })) offerUndo(`Canceled the order for ${room}`, () => command("POST", "orders", again));
+async function cancel(order: DeliveryOrder): Promise<void> {
+  const { id, room } = order;
+  const { pick_up = "", size = 0, priority = 0, deadline = 0, needs_pin = false, compartments = [] } = detailsOf(order) ?? {};
+  // The page does not know the PIN, and a new order would have to be loaded again.
+  const canUndo = !needs_pin && compartments.length === 0;
+  if (!canUndo && !confirm(`Cancel the order for ${room}? This cannot be undone.`)) return;
+  const again = { room, id: newID(), pick_up, size, priority, deadline };
+  const canceled = await command("POST", "orders/cancel", { id });
+  if (canceled && canUndo) offerUndo(`Canceled the order for ${room}`, () => command("POST", "orders", again));
 }
 
 onSubmit("order-form", async () => {
@@ -59,26 +82,56 @@ onTab((tab) => {
   if (tab === "deliver") use({ hint: "Tap a room's name to deliver there", tap });
 });
 
-function openRow(open: DeliveryOrder): HTMLElement {
-  const { id, room } = open;
-  const pickedUp = make("button", { className: "primary", onclick: () => command("POST", "orders/confirm", { id }) }, "Picked up");
-  const remove = removeButton(`Cancel the order for ${room}`, () => cancel(open));
-  return row(`Room ${room}`, "", ...(open.state === "at_door" ? [pickedUp] : []), remove);
+function confirmButton(label: string, action: string, id: string): HTMLElement {
+  return make("button", { className: "primary", onclick: () => command("POST", `orders/${action}`, { id }) }, label);
 }
 
-watch(["delivery", "paused"], () => {
+function pinForm({ id, room }: DeliveryOrder): HTMLElement {
+  const pin = make("input", { inputMode: "numeric", placeholder: "PIN", autocomplete: "off", required: true });
+  pin.setAttribute("aria-label", `The PIN for ${room}`);
+  const onsubmit = (event: Event): void => {
+    event.preventDefault();
+    void command("POST", "orders/collect", { id, pin: pin.value });
+    pin.value = "";
+  };
+  return make("form", { className: "row pin", onsubmit }, pin, make("button", { className: "primary" }, "Open"));
+}
+
+/** Returns what a person can do with an order now. */
+function handOver(order: DeliveryOrder): HTMLElement[] {
+  const isLeftInside = order.state === "failed" && (detailsOf(order)?.compartments.length ?? 0) > 0;
+  if (order.state === "loading") return [confirmButton("Loaded", "load", order.id)];
+  if (order.state === "unloading" || isLeftInside) return [confirmButton("Taken out", "unload", order.id)];
+  if (order.state !== "at_door") return [];
+  return [detailsOf(order)?.needs_pin ? pinForm(order) : confirmButton("Picked up", "confirm", order.id)];
+}
+
+function openRow(open: DeliveryOrder): HTMLElement {
+  const from = detailsOf(open)?.pick_up;
+  const remove = removeButton(`Cancel the order for ${open.room}`, () => cancel(open));
+  return row(from ? `${from} → ${open.room}` : `Room ${open.room}`, "", ...handOver(open), remove);
+}
+
+function describe(order: DeliveryOrder): string {
+  const { state: stage, eta, message } = order;
+  const inside = detailsOf(order)?.compartments ?? [];
+  const arrival = state.paused ? `there ${duration(eta)} after Resume` : `there in ${duration(eta)}`;
+  const parts = [humanize(stage), inside.length > 0 ? `compartment ${inside.join(", ")}` : "", eta > 0 ? arrival : "", message];
+  return parts.filter((part) => part !== "").join(" · ");
+}
+
+watch(["delivery", "order_details", "paused"], () => {
   const { orders = [], distance = 0, elapsed = 0 } = state.delivery ?? {};
   write(element("delivered"), orders.filter((order) => order.state === "delivered").length.toFixed(0));
   write(element("distance"), `${distance.toFixed(0)} m`);
   write(element("elapsed"), duration(elapsed));
+  const key = (order: DeliveryOrder): unknown => [order.id, detailsOf(order)?.pick_up ?? "", handOver(order).map((part) => part.textContent)];
   const open = orders.filter(isOpen);
-  const rows = fill(element("orders"), open, (order) => [order.id, order.state === "at_door"], openRow);
-  open.forEach(({ state: stage, eta }, i) => {
-    const arrival = state.paused ? `there ${duration(eta)} after Resume` : `there in ${duration(eta)}`;
-    rows[i]?.querySelector("small")?.replaceChildren(humanize(stage) + (eta > 0 ? ` · ${arrival}` : ""));
-  });
-  fill(element("ended"), orders.filter((order) => !isOpen(order)).slice(-shownEnded).reverse(), (order) => order.id, (order) =>
-    row(`Room ${order.room}`, order.message, make("small", {}, `${order.state === "delivered" ? "✓" : "×"} ${humanize(order.state)}`)));
+  const rows = fill(element("orders"), open, key, openRow);
+  open.forEach((order, i) => rows[i]?.querySelector("small")?.replaceChildren(describe(order)));
+  const ended = orders.filter((order) => !isOpen(order)).reverse().filter((order, i) => i < shownEnded || handOver(order).length > 0);
+  fill(element("ended"), ended, key, (order) => row(`Room ${order.room}`, order.message,
+    ...handOver(order), make("small", {}, `${order.state === "delivered" ? "✓" : "×"} ${humanize(order.state)}`)));
 });
 
 watch(["building"], () => {

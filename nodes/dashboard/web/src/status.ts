@@ -28,7 +28,7 @@ function headline(): string {
 function detail(): string {
   const { mission, delivery, floors } = state;
   if (delivery) {
-    const next = delivery.orders.find((order) => order.state === "under_way" || order.state === "at_door");
+    const next = delivery.orders.find((order) => ["fetching", "loading", "under_way", "at_door"].includes(order.state));
     return (delivery.floor ? `Floor ${delivery.floor}` : "Floor not known yet") + (next ? ` · for room ${next.room}` : "");
   }
   if (floors?.state === "browsing") return `On ${floors.list.find(({ id }) => id === floors.robot)?.name ?? "another floor"}`;

@@ -1,0 +1,254 @@
+package run
+
+// This file places orders, and follows each to its end.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/format/orderfile"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/building"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/stack"
+)
+
+// Orders are those of a delivery run: some rooms at its start, or a day.
+type Orders struct {
+	Rooms []string
+	Day   []orderfile.Order
+}
+
+// ReadDay reads a file of orders, and checks them against a courier that has started. It also returns the columns that it ignores.
+func ReadDay(path string, s *stack.Stack) (_ Orders, ignored []string, err error) {
+	day, err := orderfile.Read(path)
+	if err != nil {
+		return Orders{}, nil, err
+	}
+	if err := checkDay(day.Orders, s.Routes.Building, compartmentsOf(s)); err != nil {
+		return Orders{}, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return Orders{Day: day.Orders}, day.Ignored, nil
+}
+
+func compartmentsOf(s *stack.Stack) (count int) {
+	for _, n := range s.Nodes {
+		for _, p := range n.Parameters() {
+			if p.Name == "compartments" {
+				count, _ = p.Value().(int)
+			}
+		}
+	}
+	return count
+}
+
+// checkDay returns an error for the first order that a robot would refuse in a building.
+func checkDay(day []orderfile.Order, b *building.Building, compartments int) error {
+	for _, o := range day {
+		to, err := b.Find(o.To)
+		from, fromErr := b.Find(o.From)
+		switch {
+		case err != nil:
+			err = fmt.Errorf("to: %w", err)
+		case o.From == "" && (o.Size > 1 || o.PIN != ""):
+			err = errors.New("from: is empty, but an order with a size or a PIN needs a compartment; name where it is loaded")
+		case o.From == "":
+		case fromErr != nil:
+			err = fmt.Errorf("from: %w", fromErr)
+		case from == to:
+			err = fmt.Errorf("from, to: both are %s; name two places", to.Name)
+		case o.Size > compartments:
+			err = fmt.Errorf("size: the robot has only %d compartments; split the order, or give -p compartments:=%d", compartments, o.Size)
+		}
+		if err != nil {
+			return fmt.Errorf("line %d: %w", o.Line, err)
+		}
+	}
+	return nil
+}
+
+// Place starts placing orders. The run ends when they all have, and the robot is home.
+// The node must be the one given to [Recorder.Listen].
+func (r *Recorder) Place(n *ros.Node, o Orders) {
+	switch {
+	case o.Day != nil:
+		r.sendDay(n, o.Day)
+	case o.Rooms != nil:
+		r.SendOrders(n, o.Rooms)
+	}
+}
+
+// SendOrders is [Recorder.Place] for some rooms.
+func (r *Recorder) SendOrders(n *ros.Node, rooms []string) {
+	add := ros.NewClient(n, "delivery/add", wend_msgs.AddOrder)
+	r.ordersSent = len(rooms)
+	n.Spawn(func(t *ros.Task) {
+		r.awaitCourier(t)
+		for _, room := range rooms {
+			response, err := ros.Await(t, add.Call(&wend_msgs.AddOrderRequest{Room: room}))
+			if t.Err() == nil && (err != nil || !response.Success) {
+				r.outcome, r.message = "refused", "the order for "+room+" was not taken"
+			}
+		}
+	})
+}
+
+// awaitCourier waits for a status, since the delivery node takes orders only once it has published one.
+func (r *Recorder) awaitCourier(t *ros.Task) {
+	_ = t.Expect(time.Minute, func() bool { return r.round.State != "" })
+}
+
+func (r *Recorder) sendDay(n *ros.Node, day []orderfile.Order) {
+	place := ros.NewClient(n, "delivery/place", wend_msgs.PlaceOrder)
+	r.isDay = true
+	r.Truth.House().PINs = map[string]string{}
+	for _, o := range day {
+		r.Truth.House().PINs[o.ID] = o.PIN
+		r.orders.add(OrderReport{ID: o.ID, From: o.From, To: o.To, Placed: o.Time, Deadline: o.Deadline, State: notPlaced})
+	}
+	n.Spawn(func(t *ros.Task) {
+		r.awaitCourier(t)
+		for _, o := range day {
+			if t.Sleep(ros.Seconds(max(0, o.Time-r.Truth.State().Time))) != nil {
+				return
+			}
+			request := &wend_msgs.PlaceOrderRequest{
+				Room: o.To, ID: o.ID, PickUp: o.From, Size: uint8(o.Size), Priority: int8(o.Priority), Pin: o.PIN,
+			}
+			if o.Deadline > 0 {
+				request.DeadlineS = float32(max(0.001, o.Deadline-r.Truth.State().Time))
+			}
+			response, err := ros.Await(t, place.Call(request))
+			switch {
+			case t.Err() != nil:
+				return
+			case err != nil:
+				r.orders.refuse(o.ID, err.Error())
+			case !response.Success:
+				r.orders.refuse(o.ID, response.Message)
+			}
+		}
+	})
+}
+
+// notPlaced is the state of an order whose time has not come.
+const notPlaced = "not_placed"
+
+// OrderReport is what became of an order. Its times are in seconds from the start of the run.
+type OrderReport struct {
+	ID       string  `json:"id"`
+	From     string  `json:"from,omitempty"`
+	To       string  `json:"to"`
+	State    string  `json:"state"`
+	Message  string  `json:"message,omitempty"`
+	Placed   float64 `json:"placed_s"`
+	Deadline float64 `json:"deadline_s,omitzero"`
+	Loaded   float64 `json:"loaded_s,omitzero"`
+	// Waited is from being placed until a guest truly had it.
+	Waited float64 `json:"waiting_s,omitzero"`
+	Late   bool    `json:"late,omitzero"`
+}
+
+func (o OrderReport) hasEnded() bool {
+	return slices.Contains([]string{wend_msgs.OrderDelivered, wend_msgs.OrderCanceled, wend_msgs.OrderFailed, wend_msgs.OrderReturned}, o.State)
+}
+
+// orderLog holds every order of a run, of which the robot remembers only the latest.
+type orderLog struct {
+	all   []OrderReport
+	index map[string]int // by id
+}
+
+func (l *orderLog) add(o OrderReport) {
+	if l.index == nil {
+		l.index = map[string]int{}
+	}
+	l.index[o.ID] = len(l.all)
+	l.all = append(l.all, o)
+}
+
+func (l *orderLog) refuse(id, reason string) {
+	o := &l.all[l.index[id]]
+	o.State, o.Message = wend_msgs.OrderFailed, "it was not taken: "+reason
+}
+
+func (l *orderLog) update(orders []wend_msgs.Order, now float64) {
+	for _, listed := range orders {
+		if _, known := l.index[listed.ID]; !known {
+			l.add(OrderReport{ID: listed.ID, Placed: round(now)})
+		}
+		o := &l.all[l.index[listed.ID]]
+		if o.State == wend_msgs.OrderLoading && (listed.State == wend_msgs.OrderOnBoard || listed.State == wend_msgs.OrderUnderWay) {
+			o.Loaded = round(now)
+		}
+		o.To, o.State, o.Message = listed.Room, listed.State, listed.Message
+	}
+}
+
+// count returns how many orders have ended, and how many are open.
+func (l *orderLog) count() (ended, open int) {
+	for _, o := range l.all {
+		switch {
+		case o.hasEnded():
+			ended++
+		case o.State != notPlaced:
+			open++
+		}
+	}
+	return ended, open
+}
+
+// Waiting sums up how long the delivered orders took, in seconds.
+type Waiting struct {
+	MeanWait float64 `json:"mean_waiting_s"`
+	Wait95   float64 `json:"p95_waiting_s"`
+	MaxWait  float64 `json:"max_waiting_s"`
+	Late     int     `json:"late"`
+}
+
+// judge returns the orders with the times at which guests truly had them.
+func (l *orderLog) judge(handedOver map[string][]float64) (orders []OrderReport, w Waiting) {
+	orders = append([]OrderReport{}, l.all...)
+	var waits []float64
+	for i, o := range orders {
+		if len(handedOver[o.ID]) == 0 {
+			continue
+		}
+		at := handedOver[o.ID][0]
+		orders[i].Waited, orders[i].Late = round(at-o.Placed), o.Deadline > 0 && at > o.Deadline
+		waits = append(waits, orders[i].Waited)
+		w.MeanWait += orders[i].Waited
+		if orders[i].Late {
+			w.Late++
+		}
+	}
+	if len(waits) > 0 {
+		slices.Sort(waits)
+		w.MeanWait = round(w.MeanWait / float64(len(waits)))
+		w.Wait95, w.MaxWait = waits[int(math.Ceil(0.95*float64(len(waits))))-1], waits[len(waits)-1]
+	}
+	return orders, w
+}
+
+// dayStatus presents a day as one round. That ends with its last order, or with a fault that the robot has given up on.
+func (r *Recorder) dayStatus(s wend_msgs.MissionStatus) wend_msgs.MissionStatus {
+	ended, _ := r.orders.count()
+	isFault := s.Outcome != "" && s.Outcome != wend_msgs.RunMissionResultDone && s.Outcome != wend_msgs.RunMissionResultIncomplete
+	switch {
+	case isFault && s.State == wend_msgs.DeliveryStatusPaused:
+	case isFault || ended < len(r.orders.all):
+		s.Outcome, s.Message = "", ""
+	case s.Outcome != "" || s.State == wend_msgs.DeliveryStatusIdle:
+		s.Outcome, s.Message = wend_msgs.RunMissionResultDone, ""
+		missed := slices.DeleteFunc(slices.Clone(r.orders.all), func(o OrderReport) bool { return o.State == wend_msgs.OrderDelivered })
+		if len(missed) > 0 {
+			s.Outcome = wend_msgs.RunMissionResultIncomplete
+			s.Message = fmt.Sprintf("not delivered: %d; the first was for %s: %s", len(missed), missed[0].To, cmp.Or(missed[0].Message, missed[0].State))
+		}
+	}
+	return s
+}

@@ -1,0 +1,7 @@
+uint32 MODE_CLOSED=0
+uint32 MODE_MOVING=1
+uint32 MODE_OPEN=2
+uint32 MODE_OFFLINE=3
+uint32 MODE_UNKNOWN=4
+
+uint32 value
