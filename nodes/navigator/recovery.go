@@ -174,10 +174,13 @@ func (v *navigator) driveTrail(t *ros.Task, trail geom.Path, check collisionChec
 // The margin of a cable or a shoe does not count, because it is a guess and the robot has passed there.
 func (v *navigator) fitsOnTrail(costmap *space.Space, p geom.Point) bool {
 	floor := v.obstacles.floor
-	isNear := func(kind string) bool { return floor.Hazards.Near(kind, costmap.Least(), p) }
-	if costmap.FitsAgain(p) || isNear(wend_msgs.HazardCable) {
+	if costmap.FitsAgain(p) || floor.Hazards.Near(wend_msgs.HazardCable, costmap.Least(), p) {
 		return true
 	}
+	// Hazards that are close together are joined, so the line between two shoes may cross the trail.
+	const halfJoin = 0.3 // m
+	isNear := func(kind string) bool { return floor.Hazards.Near(kind, costmap.Least()+halfJoin, p) }
 	_, toKeepOut := floor.NearestKeepOut(p)
-	return isNear(wend_msgs.HazardBump) && !isNear(wend_msgs.HazardCliff) && toKeepOut > costmap.Least()
+	isBesideShoe := isNear(wend_msgs.HazardBump) || isNear(wend_msgs.HazardEcho)
+	return isBesideShoe && !isNear(wend_msgs.HazardCliff) && toKeepOut > costmap.Least()
 }

@@ -104,7 +104,18 @@ func TestADockedRobotKnowsItsFloorAlthoughTheChairsHaveMoved(t *testing.T) {
 }
 
 func TestARobotLeavesByTheWayThatItHasSqueezedPastAShoe(t *testing.T) {
-	t.Parallel()
+	for _, kind := range []string{wend_msgs.HazardBump, wend_msgs.HazardEcho} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			at := func(y float64) hazard.Hazard { return hazard.Hazard{Kind: kind, Point: geom.Point{X: 2.15, Y: y}} }
+			leaveBetween(t, at(0.86), at(1.34))
+		})
+	}
+}
+
+// leaveBetween has the robot learn of hazards in the study's door once it is inside.
+func leaveBetween(t *testing.T, shoes ...hazard.Hazard) {
+	t.Helper()
 	r := startWith(t, smallHome, impatient, stack.Config{}, 1)
 	found := ros.Advertise[*wend_msgs.Hazards](r.Operator, "hazard_found", ros.DefaultQoS())
 	study := zone("", 2.8, 0.3, 3.9, 1.9)[0].Outline
@@ -112,8 +123,7 @@ func TestARobotLeavesByTheWayThatItHasSqueezedPastAShoe(t *testing.T) {
 	result := r.ExecuteMission(t.Context(), cleaning(wend_msgs.CleaningOrder{Zone: study}), func(wend_msgs.MissionStatus) {
 		if !marked && r.Truth.State().Pose.X > 3.2 {
 			marked = true
-			bump := hazard.Hazard{Kind: wend_msgs.HazardBump, Point: geom.Point{X: 2.15, Y: 1.1}}
-			found.Publish(convert.HazardsMsg(r.Operator, convert.MapFrame, bump))
+			found.Publish(convert.HazardsMsg(r.Operator, convert.MapFrame, shoes...))
 		}
 	})
 	if !marked || !result.Docked {

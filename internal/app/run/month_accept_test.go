@@ -33,7 +33,7 @@ const (
 	dailyCoverage = 0.98
 	missedPatch   = 0.2  // m²
 	missedRoom    = 1.5  // m²
-	ghostArea     = 0.05 // m² of cells
+	ghostArea     = 0.07 // m² of cells, which is the outline of one person
 )
 
 // TestAcceptMonth cleans a home that is lived in on 30 days, with one state folder. With -artifacts, it keeps each day's files.
