@@ -16,14 +16,14 @@ func TestAPetThatLiesFlatIsHeardButNotSeen(t *testing.T) {
 		run(s, sim.Command{}, 2.5)
 		return s.Walkers(0)[0] != before
 	}
-	runUntil(t, s, sim.Command{}, moves)
-	runUntil(t, s, sim.Command{}, func() bool { return !moves() })
+	waitUntil(t, s, moves)
+	waitUntil(t, s, func() bool { return !moves() })
 	settled := s.State().Time
 	s.Carry(geom.Pose{Point: middle.Point, Yaw: s.Walkers(0)[0].Sub(middle.Point).Angle()})
 	if echo, seen := s.Sonar(0), lidarAhead(s); echo > 1.5 || seen < 2 {
 		t.Errorf("the sonar gives %.2f m, and the lidar %.2f", echo, seen)
 	}
-	runUntil(t, s, sim.Command{}, func() bool { return lidarAhead(s) < 1.6 })
+	waitUntil(t, s, func() bool { return lidarAhead(s) < 1.6 })
 	if rest := s.State().Time - settled; rest < 14 {
 		t.Errorf("it got up after %.0f s", rest)
 	}
@@ -39,8 +39,8 @@ func TestADoorSwingsButNotIntoTheRobot(t *testing.T) {
 	if len(s.UsualDoors()) != 1 {
 		t.Error("the door is shut for most of the time")
 	}
-	runUntil(t, s, sim.Command{}, isShut)
-	runUntil(t, s, sim.Command{}, func() bool { return !isShut() })
+	waitUntil(t, s, isShut)
+	waitUntil(t, s, func() bool { return !isShut() })
 	s.Carry(leaf.Pose())
 	run(s, sim.Command{}, 30)
 	if isShut() {

@@ -26,10 +26,10 @@ func among(t *testing.T, footprint string, walkers ...world.Walker) *sim.Simulat
 	})
 }
 
-// runUntil holds a command until a condition is true.
-func runUntil(t *testing.T, s *sim.Simulation, c sim.Command, condition func() bool) {
+// waitUntil lets the robot stand until a condition is true.
+func waitUntil(t *testing.T, s *sim.Simulation, condition func() bool) {
 	t.Helper()
-	for began := s.State().Time; !condition(); run(s, c, 1.0/sim.StepRate) {
+	for began := s.State().Time; !condition(); run(s, sim.Command{}, 1.0/sim.StepRate) {
 		if s.State().Time > began+300 {
 			t.Fatal("it never happened")
 		}
@@ -40,8 +40,8 @@ func runUntil(t *testing.T, s *sim.Simulation, c sim.Command, condition func() b
 func awaitWalker(t *testing.T, s *sim.Simulation, offset float64) {
 	t.Helper()
 	beyond := func() bool { return (s.Walkers(0)[0].X-middle.X)/offset > 1 }
-	runUntil(t, s, sim.Command{}, beyond)
-	runUntil(t, s, sim.Command{}, func() bool { return !beyond() })
+	waitUntil(t, s, beyond)
+	waitUntil(t, s, func() bool { return !beyond() })
 }
 
 func expectTouches(t *testing.T, s *sim.Simulation, since sim.Totals, movedInto, walkedInto int) {
@@ -100,7 +100,7 @@ func TestTheRobotsMotionDecidesWhoseTouchItIs(t *testing.T) {
 func TestTheRobotCannotDriveThroughAWalker(t *testing.T) {
 	for footprint, front := range map[string]float64{"": sim.Defaults().Radius, cartFootprint: 0.45} {
 		s := among(t, footprint, world.Walker{Route: [][2]float64{{4.2, 2.1}, {4.8, 2.1}}, Speed: new(0.05)})
-		runUntil(t, s, sim.Command{}, func() bool { return s.Walkers(0)[0].X < 4.26 })
+		waitUntil(t, s, func() bool { return s.Walkers(0)[0].X < 4.26 })
 		run(s, ahead(0.3), 8)
 		near(t, "gap", s.Walkers(0)[0].X-0.2-s.State().Pose.X-front, -0.01, 0.01)
 		expectTouches(t, s, sim.Totals{}, 1, 0)

@@ -139,7 +139,7 @@ func (b *building) closeInnerWindows(gaps shades) {
 		}
 		tried++
 		window := grid.New[uint8](b.Layout)
-		p.fill(window, set)
+		p.mark(window)
 		rest := without(b.floor, window)
 		// A cupboard has floor on one side only.
 		facingFloor := float64(both(dilate(window, b.Resolution), rest).Count(set)) * b.Resolution
@@ -174,7 +174,7 @@ func (b *building) keepLargest(outside shades) {
 	}
 	b.others = max(0, b.others-1)
 	body := grid.New[uint8](b.Layout)
-	largest.fill(body, set)
+	largest.mark(body)
 	b.floor = touching(b.floor, body)
 	body = both(dilate(body, b.thickness), dilate(b.floor, max(thickestWall, 2*b.thickness)))
 	joined := touching(union(b.walls, b.closures), dilate(b.floor, b.Resolution))

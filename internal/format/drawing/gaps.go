@@ -104,17 +104,17 @@ func (b bridger) bridges(direction geom.Point) (all, sure shades) {
 			isWindow := float64(gap.count(b.drawn)) >= 0.9*float64(len(gap))
 			switch {
 			case isWindow:
-				gap.fill(all, set)
+				gap.mark(all)
 				if b.isWall(before) && b.isWall(after) {
-					gap.fill(sure, set)
+					gap.mark(sure)
 				}
 			case width <= widestDoor && (b.isJamb(before, after, gap, direction) || b.isJamb(after, before, gap, direction)):
-				gap.fill(sure, set)
-				gap.fill(all, set)
+				gap.mark(sure)
+				gap.mark(all)
 			case width <= widestGap && b.inLine(before, after, direction):
-				gap.fill(all, set)
+				gap.mark(all)
 				if width <= 1.5*widestDoor {
-					gap.fill(sure, set)
+					gap.mark(sure)
 				}
 			}
 		}

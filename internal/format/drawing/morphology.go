@@ -161,7 +161,7 @@ func keep(mask shades, test func(part) bool) shades {
 	out := grid.New[uint8](mask.Layout)
 	for p := range parts(mask) {
 		if test(p) {
-			p.fill(out, set)
+			p.mark(out)
 		}
 	}
 	return out
@@ -179,9 +179,9 @@ func beyond(barrier shades) shades {
 	return invert(union(left, barrier))
 }
 
-func (p part) fill(g shades, value uint8) {
+func (p part) mark(g shades) {
 	for _, i := range p {
-		g.Cells[i] = value
+		g.Cells[i] = set
 	}
 }
 
