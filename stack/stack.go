@@ -12,6 +12,7 @@ import (
 	"github.com/wend-robotics/wend/nodes/markers"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
+	"github.com/wend-robotics/wend/sim/site"
 )
 
 // Stack is the running nodes of one robot.
@@ -61,6 +62,9 @@ func (s *Stack) components() []component {
 
 func (s *Stack) startDashboard(n *ros.Node) (err error) {
 	s.Dashboard, err = dashboard.Start(n)
+	if err == nil {
+		s.Dashboard.CheckBuildingsWith(site.Problems)
+	}
 	return err
 }
 

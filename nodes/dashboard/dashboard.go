@@ -16,6 +16,10 @@ import (
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/dashboard/internal/commission"
 	"github.com/wend-robotics/wend/nodes/internal/job"
 	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/nodes/internal/wanted"
@@ -30,6 +34,7 @@ type params struct {
 	stateParams
 	wheels.Topics
 	job.ControlParams
+	space.Margins
 	Listen    string  `param:"listen" doc:"HOST:PORT; empty for port 8080 on loopback, or a free one if that is taken"`
 	Hosts     string  `param:"hosts" doc:"more names under which the page is reached, with commas between; any makes a token necessary"`
 	TokenFile string  `param:"token_file" doc:"a file with the token; if empty, a token is generated when one is needed"`
@@ -82,7 +87,8 @@ type Dashboard struct {
 	teleopTaken   atomic.Bool  // Only one client at a time may drive.
 	dustViewers   atomic.Int32 // the number of viewers that show the dust layer
 	uploading     sync.RWMutex // Each upload of a floor plan holds a read lock until it is answered.
-	startupParams params       // a copy that never changes
+	desk          *commission.Desk
+	startupParams params // a copy that never changes
 
 	// Only the node's callbacks use the remaining fields.
 	params
@@ -107,6 +113,8 @@ type Dashboard struct {
 	delivery     wend_msgs.DeliveryStatus
 	charging     bool
 	floors       wend_msgs.Storeys
+	knownMap     grid.Occupancy
+	knownDocks   []geom.Pose
 	knownRooms   roomList
 	knownZones   []wend_msgs.Zone
 	knownHazards []wend_msgs.Hazard
@@ -121,6 +129,7 @@ func Start(n *ros.Node) (*Dashboard, error) {
 		notices:      notices{bySubject: map[string]*notice{}},
 		removedZones: map[string]bool{},
 	}
+	d.Margins = space.DefaultMargins()
 	if err := n.Declare(&d.params); err != nil {
 		return nil, err
 	}
@@ -144,6 +153,9 @@ func Start(n *ros.Node) (*Dashboard, error) {
 	d.requestTopic = wanted.Ask(n)
 	d.cache.set("body", body)
 	if err := d.watchFloors(); err != nil {
+		return nil, err
+	}
+	if err := d.openDraft(); err != nil {
 		return nil, err
 	}
 	d.watchRobot()
@@ -218,6 +230,9 @@ func (d *Dashboard) refreshGraph() {
 	}
 	if d.Folder != "" {
 		found = append(found, "memory")
+	}
+	if d.canCommission() {
+		found = append(found, "commission")
 	}
 	slices.Sort(found)
 	d.cache.set("features", found)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/wend-robotics/wend/internal/file/floordir"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nodes/internal/state"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -25,6 +26,7 @@ func (d *Dashboard) watchFloors() error {
 func (d *Dashboard) onFloors(m *wend_msgs.Storeys) {
 	if m.Shown != d.floors.Shown {
 		d.cache.set("dock", nil) // A floor may have none.
+		d.knownMap, d.knownDocks = grid.Occupancy{}, nil
 		clear(d.removedZones)
 	}
 	d.floors = *m

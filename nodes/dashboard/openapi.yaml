@@ -273,6 +273,55 @@ paths:
           application/json:
             schema: {type: object, required: [value], properties: {value: {oneOf: [{type: number}, {type: string}]}}}
       responses: *done
+  /api/commission/maps:
+    post:
+      summary: Copy one of the robot's maps, for floors of the draft
+      description: It comes in the part commission_maps. Earlier maps that no floor has are dropped.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                floor: {type: integer, description: "The id in the part floors. If left out, the one that is shown. Another needs a state folder."}
+      responses:
+        "200":
+          description: The copy's id.
+          content: {application/json: {schema: {type: object, properties: {id: {type: integer}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/commission/draft:
+    put:
+      summary: Replace the draft of a building
+      description: >-
+        The body may have 1 MiB. A draft with mistakes is kept, and they come in the part commission.
+        The answer is 409 if the revision is not the present one; otherwise that grows by one.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [revision, draft]
+              properties: {revision: {type: integer}, draft: {$ref: "#/components/schemas/Draft"}}
+      responses: *done
+  /api/commission/save:
+    post:
+      summary: Write the draft as building/building.yaml in the state folder, with its maps
+      description: It is refused while the draft has mistakes, and with 409 if the revision is not the present one.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [revision], properties: {revision: {type: integer}}}
+      responses: *done
+  /api/commission/building.zip:
+    get:
+      summary: The files that saving would write
+      responses:
+        "200":
+          description: It is refused while the draft has mistakes.
+          content: {application/zip: {}}
+        default: {$ref: "#/components/responses/Refused"}
   /api/simulation/boxes:
     post:
       summary: Drop a box of 35 cm on the robot's floor
@@ -355,7 +404,7 @@ components:
     Refused:
       description: >-
         400 the request makes no sense, 401 no token, 403 another site or host, 409 a person holds
-        the robot, 413 too large, 503 no node does that, 504 no answer, 507 the disk is full.
+        the robot or has changed the draft, 413 too large, 503 no node does that, 504 no answer, 507 the disk is full.
       content: {application/json: {schema: {type: object, required: [error], properties: {error: {type: string}}}}}
   schemas:
     Point: {type: array, items: {type: number}, minItems: 2, maxItems: 2}
@@ -407,6 +456,35 @@ components:
         next: {type: string, format: date-time, readOnly: true}
         gone: {type: array, items: {type: string}, readOnly: true, description: The order's rooms that no longer exist.}
         waiting: {type: boolean, readOnly: true, description: It is due and waits for another schedule's cleaning.}
+    Draft:
+      type: object
+      description: >-
+        Names have 1 to 64 letters, and those of floors and lifts must differ. An empty list may be left out.
+        There are at most 100 floors, 30 lifts, 100 docks, 2,000 doors and 5,000 rooms.
+      properties:
+        floors:
+          type: array
+          description: From the lowest up. Poses are in the frame of the floor's map. The first dock of all is home.
+          items:
+            type: object
+            required: [name, map]
+            properties:
+              name: {type: string}
+              map: {type: integer, description: An id in the part commission_maps. Several floors may have the same.}
+              rooms: {$ref: "#/components/schemas/Places"}
+              docks: {type: array, items: {$ref: "#/components/schemas/Pose"}}
+              doors:
+                type: array
+                items:
+                  type: object
+                  properties: {name: {type: string}, from: {$ref: "#/components/schemas/Point"}, to: {$ref: "#/components/schemas/Point"}, fire: {type: boolean}}
+              lifts: {$ref: "#/components/schemas/Places"} # the middle of each lift's sill, facing into the cabin
+        lifts:
+          type: array
+          items:
+            type: object
+            required: [name, door_width, width, depth]
+            properties: {name: {type: string}, door_width: {type: number}, width: {type: number}, depth: {type: number}}
     Command:
       type: object
       required: [tick]
@@ -545,6 +623,27 @@ components:
               fire: {type: boolean}
         open_doors: {type: object, description: By name in lower case., additionalProperties: {type: boolean}}
         lifts: {type: object, additionalProperties: {type: object, properties: {floor: {type: string}, open: {type: boolean}}}}
+        commission:
+          type: object
+          properties:
+            revision: {type: integer}
+            draft: {$ref: "#/components/schemas/Draft"}
+            checked: {type: boolean, description: Whether the problems are those of this revision yet.}
+            problems:
+              type: array
+              description: What wend world check finds. One that has no place has only a text.
+              items: {type: object, properties: {text: {type: string}, floor: {type: string}, at: {$ref: "#/components/schemas/Point"}}}
+            saved: {type: integer, description: The revision that was last saved; 0 for none.}
+            file: {type: string, description: Where it is saved; empty without a state folder.}
+        commission_maps:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: integer}
+              source: {type: integer, description: The id in the part floors of the one that it is a copy of.}
+              map: {$ref: "#/components/schemas/Layer"}
+              docks: {type: array, items: {$ref: "#/components/schemas/Pose"}, description: Those that the robot knew there.}
         comparison:
           type: object
           properties:

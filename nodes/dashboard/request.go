@@ -77,7 +77,11 @@ func jsonHandler[Body any](d *Dashboard, act func(*ros.Task, *http.Request, Body
 
 // respondFromTask calls act in a task of the node, and responds with 204 No Content if it succeeds.
 func (d *Dashboard) respondFromTask(w http.ResponseWriter, r *http.Request, act func(*ros.Task) error) error {
-	err := d.inTask(r.Context(), act)
+	return respondEmpty(w, d.inTask(r.Context(), act))
+}
+
+// respondEmpty responds with 204 No Content, unless there is an error to return.
+func respondEmpty(w http.ResponseWriter, err error) error {
 	if err == nil {
 		w.WriteHeader(http.StatusNoContent)
 	}

@@ -54,6 +54,7 @@ func (d *Dashboard) Listen() (address, link string, err error) {
 	d.node.Post(func() { d.node.OnClose(func() { _ = server.Close() }) })
 	go func() { _ = server.Serve(listener) }() // Serve returns only after Close.
 	go d.runWallClockLoop()
+	go d.desk.KeepChecking(d.ctx)
 	host, _, _ := net.SplitHostPort(cmp.Or(d.startupParams.Listen, defaultAddress))
 	return net.JoinHostPort(host, strconv.Itoa(g.listener.Port)), g.link(), nil
 }
@@ -95,6 +96,11 @@ func (d *Dashboard) api() map[string]handler {
 		"POST /api/orders/unload":  jsonHandler(d, d.closeDeliveryOrder),
 		"POST /api/orders/collect": jsonHandler(d, d.collectDeliveryOrder),
 		"PUT /api/settings/{name}": jsonHandler(d, d.changeSetting),
+
+		"POST /api/commission/maps":        d.takeMap,
+		"PUT /api/commission/draft":        d.putDraft,
+		"POST /api/commission/save":        d.saveBuilding,
+		"GET /api/commission/building.zip": d.serveBuilding,
 
 		"POST /api/simulation/boxes":               jsonHandler(d, d.dropBox),
 		"DELETE /api/simulation/boxes":             jsonHandler(d, d.clearBoxes),

@@ -11,6 +11,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/visualization_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/faults"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/wanted"
@@ -84,12 +85,18 @@ func (d *Dashboard) showFaults() {
 func (d *Dashboard) watchMap() {
 	latched := ros.LatchedQoS()
 	grid := func(m *nav_msgs.OccupancyGrid) any { return layerOf(m) }
-	mirrorTopic(d, "map", latched, "map", layerPeriod, grid)
+	ros.Subscribe(d.node, "map", latched, func(m *nav_msgs.OccupancyGrid) {
+		d.cache.setLazy("map", layerPeriod, func() any { return layerOf(m) })
+		if occupancy, ok := convert.Grid(m); ok {
+			d.knownMap = occupancy
+		}
+	})
 	mirrorTopic(d, "cleaned", latched, "cleaned", layerPeriod, grid)
 	mirrorTopic(d, "uncleaned", latched, "uncleaned", layerPeriod, grid)
 	mirrorTopic(d, wanted.Dust, ros.DefaultQoS(), dustPart, 0, grid)
-	mirrorTopic(d, "dock_pose", latched, "dock", 0, func(m *geometry_msgs.PoseStamped) any {
-		return newPose(convert.Pose(m.Pose))
+	ros.Subscribe(d.node, "dock_pose", latched, func(m *geometry_msgs.PoseStamped) {
+		d.knownDocks = []geom.Pose{convert.Pose(m.Pose)}
+		d.cache.set("dock", newPose(convert.Pose(m.Pose)))
 	})
 	mirrorTopic(d, "plan", latched, "plan", 0, func(m *nav_msgs.Path) any {
 		return mapSlice(convert.Path(*m).Simplify(0.01), newPoint)

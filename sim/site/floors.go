@@ -35,11 +35,12 @@ func (s *Site) addFloors(f file, radius float64) {
 func (s *Site) addFloor(f floor, radius float64) (problems []error) {
 	index := len(s.Floors)
 	w, err := s.loadPlan(f, radius)
-	problems = append(problems, err)
 	if err != nil && f.Dock != nil { // The fault may be the dock's alone.
+		err = locate(err, index, pose(*f.Dock))
 		f.Dock, f.OtherDocks = nil, nil
 		w, _ = s.loadPlan(f, radius)
 	}
+	problems = append(problems, err)
 	s.Floors = append(s.Floors, building.Floor{Name: f.Name})
 	s.Worlds = append(s.Worlds, w)
 	if w != nil {
@@ -51,7 +52,7 @@ func (s *Site) addFloor(f floor, radius float64) (problems []error) {
 	problems = append(problems, s.addMap(f.Map))
 	problems = append(problems, s.addRooms(f, index)...)
 	for _, door := range f.Doors {
-		problems = append(problems, s.addDoor(door, index))
+		problems = append(problems, locate(s.addDoor(door, index), index, geom.Pose{Point: point(door.From).Lerp(point(door.To), 0.5)}))
 	}
 	return slices.DeleteFunc(problems, func(err error) bool { return err == nil })
 }
@@ -96,7 +97,7 @@ func (s *Site) addDocks(f floor, w *world.World, radius float64) (problems []err
 		s.checkYaw(fmt.Sprintf("floor %s: other_docks[%d]", f.Name, i), at)
 		dock, err := w.AddDock(pose(at), radius)
 		if err != nil {
-			problems = append(problems, fmt.Errorf("other_docks[%d]: %w", i, err))
+			problems = append(problems, locate(fmt.Errorf("other_docks[%d]: %w", i, err), index, pose(at)))
 			continue
 		}
 		s.Docks = append(s.Docks, building.Spot{Floor: index, Pose: dock})
@@ -138,7 +139,8 @@ func (s *Site) addRooms(f floor, index int) (problems []error) {
 		name := strings.TrimSpace(f.Prefix + r.Name)
 		_, taken := s.Room(name)
 		if taken || name == "" || strings.Contains(name, ",") || len(s.Rooms) == maxRooms {
-			problems = append(problems, fmt.Errorf("room %q: give each of at most %d rooms a name of its own, without a comma", name, maxRooms))
+			err := fmt.Errorf("room %q: give each of at most %d rooms a name of its own, without a comma", name, maxRooms)
+			problems = append(problems, locate(err, index, pose(r.At)))
 			if len(s.Rooms) == maxRooms {
 				break
 			}

@@ -16,7 +16,7 @@ func (s *Site) addLifts(f file, radius float64) {
 		if l.Name == "" || s.Lift(l.Name) >= 0 {
 			s.refuse(fmt.Errorf("lifts[%d]: name: %q is empty or taken; give each lift its own", i, l.Name))
 		} else if err := s.addLift(l, radius); err != nil {
-			s.refuse(fmt.Errorf("lift %s: %w", l.Name, err))
+			s.refuse(s.locateAtLift(fmt.Errorf("lift %s: %w", l.Name, err), l))
 		}
 	}
 	for i, floor := range s.Floors {

@@ -263,10 +263,10 @@ func (p *page) write(keys string) {
 	must(p.t, p.browser.write(keys))
 }
 
-// upload picks a file for a field.
-func (p *page) upload(selector, file string) {
+// pickPlan picks a file as the floor plan.
+func (p *page) pickPlan(file string) {
 	p.t.Helper()
-	must(p.t, p.browser.upload(selector, file))
+	must(p.t, p.browser.upload("#plan-file", file))
 }
 
 // choose sets a control whose picker is the system's.

@@ -109,6 +109,13 @@ type state struct {
 		Distance     float64
 		Orders       []struct{ Room, State string }
 	}
+	Commission commissioning
+	Maps       []struct {
+		Map struct {
+			Origin     [2]float64
+			Resolution float64
+		}
+	} `json:"commission_maps"`
 }
 
 // stateSchema is that of the OpenAPI file, but takes no field that the file lacks.

@@ -55,7 +55,7 @@ func TestPagePlanUploadKeepsTheStop(t *testing.T) {
 	p.press("#emergency")
 	p.reads("#state", "Stopped")
 	p.tab("lab")
-	p.upload("#plan-file", filepath.Join(out, "plan.png"))
+	p.pickPlan(filepath.Join(out, "plan.png"))
 	eval[any](p, `new MutationObserver(() => { window.lost ||= document.body.classList.contains("offline") })
 		.observe(document.body, {attributes: true})`)
 	p.press("#plan-form button")

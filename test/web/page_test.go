@@ -319,7 +319,7 @@ func TestPageSimulating(t *testing.T) {
 		out := t.TempDir()
 		must(t, exec.CommandContext(t.Context(), wend, "explore", "--world", "empty", "--out", out).Run())
 		p.offline.Store(true)
-		p.upload("#plan-file", filepath.Join(out, "plan.png"))
+		p.pickPlan(filepath.Join(out, "plan.png"))
 		p.press("#plan-form button")
 		p.await("the new floor", func(s state) bool { return s.Mission.Mapped > 17 })
 		p.until(`!document.body.classList.contains("offline") && !labels["room 2"]`)

@@ -4,6 +4,7 @@ package buildingfile
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/wend-robotics/wend/internal/format/mapfile"
 	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
 )
 
 // Name is that of the building file.
@@ -19,14 +21,30 @@ const Name = "building.yaml"
 // Encode returns the building file, and a map_server map for each floor. The names are in the order in which to write them.
 // The first dock must be on the lowest floor that has any.
 func Encode(b *building.Building) (names output.Names, files map[string][]byte) {
+	return encode(b, "plan")
+}
+
+// EncodeSurveyed is [Encode] for maps that the robot has made. It then drives on them as they are, with their unknown cells.
+func EncodeSurveyed(b *building.Building) (names output.Names, files map[string][]byte) {
+	return encode(b, "plan", "map")
+}
+
+// encode names each floor's map under each of the fields.
+func encode(b *building.Building, fields ...string) (names output.Names, files map[string][]byte) {
 	files = map[string][]byte{}
 	text := []byte("version: 1\nfloors:\n")
 	for i, floor := range b.Floors {
 		// A floor's name may be no name for a file.
-		plan, image := fmt.Sprintf("floor%d.yaml", i+1), fmt.Sprintf("floor%d.pgm", i+1)
-		files[plan], files[image] = mapfile.Encode(floor.Map, image)
-		names = append(names, image, plan)
-		text = fmt.Appendf(text, "  - name: %q\n    plan: %s\n", floor.Name, plan)
+		first := slices.IndexFunc(b.Floors, func(other building.Floor) bool { return shareCells(other.Map, floor.Map) })
+		plan, image := fmt.Sprintf("floor%d.yaml", first+1), fmt.Sprintf("floor%d.pgm", first+1)
+		if first == i {
+			files[plan], files[image] = mapfile.Encode(floor.Map, image)
+			names = append(names, image, plan)
+		}
+		text = fmt.Appendf(text, "  - name: %q\n", floor.Name)
+		for _, field := range fields {
+			text = fmt.Appendf(text, "    %s: %s\n", field, plan)
+		}
 		text = appendPlaces(text, b, i)
 	}
 	var lifts []string
@@ -35,6 +53,11 @@ func Encode(b *building.Building) (names output.Names, files map[string][]byte) 
 	}
 	files[Name] = appendList(text, "", "lifts", lifts)
 	return append(names, Name), files
+}
+
+// shareCells reports whether two maps are one, which is then written once.
+func shareCells(a, b grid.Occupancy) bool {
+	return a.Layout == b.Layout && (a.Size() == 0 || &a.Cells[0] == &b.Cells[0])
 }
 
 func appendPlaces(text []byte, b *building.Building, floor int) []byte {

@@ -29,6 +29,14 @@ export interface Comparison { number: number; running: boolean; progress: number
 /** A stroke of the brush on a drawn plan, in the picture's pixels. One that is no wall erases. */
 export interface Stroke { points: Point[]; radius: number; wall: boolean }
 export interface Reading { summary: string; doubts: string[]; overlay: string }
+export interface DraftDoor { name: string; from: Point; to: Point; fire: boolean }
+export interface DraftLift { name: string; door_width: number; width: number; depth: number }
+export interface DraftFloor { name: string; map: number; rooms: Place[]; docks: Pose[]; doors: DraftDoor[]; lifts: Place[] }
+export interface Draft { floors: DraftFloor[]; lifts: DraftLift[] }
+/** The robot leaves out the empty lists of a draft. */
+export interface SentDraft { floors?: (Partial<DraftFloor> & Pick<DraftFloor, "name" | "map">)[]; lifts?: DraftLift[] }
+export interface DraftMap { id: number; source: number; map: Layer; docks: Pose[] }
+export interface Problem { text: string; floor?: string; at?: Point }
 
 export interface State {
   features?: string[];
@@ -67,6 +75,8 @@ export interface State {
   doors?: Door[];
   open_doors?: Partial<Record<string, boolean>>;
   lifts?: Partial<Record<string, { floor: string; open: boolean }>>;
+  commission?: { revision: number; draft: SentDraft; checked: boolean; problems: Problem[]; saved: number; file: string };
+  commission_maps?: DraftMap[];
   comparison?: Comparison;
 }
 

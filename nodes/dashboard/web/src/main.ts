@@ -1,6 +1,7 @@
 // Each module ties its part of index.html to the robot's state.
 
 import "./clean";
+import "./commission";
 import "./deliver";
 import "./drawing";
 import "./teleop";

@@ -1,6 +1,6 @@
 // Draws the map canvas, and passes taps and drags on it to the tool of the open panel.
 
-import type { Point } from "./api";
+import type { Layer, Point } from "./api";
 import { buildingBox, drawBuilding, drawOrders, robotShift } from "./building";
 import { button, element, find, write } from "./dom";
 import { listen } from "./gestures";
@@ -22,6 +22,8 @@ export interface Tool {
   rooms?: number[];
   /** Leaves out the cleaned floor. */
   hideCleaned?: boolean;
+  /** Is shown in place of the robot's map. */
+  ownMap?: { layer: Layer | undefined; hasRobot: () => boolean };
 }
 
 const canvas = find("map", HTMLCanvasElement);
@@ -49,7 +51,8 @@ function prepare(): Pen | undefined {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   view.width = canvas.clientWidth;
   view.height = canvas.clientHeight;
-  const box = state.building ? buildingBox() : state.map && floorBox(state.map);
+  const map = tool.ownMap ? tool.ownMap.layer : state.map;
+  const box = state.building ? buildingBox() : map && floorBox(map);
   // The view must not move while the user is drawing.
   if (box && view.following && !sketch) view.fit(box);
   const context = canvas.getContext("2d");
@@ -65,13 +68,18 @@ function draw(): void {
   if (state.building) {
     drawBuilding(pen);
     drawOrders(pen);
+  } else if (tool.ownMap) {
+    pen.floor(tool.ownMap.layer);
+    pen.walls(tool.ownMap.layer);
+    if (tool.ownMap.hasRobot()) drawRobot(pen);
+    tool.draw?.(pen);
   } else {
     drawFloor(pen, tool.rooms ?? [], !tool.hideCleaned);
     tool.draw?.(pen);
     drawNames(pen, tool.rooms ?? []);
   }
   const shift = robotShift();
-  if (shift) {
+  if (shift && !tool.ownMap) {
     pen.shift = shift;
     drawRobot(pen);
     pen.shift = [0, 0];
