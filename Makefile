@@ -120,7 +120,7 @@ accept: packages gazebo emulator build ## docs/measurements.md lists the PARTs, 
 		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))' -first-seed $(or $(FIRST_SEED),0) -seeds $(or $(SEEDS),0)
 
 bench: packages python build ## Some need DATA
-	go test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/app/run ./nav/building ./nav/cover ./nav/mppi
+	go test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/app/run ./nav/building ./nav/cover ./nav/mppi ./nodes/dispatcher
 	scripts/chromium
 	go test -tags web -run '^$$' -bench . -benchtime 1x ./test/web
 	go test -tags python -run '^$$' -bench . -benchtime 1x ./test/python

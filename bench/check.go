@@ -30,6 +30,12 @@ func (e Experiment) check() error {
 		return errors.New("trips: only the job navigate has them")
 	case (len(e.Rounds) > 0 || e.Stops != 0) && e.Job != run.Deliver:
 		return errors.New("rounds, stops: only the job deliver has them")
+	case len(e.Days)+len(e.Robots) > 0 && e.Job != run.Deliver:
+		return errors.New("days, robots: only the job deliver has them")
+	case len(e.Days) > 0 && (len(e.Rounds) > 0 || e.Stops != 0):
+		return errors.New("days: go with neither rounds nor stops; leave those out")
+	case len(e.Robots) > 0 && slices.Min(e.Robots) < 1:
+		return errors.New("robots: give numbers from 1")
 	case len(e.Rounds) > 0 && e.Stops != 0, e.Stops < 0 || e.Stops > maxStops:
 		return fmt.Errorf("stops: give from 1 to %d, or else rounds", maxStops)
 	case (len(e.Zones) > 0 || e.Dock != nil) && !onFloor:

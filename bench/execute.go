@@ -86,9 +86,7 @@ func (r runner) simulate(ctx context.Context, t task, log io.Writer) (ended *run
 			return nil, record{Outcome: outcomeRefused, Message: err.Error()}
 		}
 	}
-	if t.Trial.Rooms != nil {
-		started.SendOrders(started.Operator, t.Trial.Rooms)
-	}
+	started.Place(started.Operator, started.orders)
 	ended = started.ExecuteMission(ctx, started.mission, nil)
 	if t.Trial.Generated != nil {
 		ended.World = t.Trial.World

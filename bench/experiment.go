@@ -28,6 +28,9 @@ type Experiment struct {
 	// Rounds are lists of rooms, for deliver. Without any, each seed draws Stops rooms, by default 4.
 	Rounds [][]string `yaml:"rounds"`
 	Stops  int        `yaml:"stops"`
+	// Days are CSV files of orders, in place of rounds. Robots are the sizes of the fleets to try.
+	Days   []string `yaml:"days"`
+	Robots []int    `yaml:"robots"`
 
 	// Bodies are built-in names or files. Sensors are ideal, realistic or harsh.
 	Bodies  []string `yaml:"bodies"`

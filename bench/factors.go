@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/wend-robotics/wend/internal/app/python"
@@ -101,6 +102,13 @@ func (e Experiment) factors(m Methods) (all []factor, err error) {
 		usual := e.lists(m)[slices.IndexFunc(e.lists(m), func(l listedFactor) bool { return l.jobs[0] == e.Job })]
 		all = slices.Insert(all, 0, factor{name: usual.name, values: []string{wendsChoice}, isMethod: true, set: usual.set})
 	}
+	if len(e.Robots) > 0 {
+		fleets := e.fleets()
+		if err := checkDistinct(fleets.name, fleets.values); err != nil {
+			return nil, err
+		}
+		all = append(all, fleets)
+	}
 	for _, name := range names(e.Sweep) {
 		f, err := e.swept(name)
 		if err != nil {
@@ -109,6 +117,15 @@ func (e Experiment) factors(m Methods) (all []factor, err error) {
 		all = append(all, f)
 	}
 	return all, nil
+}
+
+// fleets is swept like a parameter, so that the figures have the number of robots along an axis.
+func (e Experiment) fleets() factor {
+	f := factor{name: "robots", isSwept: true, set: func(t *trial, value string) { t.Robots, _ = strconv.Atoi(value) }}
+	for _, count := range e.Robots {
+		f.values = append(f.values, strconv.Itoa(count))
+	}
+	return f
 }
 
 // checkedValues returns the values in the spelling in which they are known.
@@ -139,7 +156,7 @@ func (e Experiment) swept(name string) (factor, error) {
 		return f, fmt.Errorf("sweep: %s is under parameters too; remove one", name)
 	case len(e.Sweep[name]) == 0:
 		return f, fmt.Errorf("sweep: %s has no values; list them in [ ]", name)
-	case name == "sensors":
+	case name == "sensors" || name == "robots":
 		return f, fmt.Errorf("sweep: %s has a list of its own; write it outside sweep", name)
 	}
 	for _, value := range e.Sweep[name] {

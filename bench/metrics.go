@@ -33,10 +33,10 @@ var (
 	// A cost counts only if the run has finished. Otherwise failing early would look fast.
 	costs = []metric{
 		"sim_time_s", "travel_time_s", "docked_time_s", wallTime, "distance_m", "energy_wh", "path_ratio", "repeated_m2",
-		"water_ml", "mean_speed_mps", "lift_rides", "recharges",
+		"water_ml", "mean_speed_mps", "lift_rides", "recharges", "mean_waiting_s", "p95_waiting_s", "max_waiting_s",
 	}
 
-	notMeasured = []string{"version", "seed", "start", "goal", "within_m", "navigator_error_code"}
+	notMeasured = []string{"version", "seed", "start", "goal", "within_m", "navigator_error_code", "orders", "robots"}
 
 	units = map[string]string{
 		"s": "s", "m": "m", "m2": "m²", "wh": "Wh", "ml": "mL", "rad": "rad", "mps": "m/s", "mps2": "m/s²", "mps3": "m/s³", "radps2": "rad/s²",
@@ -107,6 +107,9 @@ func allMetrics(job string) []metric {
 func chooseMetrics(e Experiment) (chosen []metric, err error) {
 	if len(e.Metrics) == 0 {
 		chosen = defaultMetrics[e.Job]
+		if len(e.Days)+len(e.Robots) > 0 {
+			return []metric{"mean_waiting_s", "p95_waiting_s", "delivered", "late", "distance_m", "robot_contacts"}, nil
+		}
 		switch e.Mode {
 		case wend_msgs.CleaningOrderMop:
 			return append([]metric{"mopped"}, chosen[2:]...), nil

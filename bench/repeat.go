@@ -58,6 +58,8 @@ func (t trial) command(base folder) string {
 		c.flag("--time-limit", unlessZero(trip.TimeLimit))
 	}
 	c.flag("--rooms", strings.Join(t.Rooms, ","))
+	c.flag("--orders", base.file(t.Day))
+	c.flag("--robots", unlessZero(float64(t.Robots)))
 	for _, z := range t.Zones {
 		var numbers []float64
 		for _, corner := range z.Corners {

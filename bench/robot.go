@@ -23,6 +23,7 @@ import (
 type robot struct {
 	*run.Run
 	mission run.Mission
+	orders  run.Orders
 	python  *python.Session
 	// own is how many of the last nodes are not Wend's.
 	own int
@@ -44,7 +45,7 @@ func (t task) config() (c stack.Config, err error) {
 	}
 	c = stack.Config{
 		Nodes: nodes(stack.Simulator), Body: t.Base.body(t.Trial.Body), Map: t.Base.file(t.Trial.Map),
-		Resolution: t.Trial.Resolution, Dock: poseOf(t.Trial.Dock),
+		Resolution: t.Trial.Resolution, Dock: poseOf(t.Trial.Dock), Robots: t.Trial.Robots,
 	}
 	var args commandLine
 	args.flag("--params-file", t.Base.file(t.Trial.Params))
@@ -156,6 +157,14 @@ func (r runner) start(ctx context.Context, t task, log io.Writer, survey bool) (
 	started.Run, err = run.New(c, t.Trial.Seed, nodes...)
 	if err != nil {
 		started.python.Close()
+		return nil, err
+	}
+	started.orders.Rooms = t.Trial.Rooms
+	if t.Trial.Day != "" {
+		started.orders, _, err = run.ReadDay(t.Base.file(t.Trial.Day), started.Stack)
+	}
+	if err != nil {
+		started.close()
 		return nil, err
 	}
 	return started, nil

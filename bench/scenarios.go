@@ -15,6 +15,7 @@ import (
 	"github.com/wend-robotics/wend/internal/app/run"
 	"github.com/wend-robotics/wend/internal/file/input"
 	"github.com/wend-robotics/wend/internal/format/mapfile"
+	"github.com/wend-robotics/wend/internal/format/orderfile"
 	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/sim/site"
@@ -210,7 +211,16 @@ func (e Experiment) settingsInBuilding(s setting, scratch string) (all []setting
 	if s.Generated == nil {
 		s.sources = b.Sources
 	}
-	if len(e.Rounds) == 0 {
+	for i, day := range e.Days {
+		if _, err := orderfile.Read(folder(e.Folder).file(day)); err != nil {
+			return nil, fmt.Errorf("days: %w", err)
+		}
+		each := s
+		each.Day, each.label = day, numbered(s.World, "day", i, len(e.Days))
+		each.sources = append(slices.Clip(s.sources), folder(e.Folder).file(day))
+		all = append(all, each)
+	}
+	if len(e.Rounds)+len(e.Days) == 0 {
 		for _, room := range b.Rooms {
 			s.rooms = append(s.rooms, room.Name)
 		}

@@ -20,7 +20,8 @@ import (
 type trial struct {
 	Job string
 	scenario
-	Seed uint64
+	Seed   uint64
+	Robots int `json:",omitempty"`
 
 	Body, Sensors                                        string
 	Strategy, Explorer, Planner, Controller, Order, Node string
@@ -38,6 +39,7 @@ type scenario struct {
 	Generated  *generate.Options
 	Trip       *Trip
 	Rooms      []string
+	Day        string `json:",omitempty"`
 }
 
 func digest(v any) string {

@@ -76,6 +76,15 @@
     patience: 900.0               # s to wait for a person, a pet or a door to free the floor or the dock (0 to 3600)
     start_stopped: false          # start with the emergency stop on
     lost_timeout: 120.0           # s that a lost robot drives around to relocalize (0 to 3600)
+    webhook: ""                   # http or https address to which each change of an order is posted
+    webhook_secret_file: ""       # file with the key by which those posts are signed
+    compartments: 4               # how many orders of size 1 the robot can be loaded with (1 to 64)
+    estimate.speed: 0.55          # m/s assumed on average, turns and waits for people included (0.05 to 1.5)
+    estimate.lift_wait: 30.0      # s assumed to call, board and leave a lift (0 to 3600)
+    estimate.storey: 3.0          # s assumed for a lift to pass one floor (0 to 600)
+    estimate.hand_over: 10.0      # s assumed at each door (0 to 3600)
+    estimate.charge_power: 40.0   # W assumed from a dock (1 to 2000)
+    lift_supervisor: false        # send lift requests through Open-RMF's lift supervisor, which otherwise ends them
 
 /**/simulator:
   ros__parameters:
@@ -250,16 +259,9 @@
 
 /**/delivery:
   ros__parameters:
-    webhook: ""                   # http or https address to which each change of an order is posted
-    webhook_secret_file: ""       # file with the key by which those posts are signed
-    compartments: 4               # how many orders of size 1 the robot can be loaded with (1 to 64)
-    lift_supervisor: false        # send lift requests through Open-RMF's lift supervisor, which otherwise ends them
+    fleet: false                  # take orders from the dispatcher, and ask it before using a lift, a door or a narrow passage
+    home_dock: 1                  # which of the building's docks is home; in a fleet, until the dispatcher says (1 to 100)
     door_supervisor: false        # send door requests through Open-RMF's door supervisor, which otherwise shuts the doors
-    estimate.speed: 0.55          # m/s assumed on average, turns and waits for people included (0.05 to 1.5)
-    estimate.lift_wait: 30.0      # s assumed to call, board and leave a lift (0 to 3600)
-    estimate.storey: 3.0          # s assumed for a lift to pass one floor (0 to 600)
-    estimate.hand_over: 10.0      # s assumed at each door (0 to 3600)
-    estimate.charge_power: 40.0   # W assumed from a dock (1 to 2000)
     reserve: 0.15                 # state of charge that plans leave unused (0 to 0.9)
     pick_up_timeout: 120.0        # s to wait at a door before the order fails, or goes back (1 to 86400)
     load_timeout: 300.0           # s to wait at a pick-up place to be loaded or unloaded (1 to 86400)

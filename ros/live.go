@@ -53,7 +53,23 @@ func NewLive() *Live {
 
 // Start implements [Runtime].
 func (l *Live) Start(name string, opts NodeOptions, start func(*Node) error) (*Node, error) {
+	if opts.Host != nil {
+		return l.startOnHost(name, opts, start)
+	}
 	exec := newLiveExecutor()
+	n, err := l.startOn(exec, name, opts, start)
+	if err != nil {
+		return nil, err
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	exec.node = n
+	l.executors = append(l.executors, exec)
+	go exec.spin()
+	return n, nil
+}
+
+func (l *Live) startOn(exec *liveExecutor, name string, opts NodeOptions, start func(*Node) error) (*Node, error) {
 	n, err := newNode(name, opts, exec, l.Seed)
 	if err != nil {
 		return nil, err
@@ -67,12 +83,28 @@ func (l *Live) Start(name string, opts NodeOptions, start func(*Node) error) (*N
 	if err != nil {
 		return nil, err
 	}
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	exec.node = n
-	l.executors = append(l.executors, exec)
-	go exec.spin()
 	return n, nil
+}
+
+func (l *Live) startOnHost(name string, opts NodeOptions, start func(*Node) error) (n *Node, err error) {
+	exec, isLive := opts.Host.exec.(*liveExecutor)
+	if !isLive {
+		return nil, errors.New(name + ": its host is not a live node")
+	}
+	started := make(chan struct{})
+	opts.Host.Post(func() {
+		defer close(started)
+		n, err = l.startOn(exec, name, opts, start)
+		if err == nil {
+			opts.Host.OnClose(n.Close)
+		}
+	})
+	select {
+	case <-started:
+		return n, err
+	case <-exec.ended:
+		return nil, errors.New(name + ": its host has closed")
+	}
 }
 
 // Close closes every node and leaves the graph. The nodes close concurrently, so the wheels stop at once.

@@ -77,6 +77,8 @@ type NodeOptions struct {
 	// ServeClock makes a live node with use_sim_time publish /clock, unless another node does.
 	// The parameter real_time_factor sets the clock's speed.
 	ServeClock bool
+	// Host, if set, is a node whose executor and clock this one shares, so that the two can share data. It closes with its host.
+	Host *Node
 }
 
 // Node is a node of the ROS 2 graph.

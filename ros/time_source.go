@@ -63,6 +63,9 @@ type simClock struct {
 }
 
 func (e *liveExecutor) setTimeSource(n *Node, p *clockParams) {
+	if e.node != nil {
+		return // The executor's clock is that of the host.
+	}
 	if !p.Simulated {
 		if p.Factor != 1 {
 			n.Log().Warn("real_time_factor has no effect without use_sim_time")

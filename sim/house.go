@@ -23,6 +23,7 @@ type House struct {
 	boardingFloor int     // the floor on which the robot last entered a lift
 	timeInDoorway float64 // s for which the robot has been in a lift's doorway without a break
 	hittingPerson bool    // the robot has driven into a person and still touches one
+	touchingRobot bool
 
 	doorway    *PoweredDoor // the door that the robot is in, or nil
 	timeInDoor float64      // s for which it has been there
@@ -37,6 +38,18 @@ type Conduct struct {
 	LongestInDoorway float64  `json:"longest_in_doorway_s"`
 	DoorsPassed      int      `json:"doors_passed,omitzero"`
 	LongestInDoor    float64  `json:"longest_in_door_s,omitzero"`
+	RobotContacts    int      `json:"robot_contacts"` // times that it began to touch another robot
+}
+
+// Add returns the conduct of two robots together.
+func (c Conduct) Add(other Conduct) Conduct {
+	return Conduct{
+		Delivered: append(slices.Clip(c.Delivered), other.Delivered...),
+		LiftRides: c.LiftRides + other.LiftRides, PeopleHit: c.PeopleHit + other.PeopleHit,
+		BoardedUnasked: c.BoardedUnasked + other.BoardedUnasked, LongestInDoorway: max(c.LongestInDoorway, other.LongestInDoorway),
+		DoorsPassed: c.DoorsPassed + other.DoorsPassed, LongestInDoor: max(c.LongestInDoor, other.LongestInDoor),
+		RobotContacts: c.RobotContacts + other.RobotContacts,
+	}
 }
 
 func newHouse(e *Environment) *House {
@@ -88,6 +101,7 @@ func (r *Robot) stepInBuilding() {
 	r.house.recordDoorway(inDoorway)
 	r.house.recordCabin(cabin, r.state.Floor)
 	r.recordPeopleHit()
+	r.recordRobotContact()
 	if cabin != nil && cabin.Floor() != r.state.Floor {
 		r.changeFloor(cabin)
 	}

@@ -31,6 +31,9 @@ type Config struct {
 	// Start, if set, is where a simulated robot starts on a single floor, which then has no dock.
 	Start *geom.Pose
 
+	// Robots is how many [StartFleet] starts. A simulated building gets a dock for each that lacks one.
+	Robots int
+
 	// Body is a built-in name or a file, and gives the defaults of the parameters. If it is empty,
 	// the body is the courier for delivery, the cleaner on a serial port, and otherwise the vacuum.
 	Body string

@@ -22,6 +22,8 @@ const (
 	Dashboard = "dashboard"
 	Markers   = "markers"
 
+	// Dispatcher runs a fleet. It belongs to no robot, and there is one in a building.
+	Dispatcher = "dispatcher"
 	// HomeAssistant connects to the broker that its parameter mqtt names.
 	HomeAssistant = "home_assistant"
 )

@@ -29,7 +29,11 @@ func (s *Stack) hardware() []component {
 }
 
 func (s *Stack) startSimulator(n *ros.Node) (err error) {
-	s.Truth, err = simulator.Start(n, s.loadPlace)
+	if s.first == nil {
+		s.Truth, err = simulator.Start(n, s.loadPlace)
+	} else {
+		s.Truth, err = simulator.StartBeside(n, s.first.Truth, s.homeDock)
+	}
 	if err != nil {
 		return err
 	}
@@ -67,7 +71,7 @@ func (s *Stack) loadPlace(radius float64) (_ sim.Place, err error) {
 	case c.Day < 0:
 		err = fmt.Errorf("day: %d is out of range; count from 1", c.Day)
 	case c.lists(Delivery):
-		s.Site, err = site.Load(c.World, radius)
+		s.Site, err = site.LoadForFleet(c.World, radius, c.Robots)
 	case !sdf.IsFile(c.World):
 		s.World, err = world.Load(c.World, world.Options{Radius: radius, Resolution: c.Resolution, Dock: c.Dock, Start: c.Start})
 		if err == nil {

@@ -32,6 +32,9 @@ type Stack struct {
 	Dashboard *dashboard.Dashboard
 
 	failed <-chan error
+	// In a fleet, a robot after the first shares that one's simulation, and starts on the dock of an index.
+	first    *Stack
+	homeDock int
 }
 
 // Wait blocks until ctx is done, and returns nil. If Gazebo fails before that, it returns the cause.
@@ -57,7 +60,7 @@ func (s *Stack) components() []component {
 		s.Pace = pace
 	})
 	viewers := []component{{Dashboard, s.startDashboard}, {Markers, markers.Start}, homeAssistant()}
-	return slices.Concat(s.hardware(), s.Config.navigation(), []component{delivery}, viewers)
+	return slices.Concat(s.hardware(), s.Config.navigation(), []component{delivery, s.Config.dispatcher()}, viewers)
 }
 
 func (s *Stack) startDashboard(n *ros.Node) (err error) {
@@ -80,29 +83,39 @@ func Names() (names []string) {
 func Start(runtime ros.Runtime, c Config) (*Stack, error) { return start(runtime, c, sim.Place{}) }
 
 func start(runtime ros.Runtime, c Config, place sim.Place) (*Stack, error) {
-	err := c.checkNodes()
-	if err != nil {
-		return nil, err
-	}
-	c.Options.Parameters, err = c.parameters()
-	if err != nil {
-		return nil, err
-	}
 	s := &Stack{Config: c, Place: place}
-	running := c.Running()
+	if err := s.start(runtime); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Stack) start(runtime ros.Runtime) error {
+	err := s.Config.checkNodes()
+	if err != nil {
+		return err
+	}
+	s.Config.Options.Parameters, err = s.Config.parameters()
+	if err != nil {
+		return err
+	}
+	running := s.Config.Running()
 	for _, component := range s.components() {
 		if !slices.Contains(running, component.name) {
 			continue
 		}
-		opts := c.Options
-		opts.ServeClock = component.name == Simulator
+		opts := s.Config.Options
+		opts.ServeClock = component.name == Simulator && s.first == nil
+		if component.name == Simulator && s.first != nil {
+			opts.Host = s.first.Nodes[0]
+		}
 		n, err := runtime.Start(component.name, opts, withHeartbeat(component.start))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		s.Nodes = append(s.Nodes, n)
 	}
-	return s, nil
+	return nil
 }
 
 // CheckParameters returns an error for an override that no node declares.

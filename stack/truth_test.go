@@ -46,7 +46,7 @@ func TestNavigationIsWiredWithoutTheTruth(t *testing.T) {
 		ast.Inspect(file, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.SelectorExpr:
-				return n.Sel.Name != "LoadBuilding"
+				return n.Sel.Name != "LoadFleetBuilding"
 			case *ast.Ident:
 				if len(nodes) > 0 && slices.Contains(forbidden, n.Name) {
 					t.Errorf("%s starts %s, and names %s", name, nodes[0], n.Name)

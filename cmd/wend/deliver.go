@@ -46,7 +46,7 @@ writes them.`,
 		Example: `  wend deliver --rooms 201,103,204
   wend deliver --rooms 201,103,204 --model cells --order nearest
   wend deliver --world grand_hotel --rooms 1004,312,718 --sensors realistic
-  wend deliver --orders examples/day.csv`,
+  wend deliver --orders examples/day.csv --robots 2`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return fmt.Errorf("%s: unexpected argument; write the rooms as --rooms A,B,C, with no spaces", args[0])
@@ -57,6 +57,7 @@ writes them.`,
 	}
 	c.Flags().StringArrayVar(&f.rooms, "rooms", nil, "the `names` of the rooms, with commas between")
 	c.Flags().StringVar(&f.day, "orders", "", "a CSV `file` with a day of orders, in place of --rooms")
+	c.Flags().IntVar(&f.Robots, "robots", 1, "the `number` of robots; more than one have a dispatcher")
 	c.Flags().Var(f.order, "order", "the order of the stops: best is the quickest tour, nearest is nearest neighbour, given is as in --rooms")
 	c.Flags().Var(f.model, "model", "cells is the grid reference model, in which the robot steps from cell to cell")
 	f.Nodes = stack.DeliveryNodes(stack.Simulator)
@@ -70,6 +71,9 @@ func (f *deliverFlags) deliver(ctx context.Context) error {
 	}
 	if f.day != "" && (f.rooms != nil || f.model.chosen == "cells") {
 		return errors.New("--orders: goes with neither --rooms nor --model cells; leave those out")
+	}
+	if f.Robots < 1 || f.Robots > 1 && (f.model.chosen == "cells" || f.robot.chosen != "sim" || f.record != "") {
+		return errors.New("--robots: give 1 or more; a fleet goes with neither --model cells, --robot gazebo nor --record")
 	}
 	if f.model.chosen == "cells" {
 		return f.runCellModel()
@@ -88,7 +92,7 @@ func (f *deliverFlags) deliver(ctx context.Context) error {
 	}
 	return f.simulate(ctx, run.Deliver, func(s *stack.Stack) (orders run.Orders, err error) {
 		rooms, err := f.findRooms(s.Routes.Building)
-		if err == nil {
+		if err == nil && f.Robots == 1 {
 			printOrderComparison(s.Routes, rooms, s.Pace)
 		}
 		for _, room := range rooms {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -43,7 +44,7 @@ func TestAWarningLeadsToAWorldThatIsCleaned(t *testing.T) {
 	}
 	expect("wend world check plain.png --resolution 0.02 --dock 2,2,0", "% of the floor is out of reach", "import plain.png --width 4.2")
 	warning := expect(`wend world check "Ann's flat.PNG" --resolution 0.02`, "seems to be outdoors")
-	command, _, _ := strings.Cut(warning[strings.Index(warning, "wend world import"):], "\n")
+	command := regexp.MustCompile("wend world import.*").FindString(warning)
 	expect(command, "2 rooms with", "4.20 × 2.30 m", "status 0")
 	if printed := expect(`wend clean --world "Ann's flat-world/world.yaml"`, "done", "status 0"); strings.Contains(printed, "warning") {
 		t.Error(printed)

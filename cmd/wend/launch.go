@@ -81,6 +81,7 @@ var launchFlags = map[string][]string{
 	stack.Delivery:  {"world", "state"},
 	stack.Dashboard: {"state", "listen"},
 
+	stack.Dispatcher:    {"world", "state"},
 	stack.HomeAssistant: {"mqtt", "mqtt_password_file", "mqtt_ca_file", "mqtt_id"},
 }
 
@@ -97,7 +98,10 @@ var launchParameters = []struct {
 	{"slam", stack.Mapper, "slam", false},
 	{"mission", "mission", "autostart", true},
 	{"order", stack.Delivery, "order", true},
+	{"fleet", stack.Delivery, "fleet", false},
+	{"home_dock", stack.Delivery, "home_dock", false},
 	{"lift_supervisor", stack.Delivery, "lift_supervisor", false},
+	{"lift_supervisor", stack.Dispatcher, "lift_supervisor", false},
 	{"door_supervisor", stack.Delivery, "door_supervisor", false},
 }
 

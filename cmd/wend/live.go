@@ -130,34 +130,52 @@ func (f *liveFlags) prepareOutput(s *stack.Stack) error {
 	return run.NewRecorder(s, f.seed).Prepare(f.out)
 }
 
+// start starts one robot, or a fleet. The recorder does not listen yet.
+func (f *liveFlags) start(live *ros.Live) ([]*stack.Stack, *run.Recorder, error) {
+	if f.Robots > 1 {
+		fleet, err := stack.StartFleet(live, f.Config)
+		if err != nil {
+			return nil, nil, err
+		}
+		return fleet.Robots, run.NewFleetRecorder(fleet, f.seed), nil
+	}
+	s, err := stack.Start(live, f.Config)
+	if err != nil {
+		return nil, nil, err
+	}
+	return []*stack.Stack{s}, run.NewRecorder(s, f.seed), nil
+}
+
 // serve runs the nodes until ctx is done, and then writes the report if one is wanted.
 func (f *liveFlags) serve(ctx context.Context, live *ros.Live, started func(*stack.Stack) error) error {
 	began := time.Now()
 	live.Seed = f.seed
-	s, err := stack.Start(live, f.Config)
+	robots, recorder, err := f.start(live)
 	var page string
-	if err == nil && s.Dashboard != nil {
-		f.address, page, err = s.Dashboard.Listen()
+	if err == nil && recorder.Dashboard != nil {
+		f.address, page, err = recorder.Dashboard.Listen()
 	}
 	if err == nil {
-		err = started(s)
+		err = started(robots[0])
 	}
 	if err != nil {
 		_ = live.Close() // The first error is the more useful one.
 		return failure{err}
 	}
-	warn(s.Warning())
-	recorder := run.NewRecorder(s, f.seed)
+	warn(recorder.Warning())
 	if f.out != "" {
-		s.Nodes[0].Post(func() { recorder.Listen(s.Nodes[0]) })
-	} else if s.Truth != nil {
-		s.Nodes[0].Post(s.Truth.StopTracing)
+		recorder.ListenLive()
+	}
+	for _, robot := range robots {
+		if f.out == "" && robot.Truth != nil {
+			robot.Nodes[0].Post(robot.Truth.StopTracing)
+		}
 	}
 	if page != "" {
 		fmt.Println("The robot's page is at", page)
 	}
 	if f.out == "" {
-		if err := errors.Join(s.Wait(ctx), live.Close()); err != nil {
+		if err := errors.Join(recorder.Wait(ctx), live.Close()); err != nil {
 			return failure{err}
 		}
 		return nil

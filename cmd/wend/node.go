@@ -25,8 +25,8 @@ func (f *liveFlags) nodeCommand(rosArgs []string) *cobra.Command {
 		Long: "Runs one node in the ROS 2 graph, until Ctrl-C. NAME is one of:\n  " + strings.Join(names, " ") + `
 
 Only the simulator and gazebo_bridge take --world, --resolution, --dock and
---out; delivery takes a building as --world, and the localizer --map. Give the
-simulator the robot's --map and --state too, so that it knows the map's frame.
+--out; delivery and dispatcher take a building as --world, and the localizer --map.
+Give the simulator the robot's --map and --state too, so that it knows the map's frame.
 ` + rosArgsHelp,
 		Example: `  wend node simulator --world empty --ros-args -p use_sim_time:=true
   wend node base --ros-args -r scan:=/base_scan --params-file robot.yaml`,
@@ -72,7 +72,7 @@ func (f *liveFlags) rejectOtherNodesFlags(c *cobra.Command, node string) error {
 		return errors.New("--camera: only the camera takes this flag; leave it out")
 	case node != stack.HomeAssistant && f.mqtt != mqttFlags{}:
 		return errors.New("--mqtt: only home_assistant takes this flag and those that go with it; leave them out")
-	case !slices.Contains([]string{stack.Simulator, stack.Gazebo, stack.Delivery}, node):
+	case !slices.Contains([]string{stack.Simulator, stack.Gazebo, stack.Delivery, stack.Dispatcher}, node):
 		return rejectSimulatorFlags(c)
 	}
 	return nil
@@ -99,6 +99,8 @@ func (f *liveFlags) startOnly(node string) {
 	switch node {
 	case stack.Delivery:
 		f.Nodes = stack.DeliveryNodes()
+	case stack.Dispatcher:
+		f.Nodes = stack.DeliveryNodes(node)
 	case stack.Localizer:
 		f.replaceNode(stack.Mapper, stack.Localizer)
 	case stack.Gazebo, stack.Serial:
@@ -117,7 +119,7 @@ func (f *liveFlags) checkNode(c *cobra.Command, name string, rosArgs []string) (
 	for _, path := range []*string{&f.World, &f.Body, &f.Map, &f.State, &f.out} {
 		*path = input.ExpandHome(*path)
 	}
-	if name == stack.Delivery && !c.Flags().Changed("world") {
+	if (name == stack.Delivery || name == stack.Dispatcher) && !c.Flags().Changed("world") {
 		f.World = "hotel"
 	}
 	f.startOnly(name)

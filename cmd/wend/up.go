@@ -48,6 +48,7 @@ odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
 		Example: `  wend up --mission clean --speed 5
   wend up --without explorer
   wend up --world hotel
+  wend up --world hotel --robots 3
   wend up --listen :8080 --state home
   wend up --state home --mqtt mqtts://wend@homeassistant.local --mqtt-password-file mqtt.txt
   wend up --robot gazebo --gui --world my.sdf --dock 1,2,0
@@ -74,6 +75,7 @@ odom and tf, and take cmd_vel. With --out, Ctrl-C writes the same files as
 	c.Flags().Var(f.robot, "robot", "what to drive")
 	c.Flags().Var(f.mission, "mission", "the job to begin with")
 	c.Flags().StringSliceVar(&f.Without, "without", nil, "leave out a `node`, so as to run your own; can be repeated")
+	c.Flags().IntVar(&f.Robots, "robots", 1, "the `number` of simulated couriers; more than one have a dispatcher")
 	c.Flags().Float64Var(&f.speed, "speed", 1, "the simulator's real-time `factor`")
 	f.add(c)
 	f.addRecord(c)
@@ -119,7 +121,11 @@ func (f *upFlags) runOnce(ctx context.Context, uploads string) (next *lab.Plan, 
 			return err
 		}
 		namespace := path.Dir(s.Nodes[0].FullName())
-		fmt.Printf("%d nodes are up in %s (transport: %s); Ctrl-C stops them\n", len(s.Nodes), namespace, ros.Transport())
+		what := fmt.Sprintf("%d nodes are up in %s", len(s.Nodes), namespace)
+		if f.Robots > 1 {
+			what = fmt.Sprintf("%d robots are up in %s and so on", f.Robots, namespace)
+		}
+		fmt.Printf("%s (transport: %s); Ctrl-C stops them\n", what, ros.Transport())
 		if s.World == nil || f.lists(stack.Gazebo) || s.Dashboard == nil {
 			return nil
 		}
@@ -183,6 +189,11 @@ func (f *upFlags) applyRobot(c *cobra.Command) error {
 		return errors.New("--lidar: this is for a real robot; add --robot serial, or choose a simulated lidar with -p lidar.model:=NAME")
 	case f.simulated() && f.camera != "":
 		return errors.New("--camera: a simulated robot has a camera of its own; leave it out")
+	case f.Robots < 1 || f.Robots > stack.MaxRobots:
+		return fmt.Errorf("--robots: give from 1 to %d", stack.MaxRobots)
+	case f.Robots > 1 && (robot != "sim" || !f.lists(stack.Delivery) || f.withoutSimulator() || f.record != ""):
+		return errors.New("--robots: needs a building as --world and Wend's own simulator, and cannot be recorded; " +
+			"start each real robot with -p fleet:=true")
 	case robot != "gazebo" && f.gui:
 		return errGUINeedsGazebo
 	}

@@ -288,6 +288,40 @@ func (m *WanderFeedback) CDR(s *cdr.Stream) {
 // Wander is wend_msgs/action/Wander. Drive slowly into open space until canceled, by the lidar alone. It helps a lost robot's global relocalization. A robot that has keep-out zones or knows of a drop only turns on the spot, and one that meets a drop stops.
 var Wander = msgs.Action[*WanderGoal, *WanderResult, *WanderFeedback]{Name: "wend_msgs/action/Wander"}
 
+// Assignment is wend_msgs/msg/Assignment. An order of a fleet.
+type Assignment struct {
+	Order     DetailedOrder
+	Robot     string // empty while it waits for one
+	Pin       string // only in Dispatch
+	Committed bool   // the robot may load it, and it goes to no other
+	Canceled  bool
+}
+
+// ROSType implements msgs.Message.
+func (*Assignment) ROSType() string { return "wend_msgs/msg/Assignment" }
+
+// CDR implements msgs.Message.
+func (m *Assignment) CDR(s *cdr.Stream) {
+	m.Order.CDR(s)
+	cdr.String(s, &m.Robot, 0)
+	cdr.String(s, &m.Pin, 0)
+	cdr.Bool(s, &m.Committed)
+	cdr.Bool(s, &m.Canceled)
+}
+
+// Assignments is wend_msgs/msg/Assignments.
+type Assignments struct {
+	Assignments []Assignment // those that have ended, in that order; then the open ones, the oldest first
+}
+
+// ROSType implements msgs.Message.
+func (*Assignments) ROSType() string { return "wend_msgs/msg/Assignments" }
+
+// CDR implements msgs.Message.
+func (m *Assignments) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Assignments, 0, 53, func(v *Assignment) { v.CDR(s) })
+}
+
 // Building is wend_msgs/msg/Building. What the courier knows of its building, for showing it.
 type Building struct {
 	Name   string
@@ -349,6 +383,27 @@ func (m *Calibration) CDR(s *cdr.Stream) {
 	cdr.Number(s, &m.CommandDelay)
 	cdr.Number(s, &m.DeadBand)
 	cdr.Number(s, &m.EdgeGap)
+}
+
+// Claim is wend_msgs/msg/Claim. What a robot of a fleet needs to itself: a lift, or some floor such as a doorway, a narrow passage or a room's door.
+type Claim struct {
+	ID    string // never used twice
+	Lift  string
+	Floor string
+	Area  []geometry_msgs.Point // where its centre will be
+	Held  bool                  // the dispatcher has granted it
+}
+
+// ROSType implements msgs.Message.
+func (*Claim) ROSType() string { return "wend_msgs/msg/Claim" }
+
+// CDR implements msgs.Message.
+func (m *Claim) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.ID, 0)
+	cdr.String(s, &m.Lift, 0)
+	cdr.String(s, &m.Floor, 0)
+	cdr.Sequence(s, &m.Area, 0, 24, func(v *geometry_msgs.Point) { v.CDR(s) })
+	cdr.Bool(s, &m.Held)
 }
 
 // CleanerStatus is wend_msgs/msg/CleanerStatus.
@@ -463,6 +518,48 @@ const (
 	ControlStopped      string = "stopped"
 )
 
+// Courier is wend_msgs/msg/Courier. What a robot tells the dispatcher and the other robots, each second and at each change.
+type Courier struct {
+	Name         string // its namespace
+	State        string // as in DeliveryStatus
+	Floor        string // empty while it does not know where it is
+	Pose         geometry_msgs.Pose
+	Available    bool            // it is neither held nor stopped by a fault
+	Compartments uint8           // that it can use
+	Orders       []DetailedOrder // the open ones, and those that have ended and are still assigned to it
+	WantsToLoad  string          // the id of the order for which it has come to a pick-up place
+	Claims       []Claim
+	WaitsAt      []geometry_msgs.Point // at most one: where it stands aside
+	Battery      float32               // from 0 to 1; negative if it reports none
+	Charging     bool
+}
+
+// ROSType implements msgs.Message.
+func (*Courier) ROSType() string { return "wend_msgs/msg/Courier" }
+
+// CDR implements msgs.Message.
+func (m *Courier) CDR(s *cdr.Stream) {
+	cdr.String(s, &m.Name, 0)
+	cdr.String(s, &m.State, 0)
+	cdr.String(s, &m.Floor, 0)
+	m.Pose.CDR(s)
+	cdr.Bool(s, &m.Available)
+	cdr.Number(s, &m.Compartments)
+	cdr.Sequence(s, &m.Orders, 0, 43, func(v *DetailedOrder) { v.CDR(s) })
+	cdr.String(s, &m.WantsToLoad, 0)
+	cdr.Sequence(s, &m.Claims, 0, 17, func(v *Claim) { v.CDR(s) })
+	cdr.Sequence(s, &m.WaitsAt, 0, 24, func(v *geometry_msgs.Point) { v.CDR(s) })
+	cdr.Number(s, &m.Battery)
+	cdr.Bool(s, &m.Charging)
+}
+
+// NewCourier returns the message with its defaults, which are not all zero.
+func NewCourier() *Courier {
+	return &Courier{
+		Pose: *geometry_msgs.NewPose(),
+	}
+}
+
 // DeliveryStatus is wend_msgs/msg/DeliveryStatus. What the courier is doing, and its orders.
 type DeliveryStatus struct {
 	Header    std_msgs.Header
@@ -497,6 +594,7 @@ const (
 	DeliveryStatusIdle        string = "idle"
 	DeliveryStatusStarting    string = "starting"
 	DeliveryStatusDriving     string = "driving"
+	DeliveryStatusGivingWay   string = "giving_way"
 	DeliveryStatusOpeningDoor string = "opening_door"
 	DeliveryStatusCallingLift string = "calling_lift"
 	DeliveryStatusBoarding    string = "boarding"
@@ -570,6 +668,23 @@ func (*Dirt) ROSType() string { return "wend_msgs/msg/Dirt" }
 func (m *Dirt) CDR(s *cdr.Stream) {
 	m.Header.CDR(s)
 	cdr.Number(s, &m.Grams)
+}
+
+// Dispatch is wend_msgs/msg/Dispatch. All that the dispatcher has decided, each second and at each change.
+type Dispatch struct {
+	Assignments []Assignment // the open orders that have a robot
+	Granted     []string     // ids of claims
+	Docks       []string     // for each of the building's docks, its robot or nothing
+}
+
+// ROSType implements msgs.Message.
+func (*Dispatch) ROSType() string { return "wend_msgs/msg/Dispatch" }
+
+// CDR implements msgs.Message.
+func (m *Dispatch) CDR(s *cdr.Stream) {
+	cdr.Sequence(s, &m.Assignments, 0, 53, func(v *Assignment) { v.CDR(s) })
+	cdr.Sequence(s, &m.Granted, 0, 4, func(v *string) { cdr.String(s, v, 0) })
+	cdr.Sequence(s, &m.Docks, 0, 4, func(v *string) { cdr.String(s, v, 0) })
 }
 
 // DockBeacon is wend_msgs/msg/DockBeacon. One sighting of the dock's beacon, in the header's frame. Nothing is sent while it is out of sight.

@@ -60,10 +60,7 @@ type Errands struct {
 // Order returns visits that do all jobs and never overfill the robot. [Best] seeks the least weighted waiting, by cheapest
 // insertion and then by relocating jobs. [Nearest] goes to the nearest visit that fits, and [Given] does one job after another.
 func (e Errands) Order(method string) []Visit {
-	jobs := make([]int, len(e.Jobs))
-	for i := range jobs {
-		jobs[i] = i
-	}
+	jobs := e.indices()
 	takesRoom := func(job int) bool { return e.Jobs[job].PickUp == Aboard && e.Jobs[job].Size > 0 }
 	slices.SortStableFunc(jobs, func(a, b int) int {
 		switch {
@@ -85,6 +82,14 @@ func (e Errands) Order(method string) []Visit {
 	carried := len(slices.DeleteFunc(slices.Clone(jobs), func(job int) bool { return !takesRoom(job) }))
 	planned := min(len(jobs), max(horizon, carried))
 	return append(e.improve(e.oneByOne(jobs[:carried]), jobs[:planned]), e.oneByOne(jobs[planned:])...)
+}
+
+func (e Errands) indices() []int {
+	jobs := make([]int, len(e.Jobs))
+	for i := range jobs {
+		jobs[i] = i
+	}
+	return jobs
 }
 
 // pressure is what it costs to put a job off for half an hour.

@@ -111,3 +111,14 @@ func BenchmarkErrands(b *testing.B) {
 		e.Order(order.Best)
 	}
 }
+
+func TestJobsGoToTheRobotThatAddsLeastWaiting(t *testing.T) {
+	near, far, small := corridor(60, 2), corridor(60, 2), corridor(60, 1)
+	far.Times[0] = far.Times[50]
+	large := job(2, 8)
+	large.Size = 3
+	got := order.Assign([]order.Errands{near, far, small}, []order.Job{job(48, 55), job(1, 20), job(49, 56), large, job(47, 57)}, 2)
+	if want := []int{1, 0, 1, order.Unassigned, 2}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nodes/internal/courier"
 )
 
 // corridors returns a building of two floors of a length in metres, with rooms on the first.
@@ -22,7 +23,7 @@ func corridors(name string, length float64, rooms ...string) *building.Building 
 
 func TestAQueueFollowsItsBuilding(t *testing.T) {
 	home := corridors("a", 10, "101")
-	queue := stored{Open: []storedOrder{{ID: "1", Room: "101"}}}.forBuilding(home)
+	queue := stored{Open: []storedOrder{{Terms: courier.Terms{ID: "1", Room: "101"}}}}.forBuilding(home)
 	for name, c := range map[string]struct {
 		building *building.Building
 		open     int

@@ -4,16 +4,16 @@
 package delivery
 
 import (
+	"errors"
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/building"
+	"github.com/wend-robotics/wend/nodes/internal/courier"
 	"github.com/wend-robotics/wend/nodes/internal/job"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/webhook"
@@ -28,6 +28,7 @@ type delivery struct {
 	locator *sense.Locator
 	lifts   *lifts
 	doors   *doors
+	fleet   *fleet // fleet is nil for a robot that works alone.
 	robot   *job.Robot
 
 	loadMap     *ros.Client[*nav2_msgs.LoadMapRequest, *nav2_msgs.LoadMapResponse]
@@ -42,6 +43,7 @@ type delivery struct {
 
 	control    *job.Control
 	floor      int // floor is an index into graph.Floors.
+	home       int // home is one into graph.Docks.
 	plan       plan
 	current    step           // current is the one that the robot is busy with, if any.
 	roundStart *time.Duration // roundStart is nil between rounds.
@@ -65,6 +67,7 @@ func Start(n *ros.Node, load func(radius float64) (*building.Building, error)) (
 	d.lifts = newLifts(n, d.graph.Building, d.LiftSupervisor)
 	d.doors = newDoors(n, d.graph.Building, d.DoorSupervisor)
 	d.followDoors()
+	d.joinFleet()
 	d.robot = job.NewRobot(n, d.locator.Localization)
 	d.loadMap = ros.NewClient(n, "localizer/load_map", nav2_msgs.LoadMap)
 	d.initialPose = ros.Advertise[*geometry_msgs.PoseWithCovarianceStamped](n, "initialpose", ros.DefaultQoS())
@@ -97,6 +100,9 @@ func (d *delivery) configure(load func(radius float64) (*building.Building, erro
 	if err != nil {
 		return err
 	}
+	if err := d.chooseHome(b); err != nil {
+		return err
+	}
 	d.graph = building.Drivable(b, d.Radius, d.Margins)
 	if err := d.graph.Check(); err != nil {
 		return fmt.Errorf("%s: %w", b.Name, err)
@@ -104,7 +110,7 @@ func (d *delivery) configure(load func(radius float64) (*building.Building, erro
 	d.floor = d.homeDock().Floor
 	d.startRoute = d.Order
 
-	folder, err := d.stateFolder()
+	folder, err := courier.StateFolder(d.node, d.Folder)
 	if err != nil {
 		return err
 	}
@@ -120,6 +126,17 @@ func (d *delivery) configure(load func(radius float64) (*building.Building, erro
 	return webhook.Start(d.node, d.webhookParams, d.queue)
 }
 
+func (d *delivery) chooseHome(b *building.Building) error {
+	if d.HomeDock > len(b.Docks) {
+		return fmt.Errorf("home_dock: %s has only %d docks; add other_docks to a floor", b.Name, len(b.Docks))
+	}
+	if d.InFleet && path.Dir(d.node.FullName()) == "/" {
+		return errors.New("fleet: a robot is known by its namespace; give it one")
+	}
+	d.home = d.HomeDock - 1
+	return nil
+}
+
 // adoptQueue takes up this building's part of a queue that has just been read.
 func (d *delivery) adoptQueue() {
 	if d.Folder == "" {
@@ -133,18 +150,14 @@ func (d *delivery) adoptQueue() {
 	d.status.ElapsedS, d.status.DistanceM = d.queue.Seconds, d.queue.Metres
 }
 
-func (d *delivery) stateFolder() (string, error) {
-	if d.Folder != "" {
-		return d.Folder, nil
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("state_folder: %w; name a folder", err)
-	}
-	namespace := path.Dir(d.node.FullName())
-	return filepath.Join(home, ".local/state/wend", namespace), nil
-}
+func (d *delivery) homeDock() building.Spot { return d.graph.Docks[d.home] }
 
-func (d *delivery) homeDock() building.Spot { return d.graph.Docks[0] }
+// usableDocks returns those on which the robot may charge. In a fleet, the others belong to other robots.
+func (d *delivery) usableDocks() []building.Spot {
+	if d.InFleet {
+		return []building.Spot{d.homeDock()}
+	}
+	return d.graph.Docks
+}
 
 func (d *delivery) floorName(floor int) string { return d.graph.Floors[floor].Name }

@@ -26,16 +26,25 @@ const (
 var errUnknownFloor = faults.New(wend_msgs.RunMissionResultLost,
 	"the robot cannot tell which floor it is on, because no lift opens in front of it; check the lifts, and clear the way to them")
 
-// likelyDocks returns the docks on which the robot may stand, by its latest scan. The first is the stored floor's, or else home.
+// likelyDocks returns the docks on which the robot may stand, by its latest scan. The first is the one that it is
+// localized on, or else the stored floor's, or else home.
 func (d *delivery) likelyDocks() []building.Spot {
 	best := 0.0
 	for _, dock := range d.graph.Docks {
 		best = max(best, d.scanFit(dock))
 	}
 	docks := slices.DeleteFunc(slices.Clone(d.graph.Docks), func(dock building.Spot) bool { return d.scanFit(dock) < best-fitMargin })
-	if i := slices.IndexFunc(docks, func(dock building.Spot) bool { return dock.Floor == d.floor }); i > 0 {
-		docks[0], docks[i] = docks[i], docks[0]
+	prefer := func(isBetter func(building.Spot) bool) {
+		if i := slices.IndexFunc(docks, isBetter); i > 0 {
+			docks[0], docks[i] = docks[i], docks[0]
+		}
 	}
+	robot, err := d.locator.Pose()
+	prefer(func(dock building.Spot) bool { return dock == d.homeDock() })
+	prefer(func(dock building.Spot) bool { return dock.Floor == d.floor })
+	prefer(func(dock building.Spot) bool {
+		return err == nil && dock.Floor == d.floor && dock.Dist(robot.Point) < d.Radius
+	})
 	return docks
 }
 
@@ -119,7 +128,8 @@ func (d *delivery) liftsByDistance(here building.Spot) (lifts []int) {
 // askLift returns the floor at which a lift opens in front of the robot. It returns noFloor if there is none, or the lift fails.
 func (d *delivery) askLift(t *ros.Task, lift int) (int, error) {
 	interrupted := d.control.Watch()
-	err := d.navigate(t, d.graph.Waiting(d.liftDoor(lift)).Pose, always)
+	defer d.releaseLifts()
+	err := d.approachLift(t, lift, d.graph.Waiting(d.liftDoor(lift)).Pose, always)
 	if isUnreachable(err) {
 		return noFloor, nil
 	}

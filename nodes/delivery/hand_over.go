@@ -30,6 +30,9 @@ func (d *delivery) visit(t *ros.Task, s stop) error {
 		return err
 	}
 	if s.phase == toLoad {
+		if err := d.awaitCommitment(t, s); err != nil {
+			return err
+		}
 		if err := d.offerCompartments(s.id); err != nil {
 			return err
 		}

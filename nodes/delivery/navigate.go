@@ -57,7 +57,11 @@ func (d *delivery) travel(t *ros.Task, to building.Spot, wanted func() bool) err
 		if err != nil {
 			return err
 		}
-		route, err := d.findRoute(t, here, to, d.pace(routePenalty))
+		pace := d.pace(routePenalty)
+		for lift := range pace.Waits {
+			pace.Waits[lift] += d.liftQueue(lift)
+		}
+		route, err := d.findRoute(t, here, to, pace)
 		switch {
 		// On the same floor, the navigator may find a path where the graph has none.
 		case len(route.Legs) == 1 || errors.Is(err, errNoRoute) && here.Floor == to.Floor:

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
-	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/nodes/internal/courier"
 )
 
 // A phase is what must happen next to an open order.
@@ -18,18 +18,11 @@ const (
 )
 
 type storedOrder struct {
-	ID      string `json:"id"`
-	Room    string `json:"room"`
+	courier.Terms
 	State   string `json:"state,omitempty"` // State is empty while the order is open.
 	Message string `json:"message,omitempty"`
-
-	PickUp   string `json:"pick_up,omitempty"`
-	Size     int    `json:"size,omitempty"` // Size is zero without a PickUp.
-	Priority int    `json:"priority,omitempty"`
-	PIN      string `json:"pin,omitempty"`
-	// Placed and Deadline are in seconds of ROS time.
-	Placed   float64 `json:"placed,omitempty"`
-	Deadline float64 `json:"deadline,omitempty"`
+	// Dispatched is set on an order that belongs to a fleet's dispatcher.
+	Dispatched bool `json:"dispatched,omitempty"`
 
 	Phase string `json:"phase,omitempty"`
 	// Compartments count from 1. Those of an order that is still to be loaded are only an offer.
@@ -39,6 +32,13 @@ type storedOrder struct {
 	Canceled bool `json:"canceled,omitempty"`
 	// Told is the last state that has gone into the webhook's outbox.
 	Told string `json:"told,omitempty"`
+}
+
+func newStoredOrder(terms courier.Terms) storedOrder {
+	if terms.PickUp == "" {
+		return storedOrder{Terms: terms}
+	}
+	return storedOrder{Terms: terms, Phase: toLoad}
 }
 
 // indexOfOrder returns the index of the order with an id, or -1.
@@ -90,11 +90,7 @@ func (o storedOrder) whereInside() string {
 }
 
 func (o storedOrder) details(p progress) wend_msgs.DetailedOrder {
-	m := wend_msgs.DetailedOrder{
-		ID: o.ID, Room: o.Room, PickUp: o.PickUp, State: o.state(p), Message: o.Message,
-		Size: uint8(o.Size), Priority: int8(o.Priority), NeedsPin: o.PIN != "",
-		Placed: ros.Stamp(ros.Seconds(o.Placed)), Deadline: ros.Stamp(ros.Seconds(o.Deadline)),
-	}
+	m := o.Msg(o.state(p), o.Message)
 	if o.isInCompartment() || m.State == wend_msgs.OrderLoading {
 		for _, number := range o.Compartments {
 			m.Compartments = append(m.Compartments, uint8(number))

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,14 +13,6 @@ import (
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
 )
-
-const (
-	maxIDLength = 200 // bytes
-	maxPriority = 10
-	maxDeadline = 7 * 86400 // s
-)
-
-var pinForm = regexp.MustCompile(`^(\d{4,12})?$`)
 
 // serveOrders offers the services that add, end and list orders.
 func (d *delivery) serveOrders() {
@@ -55,9 +46,9 @@ func (d *delivery) serveByID(service string, handle func(id string) error) {
 }
 
 func (d *delivery) placeOrder(r *wend_msgs.PlaceOrderRequest) *wend_msgs.PlaceOrderResponse {
-	o, err := d.newOrder(r)
+	o, err := d.courierParams.Check(r, d.graph.Building, d.node.ROSTime())
 	if err == nil {
-		o.ID, err = d.addOrder(o)
+		o.ID, err = d.addOrder(newStoredOrder(o))
 	}
 	if err != nil {
 		return &wend_msgs.PlaceOrderResponse{Message: err.Error()}
@@ -67,53 +58,14 @@ func (d *delivery) placeOrder(r *wend_msgs.PlaceOrderRequest) *wend_msgs.PlaceOr
 	return &wend_msgs.PlaceOrderResponse{Success: true, Order: orders[added]}
 }
 
-// newOrder checks a request.
-func (d *delivery) newOrder(r *wend_msgs.PlaceOrderRequest) (storedOrder, error) {
-	room, err := d.graph.Find(r.Room)
-	o := storedOrder{ID: r.ID, Room: room.Name, Priority: int(r.Priority), PIN: strings.TrimSpace(r.Pin), Placed: d.node.ROSTime().Seconds()}
-	switch {
-	case err != nil:
-		return o, err
-	case len(r.ID) > maxIDLength:
-		return o, fmt.Errorf("an id has at most %d bytes", maxIDLength)
-	case o.Priority < -maxPriority || o.Priority > maxPriority:
-		return o, fmt.Errorf("give a priority from -%[1]d to %[1]d", maxPriority)
-	case !(r.DeadlineS >= 0 && r.DeadlineS <= maxDeadline):
-		return o, errors.New("give the deadline in seconds from now, up to a week")
-	case !pinForm.MatchString(o.PIN):
-		return o, errors.New("a PIN has 4 to 12 digits")
-	case r.DeadlineS > 0:
-		o.Deadline = o.Placed + float64(r.DeadlineS)
-	}
-	if strings.TrimSpace(r.PickUp) == "" {
-		if r.Size > 1 || o.PIN != "" {
-			return o, errors.New("an order with a size or a PIN needs a compartment, so name the place at which it is loaded")
-		}
-		return o, nil
-	}
-	pickUp, err := d.graph.Find(r.PickUp)
-	o.PickUp, o.Size, o.Phase = pickUp.Name, max(1, int(r.Size)), toLoad
-	switch {
-	case err != nil:
-		return o, err
-	case o.PickUp == o.Room:
-		return o, fmt.Errorf("the order would go from %[1]s to %[1]s; name two places", o.Room)
-	case o.Size > d.Compartments:
-		return o, fmt.Errorf("the robot has %d compartments, and the order takes %d; split it", d.Compartments, o.Size)
-	}
-	return o, nil
-}
-
 // addOrder queues an order, and returns its id. It generates an id if none is given. A call that repeats the rooms and
 // the id of a known order adds nothing, so a client can safely retry.
 func (d *delivery) addOrder(o storedOrder) (string, error) {
 	known := slices.Concat(d.queue.Open, d.queue.Ended)
 	existing := indexOfOrder(known, o.ID)
 	switch {
-	case existing >= 0 && known[existing].Room == o.Room && known[existing].PickUp == o.PickUp:
-		return o.ID, nil
 	case existing >= 0:
-		return "", fmt.Errorf("the id %q is that of an order for room %s; choose another", o.ID, known[existing].Room)
+		return o.ID, known[existing].CheckRepeat(o.Terms)
 	case len(d.queue.Open) >= maxOpen:
 		return "", fmt.Errorf("%d orders are open, which is the limit; try again later", maxOpen)
 	}

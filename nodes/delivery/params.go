@@ -9,15 +9,21 @@ import (
 	"github.com/wend-robotics/wend/nav/energy"
 	"github.com/wend-robotics/wend/nav/order"
 	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/courier"
 	"github.com/wend-robotics/wend/nodes/internal/job"
 	"github.com/wend-robotics/wend/nodes/internal/webhook"
 )
 
-// webhookParams lets params embed [webhook.Params] under a name of its own.
-type webhookParams = webhook.Params
+// These let params embed two types of one name.
+type (
+	webhookParams = webhook.Params
+	courierParams = courier.Params
+)
 
 type params struct {
 	webhookParams
+	courierParams
+	courier.LiftParams
 	job.ControlParams
 	convert.Frames
 	drive.Body
@@ -28,13 +34,12 @@ type params struct {
 	Order  string `param:"order,live" doc:"method that orders the stops: best, nearest or given; a change outlasts a restart"`
 	Folder string `param:"state_folder" doc:"folder that stores the queue; if empty, ~/.local/state/wend and the namespace"`
 
-	Compartments int `param:"compartments" range:"1 64" doc:"how many orders of size 1 the robot can be loaded with"`
+	InFleet  bool `param:"fleet" doc:"take orders from the dispatcher, and ask it before using a lift, a door or a narrow passage"`
+	HomeDock int  `param:"home_dock" range:"1 100" doc:"which of the building's docks is home; in a fleet, until the dispatcher says"`
 
-	LiftSupervisor bool `param:"lift_supervisor" doc:"send lift requests through Open-RMF's lift supervisor, which otherwise ends them"`
 	DoorSupervisor bool `param:"door_supervisor" doc:"send door requests through Open-RMF's door supervisor, which otherwise shuts the doors"`
 
-	Estimate estimates `param:"estimate" formerly:"reckoned"`
-	Reserve  float64   `param:"reserve,live" range:"0 0.9" doc:"state of charge that plans leave unused"`
+	Reserve float64 `param:"reserve,live" range:"0 0.9" doc:"state of charge that plans leave unused"`
 
 	PickUpTimeout  float64 `param:"pick_up_timeout,live" range:"1 86400" doc:"s to wait at a door before the order fails, or goes back"`
 	LoadTimeout    float64 `param:"load_timeout,live" range:"1 86400" doc:"s to wait at a pick-up place to be loaded or unloaded"`
@@ -42,16 +47,6 @@ type params struct {
 	DoorTimeout    float64 `param:"door_timeout,live" range:"2 3600" doc:"s for a door to open, after which routes avoid it for five minutes"`
 	BlockedTimeout float64 `param:"blocked_timeout,live" range:"0 3600" doc:"s for which a blocked path is retried"`
 	job.Relocalization
-}
-
-// estimates are what the planner assumes. They affect the order of the stops, the charging stops and the arrival
-// times, but not how the robot drives.
-type estimates struct {
-	Speed       float64 `param:"speed" range:"0.05 1.5" doc:"m/s assumed on average, turns and waits for people included"`
-	LiftWait    float64 `param:"lift_wait" range:"0 3600" doc:"s assumed to call, board and leave a lift"`
-	Storey      float64 `param:"storey,live" range:"0 600" doc:"s assumed for a lift to pass one floor"`
-	HandOver    float64 `param:"hand_over" range:"0 3600" doc:"s assumed at each door"`
-	ChargePower float64 `param:"charge_power" range:"1 2000" doc:"W assumed from a dock"`
 }
 
 func defaultParams() params {
@@ -62,11 +57,11 @@ func defaultParams() params {
 		Model:          energy.Vacuum(),
 		Capacity:       75,
 		Order:          order.Best,
-		Estimate:       estimates{Speed: 0.55, LiftWait: 30, Storey: 3, HandOver: 10, ChargePower: 40},
+		courierParams:  courier.DefaultParams(),
+		HomeDock:       1,
 		Reserve:        0.15,
 		PickUpTimeout:  120,
 		LoadTimeout:    300,
-		Compartments:   4,
 		LiftTimeout:    120,
 		DoorTimeout:    30,
 		BlockedTimeout: 60,

@@ -39,7 +39,7 @@ func (d *delivery) followDoors() {
 // navigate drives to a pose on the current floor, and has the doors on the way opened. If a door stays shut, it takes
 // another way. It returns a [blockedError] if there is none.
 func (d *delivery) navigate(t *ros.Task, to geom.Pose, wanted func() bool) error {
-	if !slices.ContainsFunc(d.graph.Doors, func(door building.Door) bool { return door.Floor == d.floor }) {
+	if d.fleet == nil && !slices.ContainsFunc(d.graph.Doors, func(door building.Door) bool { return door.Floor == d.floor }) {
 		return d.drive(t, to, wanted)
 	}
 	pace := d.pace(0)
@@ -58,9 +58,12 @@ func (d *delivery) navigate(t *ros.Task, to geom.Pose, wanted func() bool) error
 		}
 		leg := route.Legs[0]
 		step, isDetour := d.detourStep(leg)
+		stretch, mustClaim := d.nextUnclaimed(leg)
 		switch {
-		case isDetour:
+		case isDetour && (!mustClaim || leg.Path[:stretch.First+1].Length() > detourStep+askRange):
 			err = d.driveUntil(t, step, wanted, func(robot geom.Pose) bool { return robot.Dist(step.Point) < stepTolerance })
+		case mustClaim:
+			err = d.claimStretch(t, leg, stretch, wanted)
 		case len(leg.Doors) > 0:
 			err = d.passDoor(t, leg.Doors[0], wanted)
 		default:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nodes/internal/courier"
 	"github.com/wend-robotics/wend/nodes/internal/state"
 )
 
@@ -45,9 +46,7 @@ type stored struct {
 	Seconds float32 `json:"seconds,omitempty"`
 	Metres  float32 `json:"metres,omitempty"`
 
-	// Outbox holds the events that the webhook has yet to get, and Events counts all that there have been.
-	Outbox []event `json:"outbox,omitempty"`
-	Events int     `json:"events,omitempty"`
+	courier.Outbox
 
 	// Route is set once the parameter order has been changed while the node ran.
 	Route storedRoute `json:"route,omitzero"`

@@ -38,7 +38,8 @@ func (d *delivery) takeLift(t *ros.Task, lift, floor int, wanted func() bool) er
 	}
 	door := d.liftDoor(lift)
 	waitingPose := d.graph.Waiting(door).Pose
-	err := d.navigate(t, waitingPose, wanted)
+	defer d.releaseLifts()
+	err := d.approachLift(t, lift, waitingPose, wanted)
 	if blocked, ok := errors.AsType[blockedError](err); ok {
 		// The path has already been retried for blocked_timeout.
 		d.lifts.exclude(lift, "cannot be reached: "+blocked.Error())
@@ -73,6 +74,24 @@ func (d *delivery) takeLift(t *ros.Task, lift, floor int, wanted func() bool) er
 		_ = t.Until(liftRetryDelay, func() bool { return !wanted() || d.control.Paused() })
 	}
 	return errReplan
+}
+
+// approachLift drives to where a lift is awaited. A robot of a fleet first waits for its turn, and then calls the lift as it drives up.
+func (d *delivery) approachLift(t *ros.Task, lift int, waiting geom.Pose, wanted func() bool) error {
+	if d.fleet == nil {
+		return d.navigate(t, waiting, wanted)
+	}
+	if err := d.claimLift(t, lift, waiting, wanted); err != nil {
+		return err
+	}
+	if d.silentRobotNear(waiting.Point) {
+		return nil // The robot waits where it is.
+	}
+	err := d.navigate(t, waiting, wanted)
+	if err != nil {
+		d.lifts.endSession()
+	}
+	return err
 }
 
 // board calls a lift, and drives into its cabin. It returns what was wrong with the lift, or "" if nothing was.

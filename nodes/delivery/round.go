@@ -187,6 +187,7 @@ func (d *delivery) runStep(t *ros.Task) (finished bool, err error) {
 	}
 	d.current = step{}
 	d.lifts.forgiveOldFailures()
+	defer d.releaseUnused()
 	here, err := d.locate(t)
 	if err != nil {
 		return false, err

@@ -1,19 +1,11 @@
 package delivery
 
 import (
-	"math"
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nav/order"
 	"github.com/wend-robotics/wend/ros"
-)
-
-const (
-	// Each step of priority multiplies the cost of an order's waiting by priorityFactor.
-	priorityFactor = 3
-	// returnWeight is that cost for an order that goes back, for which no guest waits.
-	returnWeight = 0.2
 )
 
 // sequence returns the stops in the order of their visits. It computes on a background goroutine.
@@ -63,7 +55,7 @@ func (d *delivery) sequenceErrands(t *ros.Task, stops []stop, times *travelTimes
 			pickUp = slices.Index(places, s.spot)
 			continue
 		}
-		errands.Jobs = append(errands.Jobs, d.jobOf(s, pickUp, slices.Index(places, s.spot)))
+		errands.Jobs = append(errands.Jobs, s.order.Job(pickUp, slices.Index(places, s.spot), s.phase == toReturn, d.node.ROSTime()))
 		pickUp = order.Aboard
 	}
 	errands.Times = tableOf(places, times)
@@ -76,23 +68,6 @@ func (d *delivery) sequenceErrands(t *ros.Task, stops []stop, times *travelTimes
 		sequenced = append(sequenced, stopOf[v])
 	}
 	return sequenced, nil
-}
-
-// jobOf takes the last stop of an order.
-func (d *delivery) jobOf(s stop, pickUp, dropOff int) order.Job {
-	o, now := s.order, d.node.ROSTime().Seconds()
-	job := order.Job{PickUp: pickUp, DropOff: dropOff, Size: o.Size, Deadline: math.Inf(1)}
-	job.Weight = math.Pow(priorityFactor, float64(o.Priority))
-	if o.Placed > 0 {
-		job.Waited = max(0, now-o.Placed)
-	}
-	switch {
-	case s.phase == toReturn:
-		job.Weight = returnWeight
-	case o.Deadline > 0:
-		job.Deadline = o.Deadline - now
-	}
-	return job
 }
 
 // usableCompartments returns how many the robot has for its open orders.

@@ -60,10 +60,11 @@ func (d *delivery) publishStatus() {
 	if d.control.Paused() {
 		status.State = wend_msgs.DeliveryStatusPaused
 	}
-	if status.Outcome == "" {
+	if status.Outcome == "" || status.Outcome == wend_msgs.RunMissionResultDone && d.hasLostDispatcher() {
 		status.Message = d.news()
 	}
 	d.publishDetails()
+	d.report()
 	d.statuses.Publish(&status)
 }
 
@@ -79,6 +80,9 @@ func (d *delivery) news() string {
 	lift := d.lifts.requested
 	if d.control.Paused() && lift != noLift && d.queue.Lift != "" && !d.outsideLift(lift) {
 		news = append(news, "the robot keeps lift "+d.queue.Lift+" from the guests until it is resumed or driven out")
+	}
+	if d.hasLostDispatcher() {
+		news = append(news, "the dispatcher is silent, so the robot loads nothing, and waits before each lift, door and room")
 	}
 	if d.queue.FloorUnsure {
 		news = append(news, "the robot must first check at a lift which floor it is on")

@@ -50,7 +50,7 @@ func (c *timesCache) setPace(pace building.Pace) (changed bool) {
 
 // computeTravelTimes fills the table on a background goroutine. It reuses the cache's rows, and adds to them.
 func (d *delivery) computeTravelTimes(t *ros.Task, cache timesCache, here building.Spot, stops []stop) (*travelTimes, error) {
-	times := &travelTimes{docks: d.graph.Docks, column: map[building.Spot]int{}, rows: cache.rows, here: here}
+	times := &travelTimes{docks: d.usableDocks(), column: map[building.Spot]int{}, rows: cache.rows, here: here}
 	places := slices.Clone(d.graph.Docks)
 	for _, room := range d.graph.Rooms {
 		places = append(places, room.Spot)

@@ -78,7 +78,8 @@ var (
 
 // boundForRoom lists the states of an order that is still to reach its room.
 var boundForRoom = []string{
-	wend_msgs.OrderQueued, wend_msgs.OrderFetching, wend_msgs.OrderLoading, wend_msgs.OrderOnBoard, wend_msgs.OrderUnderWay, wend_msgs.OrderAtDoor,
+	wend_msgs.OrderQueued, wend_msgs.OrderFetching, wend_msgs.OrderLoading, wend_msgs.OrderOnBoard,
+	wend_msgs.OrderUnderWay, wend_msgs.OrderAtDoor,
 }
 
 // queue returns the rooms of the open orders, as planned.

@@ -36,6 +36,7 @@ type simulator struct {
 	params    sim.Params
 	hardware  *simulated.Hardware
 	steps     int
+	contacts  int // that have been logged
 	stepLidar func()
 	odomEvery int // steps between two messages of odometry
 	imu       *ros.Publisher[*sensor_msgs.Imu]
@@ -44,15 +45,31 @@ type simulator struct {
 // Start runs the node. It calls load with the robot's radius, which is a parameter.
 // It returns the ground truth for scoring, which no other node may see.
 func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simulation, error) {
+	return start(n, func(p sim.Params) (*sim.Simulation, error) {
+		place, err := load(p.Radius)
+		if err != nil {
+			return nil, err
+		}
+		return place.Start(p, n.Rand()), nil
+	})
+}
+
+// StartBeside is like [Start] for a further robot, on one of the docks of the first robot's building.
+// The first robot's node moves them all, so it must be the host of this one.
+func StartBeside(n *ros.Node, first *sim.Simulation, dock int) (*sim.Simulation, error) {
+	return start(n, func(p sim.Params) (*sim.Simulation, error) { return first.AddNeighbour(p, dock, n.Rand()) })
+}
+
+func start(n *ros.Node, newRobot func(sim.Params) (*sim.Simulation, error)) (*sim.Simulation, error) {
 	p := params{Params: sim.Defaults(), Frames: convert.DefaultFrames(), fitted: fitted{Lidar: true}, OdometryRate: 20}
 	if err := n.Declare(&p); err != nil {
 		return nil, err
 	}
-	place, err := load(p.Radius)
+	robot, err := newRobot(p.Params)
 	if err != nil {
 		return nil, err
 	}
-	s := &simulator{node: n, sim: place.Start(p.Params, n.Rand()), stepLidar: func() {}}
+	s := &simulator{node: n, sim: robot, stepLidar: func() {}}
 	s.params = s.sim.Params()
 	s.odomEvery = int(math.Round(sim.StepRate / p.OdometryRate))
 	if s.params.Sensors == sim.Harsh {
@@ -79,9 +96,11 @@ func Start(n *ros.Node, load func(radius float64) (sim.Place, error)) (*sim.Simu
 }
 
 func (s *simulator) step() {
-	contacts := s.sim.Totals().Contacts
-	s.sim.Step()
-	if s.sim.Totals().Contacts > contacts {
+	if s.sim.IsFirst() {
+		s.sim.Step()
+	}
+	if s.sim.Totals().Contacts > s.contacts {
+		s.contacts = s.sim.Totals().Contacts
 		state := s.sim.State()
 		s.node.Log().Debug("contact", "x", float32(state.Pose.X), "y", float32(state.Pose.Y), "speed", float32(state.Velocity.Linear))
 	}

@@ -48,7 +48,7 @@ func (sc Scene) Building(s *site.Site) (string, error) {
 	for i, spot := range s.Docks {
 		m := dock(spot.Pose)
 		m.Name = DockOf(s, spot.Floor)
-		if i > 0 && s.Docks[i-1].Floor == spot.Floor {
+		if slices.ContainsFunc(s.Docks[:i], func(earlier building.Spot) bool { return earlier.Floor == spot.Floor }) {
 			m.Name = fmt.Sprint(Dock, "_number_", i)
 		}
 		m.Z = float64(spot.Floor * Storey)

@@ -124,11 +124,7 @@ func (s *Site) checkYaw(what string, at [3]float64) {
 
 // LoadBuilding is [Load] and then [Site.Told].
 func LoadBuilding(name string, radius float64, maps map[string]grid.Occupancy) (*building.Building, error) {
-	s, err := Load(name, radius)
-	if err != nil {
-		return nil, err
-	}
-	return s.Told(maps), nil
+	return LoadFleetBuilding(name, radius, maps, 1)
 }
 
 // Told returns what a robot is told about the building. A floor's map is the one

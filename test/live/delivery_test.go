@@ -22,7 +22,7 @@ func expectDelivered(t testing.TB, out string, rooms ...string) {
 	must(t, json.Unmarshal(text, &report))
 	t.Log(report.Summary())
 	if !report.Done() || !report.Docked || !slices.Equal(slices.Sorted(slices.Values(report.Delivered)), rooms) ||
-		report.LiftRides < 2 || report.PeopleHit+report.BoardedUnasked+report.SessionsHeld > 0 {
+		report.LiftRides < 2 || report.PeopleHit+report.BoardedUnasked+report.SessionsHeld+report.DeliveredTwice+report.RobotContacts > 0 {
 		t.Errorf("%s", text)
 	}
 }

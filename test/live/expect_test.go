@@ -1,4 +1,4 @@
-//go:build (gazebo || jazzy) && (dds || rclgo)
+//go:build dds || rclgo
 
 package live
 

@@ -31,6 +31,11 @@ type operator struct {
 func newOperator(t testing.TB) operator {
 	t.Helper()
 	loopback.Isolate(t)
+	return joinGraph(t)
+}
+
+func joinGraph(t testing.TB) operator {
+	t.Helper()
 	live, err := ros.Open()
 	must(t, err)
 	t.Cleanup(func() { must(t, live.Close()) })

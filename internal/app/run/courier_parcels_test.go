@@ -37,9 +37,9 @@ func (c *courier) place(request wend_msgs.PlaceOrderRequest) *wend_msgs.PlaceOrd
 	return askCourier(c, ros.NewClient(c.Operator, "delivery/place", wend_msgs.PlaceOrder), &request)
 }
 
-// tell calls a service that takes an order's id, and returns why it refuses.
-func (c *courier) tell(service, id string) string {
-	return askCourier(c, ros.NewClient(c.Operator, "delivery/"+service, wend_msgs.CloseOrder), &wend_msgs.CloseOrderRequest{ID: id}).Message
+// tell calls a service with the first order's id, and returns why it refuses.
+func (c *courier) tell(service string) string {
+	return askCourier(c, ros.NewClient(c.Operator, "delivery/"+service, wend_msgs.CloseOrder), &wend_msgs.CloseOrderRequest{ID: "1"}).Message
 }
 
 func (c *courier) awaitOrder(id, state string) {
@@ -97,11 +97,11 @@ func TestAPINOutlastsARestartAndAllowsFiveAttempts(t *testing.T) {
 	}
 	c.place(wend_msgs.PlaceOrderRequest{ID: "1", Room: "a", PickUp: "kitchen", Pin: "0042"})
 	c.place(wend_msgs.PlaceOrderRequest{ID: "2", Room: "b", PickUp: "kitchen", Pin: "7777"})
-	expectRefusal(c.tell("load", "1"), "is not waiting at kitchen")
-	expectRefusal(c.tell("confirm", "1"), "has not been loaded")
+	expectRefusal(c.tell("load"), "is not waiting at kitchen")
+	expectRefusal(c.tell("confirm"), "has not been loaded")
 	c.awaitOrder("1", "at_door")
 
-	expectRefusal(c.tell("confirm", "1"), "needs its PIN")
+	expectRefusal(c.tell("confirm"), "needs its PIN")
 	for range 3 {
 		expectRefusal(collect("1", "42"), "the PIN is wrong")
 	}
@@ -126,7 +126,7 @@ func TestAnOrderThatNobodyTakesOutKeepsItsCompartment(t *testing.T) {
 	c := startInBistro(t, "kitchen", "compartments: 1, load_timeout: 10")
 	c.place(wend_msgs.PlaceOrderRequest{ID: "1", Room: "b", PickUp: "kitchen"})
 	c.awaitOrder("1", "loading")
-	c.tell("load", "1")
+	c.tell("load")
 	c.cancel("1")
 	c.awaitOrder("1", "failed")
 	c.place(wend_msgs.PlaceOrderRequest{ID: "2", Room: "b", PickUp: "a"})
@@ -134,7 +134,7 @@ func TestAnOrderThatNobodyTakesOutKeepsItsCompartment(t *testing.T) {
 	if !strings.Contains(c.listed("1").Message, "left in compartment 1") || !strings.Contains(c.listed("2").Message, "only 0 can be used") {
 		t.Errorf("%+v", c.status)
 	}
-	c.tell("unload", "1")
+	c.tell("unload")
 	c.place(wend_msgs.PlaceOrderRequest{ID: "3", Room: "b", PickUp: "a"})
 	c.awaitOrder("3", "delivered")
 }
@@ -154,7 +154,8 @@ func TestTheWebhookGetsEachChangeInOrderThroughAnOutageAndARestart(t *testing.T)
 		}
 		err := json.Unmarshal(body, &e)
 		switch {
-		case err != nil || r.Header.Get("Wend-Signature") != fmt.Sprintf("sha256=%x", signature.Sum(nil)) || strings.Contains(string(body), "90210"):
+		case err != nil, r.Header.Get("Wend-Signature") != fmt.Sprintf("sha256=%x", signature.Sum(nil)),
+			strings.Contains(string(body), "90210"):
 			t.Errorf("got %s, %v", body, r.Header)
 		case down:
 			w.WriteHeader(http.StatusServiceUnavailable)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/wend-robotics/wend/internal/format/orderfile"
@@ -77,6 +78,11 @@ func (r *Recorder) Place(n *ros.Node, o Orders) {
 	switch {
 	case o.Day != nil:
 		r.sendDay(n, o.Day)
+	case o.Rooms != nil && r.crew != nil:
+		for i, room := range o.Rooms {
+			o.Day = append(o.Day, orderfile.Order{ID: fmt.Sprint(i + 1), To: room})
+		}
+		r.sendDay(n, o.Day)
 	case o.Rooms != nil:
 		r.SendOrders(n, o.Rooms)
 	}
@@ -103,11 +109,14 @@ func (r *Recorder) awaitCourier(t *ros.Task) {
 }
 
 func (r *Recorder) sendDay(n *ros.Node, day []orderfile.Order) {
-	place := ros.NewClient(n, "delivery/place", wend_msgs.PlaceOrder)
+	place := ros.NewClient(n, cmp.Or(r.dispatcher, stack.Delivery)+"/place", wend_msgs.PlaceOrder)
 	r.isDay = true
-	r.Truth.House().PINs = map[string]string{}
+	pins := map[string]string{}
+	for _, each := range r.everyone() {
+		each.Truth.House().PINs = pins
+	}
 	for _, o := range day {
-		r.Truth.House().PINs[o.ID] = o.PIN
+		pins[o.ID] = o.PIN
 		r.orders.add(OrderReport{ID: o.ID, From: o.From, To: o.To, Placed: o.Time, Deadline: o.Deadline, State: notPlaced})
 	}
 	n.Spawn(func(t *ros.Task) {
@@ -130,6 +139,8 @@ func (r *Recorder) sendDay(n *ros.Node, day []orderfile.Order) {
 				r.orders.refuse(o.ID, err.Error())
 			case !response.Success:
 				r.orders.refuse(o.ID, response.Message)
+			default:
+				r.orders.accept(o.ID)
 			}
 		}
 	})
@@ -143,6 +154,7 @@ type OrderReport struct {
 	ID       string  `json:"id"`
 	From     string  `json:"from,omitempty"`
 	To       string  `json:"to"`
+	Robot    string  `json:"robot,omitempty"`
 	State    string  `json:"state"`
 	Message  string  `json:"message,omitempty"`
 	Placed   float64 `json:"placed_s"`
@@ -154,7 +166,8 @@ type OrderReport struct {
 }
 
 func (o OrderReport) hasEnded() bool {
-	return slices.Contains([]string{wend_msgs.OrderDelivered, wend_msgs.OrderCanceled, wend_msgs.OrderFailed, wend_msgs.OrderReturned}, o.State)
+	ends := []string{wend_msgs.OrderDelivered, wend_msgs.OrderCanceled, wend_msgs.OrderFailed, wend_msgs.OrderReturned}
+	return slices.Contains(ends, o.State)
 }
 
 // orderLog holds every order of a run, of which the robot remembers only the latest.
@@ -171,12 +184,18 @@ func (l *orderLog) add(o OrderReport) {
 	l.all = append(l.all, o)
 }
 
+func (l *orderLog) accept(id string) {
+	if o := &l.all[l.index[id]]; o.State == notPlaced {
+		o.State = wend_msgs.OrderQueued
+	}
+}
+
 func (l *orderLog) refuse(id, reason string) {
 	o := &l.all[l.index[id]]
 	o.State, o.Message = wend_msgs.OrderFailed, "it was not taken: "+reason
 }
 
-func (l *orderLog) update(orders []wend_msgs.Order, now float64) {
+func (l *orderLog) update(orders []wend_msgs.Order, robot string, now float64) {
 	for _, listed := range orders {
 		if _, known := l.index[listed.ID]; !known {
 			l.add(OrderReport{ID: listed.ID, Placed: round(now)})
@@ -185,7 +204,10 @@ func (l *orderLog) update(orders []wend_msgs.Order, now float64) {
 		if o.State == wend_msgs.OrderLoading && (listed.State == wend_msgs.OrderOnBoard || listed.State == wend_msgs.OrderUnderWay) {
 			o.Loaded = round(now)
 		}
-		o.To, o.State, o.Message = listed.Room, listed.State, listed.Message
+		// A robot that is cut off may still list an order that has gone to another.
+		if !o.hasEnded() {
+			o.To, o.Robot, o.State, o.Message = listed.Room, robot, listed.State, listed.Message
+		}
 	}
 }
 
@@ -234,21 +256,31 @@ func (l *orderLog) judge(handedOver map[string][]float64) (orders []OrderReport,
 	return orders, w
 }
 
-// dayStatus presents a day as one round. That ends with its last order, or with a fault that the robot has given up on.
-func (r *Recorder) dayStatus(s wend_msgs.MissionStatus) wend_msgs.MissionStatus {
-	ended, _ := r.orders.count()
-	isFault := s.Outcome != "" && s.Outcome != wend_msgs.RunMissionResultDone && s.Outcome != wend_msgs.RunMissionResultIncomplete
-	switch {
-	case isFault && s.State == wend_msgs.DeliveryStatusPaused:
-	case isFault || ended < len(r.orders.all):
-		s.Outcome, s.Message = "", ""
-	case s.Outcome != "" || s.State == wend_msgs.DeliveryStatusIdle:
-		s.Outcome, s.Message = wend_msgs.RunMissionResultDone, ""
-		missed := slices.DeleteFunc(slices.Clone(r.orders.all), func(o OrderReport) bool { return o.State == wend_msgs.OrderDelivered })
-		if len(missed) > 0 {
-			s.Outcome = wend_msgs.RunMissionResultIncomplete
-			s.Message = fmt.Sprintf("not delivered: %d; the first was for %s: %s", len(missed), missed[0].To, cmp.Or(missed[0].Message, missed[0].State))
+// dayStatus presents a day as one round. That ends when its last order has and all robots are idle, or with a fault that a robot
+// has given up on.
+func (r *Recorder) dayStatus() wend_msgs.MissionStatus {
+	s := wend_msgs.MissionStatus{State: wend_msgs.DeliveryStatusIdle, Job: Deliver}
+	for _, each := range r.everyone() {
+		m := each.round
+		s.Recharges += each.earlierRecharges + m.Recharges
+		isFault := m.Outcome != "" && m.Outcome != wend_msgs.RunMissionResultDone && m.Outcome != wend_msgs.RunMissionResultIncomplete
+		switch {
+		case isFault && m.State == wend_msgs.DeliveryStatusPaused:
+			s.Outcome, s.Message = m.Outcome, strings.TrimPrefix(each.Config.Options.Namespace+": "+m.Message, ": ")
+		case isFault || m.State != wend_msgs.DeliveryStatusIdle:
+			s.State = "delivering"
 		}
+	}
+	ended, _ := r.orders.count()
+	if s.Outcome != "" || s.State != wend_msgs.DeliveryStatusIdle || ended < len(r.orders.all) {
+		return s
+	}
+	s.Outcome = wend_msgs.RunMissionResultDone
+	missed := slices.DeleteFunc(slices.Clone(r.orders.all), func(o OrderReport) bool { return o.State == wend_msgs.OrderDelivered })
+	if len(missed) > 0 {
+		first := missed[0]
+		s.Outcome = wend_msgs.RunMissionResultIncomplete
+		s.Message = fmt.Sprintf("not delivered: %d; the first was for %s: %s", len(missed), first.To, cmp.Or(first.Message, first.State))
 	}
 	return s
 }

@@ -27,6 +27,7 @@ type Delivery struct {
 	Overfilled     int           `json:"overfilled"`
 	DeliveredTwice int           `json:"delivered_twice"`
 	Orders         []OrderReport `json:"orders"`
+	Robots         []RobotReport `json:"robots,omitempty"`
 
 	ordered []string
 }
@@ -44,16 +45,16 @@ func (r *Recorder) onDeliveryStatus(m *wend_msgs.DeliveryStatus) {
 	}
 	r.round = *m
 	r.job = Deliver
-	r.orders.update(m.Orders, r.Truth.State().Time)
+	r.noteGivingWay(m.State)
+	r.orders.update(m.Orders, r.Config.Options.Namespace, r.Truth.State().Time)
+	lead := cmp.Or(r.lead, r)
 	ended, _ := r.orders.count()
-	r.status = wend_msgs.MissionStatus{
-		State: m.State, Job: Deliver, Outcome: m.Outcome, Message: m.Message, Recharges: m.Recharges,
-		Progress: float32(ended) / float32(max(len(r.orders.all), 1)),
+	status := wend_msgs.MissionStatus{State: m.State, Job: Deliver, Outcome: m.Outcome, Message: m.Message, Recharges: m.Recharges}
+	if lead.isDay {
+		status = lead.dayStatus()
 	}
-	if r.isDay {
-		r.status.Recharges += r.earlierRecharges
-		r.status = r.dayStatus(r.status)
-	}
+	status.Progress = float32(ended) / float32(max(len(r.orders.all), 1))
+	lead.status = status
 }
 
 // awaitsOrders reports whether the robot has nothing to do until the next order of a day.
@@ -68,8 +69,11 @@ func (r *Recorder) evaluateDelivery(report Report) *Result {
 	report.Job = Deliver
 	report.World = h.Name
 	report.Delivery = &Delivery{Conduct: h.Conduct, Failed: []Failure{}}
-	report.LongestInDoorway = round(report.LongestInDoorway)
 	report.Distance = round(score.Distance(trace))
+	if r.crew != nil {
+		r.addCrew(&report)
+	}
+	report.LongestInDoorway = round(report.LongestInDoorway)
 	for i, floor := range h.Floors {
 		if report.Sensors == sim.Harsh && h.Maps[i].Size() == 0 && r.Config.FloorMaps[floor.Name].Size() == 0 {
 			report.Warnings = append(report.Warnings,
@@ -87,10 +91,17 @@ func (r *Recorder) evaluateDelivery(report Report) *Result {
 			report.DoorsHeld++
 		}
 	}
-	report.Orders, report.Waiting = r.orders.judge(h.Cargo.HandedOver)
-	report.Overfilled = h.Cargo.Overfilled
+	handedOver := map[string][]float64{}
+	for _, each := range r.everyone() {
+		cargo := each.Truth.House().Cargo
+		report.Overfilled += cargo.Overfilled
+		for id, times := range cargo.HandedOver {
+			handedOver[id] = append(handedOver[id], times...)
+		}
+	}
+	report.Orders, report.Waiting = r.orders.judge(handedOver)
 	for _, o := range report.Orders {
-		if len(h.Cargo.HandedOver[o.ID]) > 1 {
+		if len(handedOver[o.ID]) > 1 {
 			report.DeliveredTwice++
 		}
 		if o.State != wend_msgs.OrderCanceled {
@@ -108,8 +119,12 @@ func (r *Result) encodeDelivery() (map[string][]byte, error) {
 		Title: filepath.Base(r.World) + ": " + r.Outcome, Caption: r.Headline(),
 		Building: &r.site.Building, Ordered: r.ordered, Delivered: r.Delivered,
 	}
-	for _, s := range r.states {
-		p.Track = append(p.Track, building.Spot{Floor: s.Floor, Pose: s.Pose})
+	for _, trace := range r.traces() {
+		var track []building.Spot
+		for _, s := range trace {
+			track = append(track, building.Spot{Floor: s.Floor, Pose: s.Pose})
+		}
+		p.Tracks = append(p.Tracks, track)
 	}
 	report, reportErr := r.JSON()
 	drawing, drawingErr := p.PNG()

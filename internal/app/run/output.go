@@ -82,24 +82,44 @@ func (r *Result) draw() ([]byte, error) {
 	return r.floorPicture().PNG()
 }
 
-// Trace returns the contents of trace.csv.
+// traces returns that of each robot.
+func (r *Result) traces() [][]sim.State {
+	traces := [][]sim.State{r.states}
+	if r.recorder != nil {
+		for _, other := range r.recorder.everyone()[1:] {
+			traces = append(traces, other.Truth.Trace())
+		}
+	}
+	return traces
+}
+
+// Trace returns the contents of trace.csv. That of a fleet has one robot after another, with its number in a further column.
 func (r *Result) Trace() []byte {
-	out := []byte("t,floor,x,y,yaw,vacuum,mop,battery\n")
-	number := func(v float64, decimals int, after byte) {
-		out = append(strconv.AppendFloat(out, v, 'f', decimals, 64), after)
+	traces := r.traces()
+	out := []byte("t,floor,x,y,yaw,vacuum,mop,battery")
+	if len(traces) > 1 {
+		out = append(out, ",robot"...)
+	}
+	number := func(before byte, v float64, decimals int) {
+		out = strconv.AppendFloat(append(out, before), v, 'f', decimals, 64)
 	}
 	bit := map[bool]float64{true: 1}
-	for _, s := range r.states {
-		number(s.Time, 1, ',')
-		number(float64(s.Floor), 0, ',')
-		number(s.Pose.X, 5, ',')
-		number(s.Pose.Y, 5, ',')
-		number(s.Pose.Yaw, 5, ',')
-		number(bit[s.Vacuum], 0, ',')
-		number(bit[s.Mop], 0, ',')
-		number(s.Battery, 5, '\n')
+	for robot, trace := range traces {
+		for _, s := range trace {
+			number('\n', s.Time, 1)
+			number(',', float64(s.Floor), 0)
+			number(',', s.Pose.X, 5)
+			number(',', s.Pose.Y, 5)
+			number(',', s.Pose.Yaw, 5)
+			number(',', bit[s.Vacuum], 0)
+			number(',', bit[s.Mop], 0)
+			number(',', s.Battery, 5)
+			if len(traces) > 1 {
+				number(',', float64(robot+1), 0)
+			}
+		}
 	}
-	return out
+	return append(out, '\n')
 }
 
 func (r *Result) floorPicture() picture.Run {

@@ -48,10 +48,16 @@ type Recorder struct {
 
 	round      wend_msgs.DeliveryStatus
 	ordersSent int
-	orders     orderLog
+	orders     *orderLog
 	isDay      bool
 	// earlierRecharges counts those of the rounds before this one.
 	earlierRecharges uint16
+
+	// In a fleet, every recorder has the lead, which alone has the crew and the name of the dispatcher.
+	lead       *Recorder
+	crew       []*Recorder
+	dispatcher string
+	givingWay  spans
 
 	trip *tripLog // nil unless the job is [Navigate]
 
@@ -72,7 +78,7 @@ type Recorder struct {
 
 // NewRecorder returns a recorder for a stack that includes a simulator.
 func NewRecorder(s *stack.Stack, seed uint64) *Recorder {
-	r := &Recorder{Stack: s, seed: seed, job: wend_msgs.RunMissionGoalExplore}
+	r := &Recorder{Stack: s, seed: seed, job: wend_msgs.RunMissionGoalExplore, orders: &orderLog{}}
 	r.history = cmp.Or(s.Record, &record.Keeper{Record: &record.Record{}})
 	r.onFloors(&wend_msgs.Storeys{Shown: r.history.Floor})
 	return r
@@ -86,7 +92,9 @@ func (r *Recorder) Listen(n *ros.Node) {
 	ros.Subscribe(n, "localized", ros.LatchedQoS(), func(m *std_msgs.Bool) { r.lost = !m.Data })
 	ros.Subscribe(n, "diagnostics", ros.QoS{Depth: 100}, r.warnings.onDiagnostics)
 	ros.Subscribe(n, "control", ros.LatchedQoS(), func(m *wend_msgs.Control) { r.control = *m })
-	r.log.listen(n)
+	if r.lead == nil || r.lead == r {
+		r.log.listen(n)
+	}
 	n.Every(200*time.Millisecond, r.samplePoseError)
 	if r.Site != nil {
 		ros.Subscribe(n, "delivery_status", ros.LatchedQoS(), r.onDeliveryStatus)

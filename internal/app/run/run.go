@@ -5,6 +5,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -36,6 +37,8 @@ type Run struct {
 	Graph *ros.Lockstep
 	// Operator is an extra node that sends the mission and records it.
 	Operator *ros.Node
+	// Fleet is nil for one robot. The recorder and the operator are those of its first.
+	Fleet *stack.Fleet
 }
 
 // Node is a node that is not one of Wend's. Crash ends the run that it is part of.
@@ -58,6 +61,9 @@ func New(c stack.Config, seed uint64, others ...Node) (*Run, error) {
 func (r *Run) start(c stack.Config, seed uint64, others []Node) error {
 	c.Options.Parameters = cmp.Or(c.Options.Parameters, &ros.Overrides{})
 	c.Options.Parameters.Set("/**/mission", "autostart", "none") // The operator sends the goal.
+	if c.Robots > 1 {
+		return r.startFleet(c, seed, others)
+	}
 	s, err := stack.Start(r.Graph, c)
 	if err != nil {
 		return err
@@ -115,10 +121,11 @@ func (r *Recorder) detectFailure() {
 	if progress != r.progress || charging || r.control.Paused || r.awaitsOrders() {
 		r.progress, r.progressTime = progress, state.Time
 	}
+	isFlat := func(each *Recorder) bool { return each.Truth.State().Battery <= 0 && !each.Truth.State().Docked }
 	switch {
 	case r.Truth.Totals().Falls > 0:
 		r.outcome, r.message = outcomeFell, "the robot fell down the stairs"
-	case state.Battery <= 0 && !state.Docked:
+	case slices.ContainsFunc(r.everyone(), isFlat):
 		r.outcome, r.message = outcomeBatteryEmpty, "the battery ran flat away from a live dock"
 	case state.Time-r.progressTime > stallTimeout.Seconds():
 		r.outcome, r.message = outcomeStalled, "no progress for "+stallTimeout.String()

@@ -56,6 +56,9 @@ func (r Report) Summary() string {
 	if r.Delivery != nil {
 		row("rooms", "%s", r.summary())
 	}
+	if r.Delivery != nil && r.Robots != nil {
+		row("fleet", "%s; contacts between robots %d", r.shares(), r.RobotContacts)
+	}
 	if r.Delivery != nil && r.MaxWait > 0 {
 		row("waiting", "%s on average, 95 %% within %s, %s at most; late %d",
 			formatDuration(r.MeanWait), formatDuration(r.Wait95), formatDuration(r.MaxWait), r.Late)

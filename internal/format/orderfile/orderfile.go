@@ -130,7 +130,8 @@ func split(data []byte) (rows []row, err error) {
 	text = separatorLine.ReplaceAllString(text, "\n")
 	header, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma = slices.MaxFunc([]rune(",;\t"), func(a, b rune) int { return strings.Count(header, string(a)) - strings.Count(header, string(b)) })
+	byCount := func(a, b rune) int { return strings.Count(header, string(a)) - strings.Count(header, string(b)) }
+	reader.Comma = slices.MaxFunc([]rune(",;\t"), byCount)
 	reader.FieldsPerRecord, reader.TrimLeadingSpace = -1, reader.Comma != '\t'
 	for len(rows) <= maxOrders+1 {
 		cells, err := reader.Read()

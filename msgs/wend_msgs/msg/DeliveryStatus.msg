@@ -2,6 +2,7 @@
 string IDLE="idle"
 string STARTING="starting"
 string DRIVING="driving"
+string GIVING_WAY="giving_way"
 string OPENING_DOOR="opening_door"
 string CALLING_LIFT="calling_lift"
 string BOARDING="boarding"

@@ -85,13 +85,20 @@ func New(n *ros.Node, s *sim.Simulation, topics wheels.Topics, frames convert.Fr
 	serveCleaning(n, s, frames.Base, func() { h.lastCleaningAt = h.now() })
 	serveViewer(n, s)
 	if s.House() != nil {
-		serveLifts(n, s.House())
-		startGuests(n, s)
-	}
-	if s.House() != nil && len(s.House().Doors) > 0 {
-		serveDoors(n, s.House())
+		serveBuilding(n, s)
 	}
 	return h, nil
+}
+
+// serveBuilding leaves the lifts and the doors to the first of several robots.
+func serveBuilding(n *ros.Node, s *sim.Simulation) {
+	if s.IsFirst() {
+		serveLifts(n, s.House())
+	}
+	startGuests(n, s)
+	if s.IsFirst() && len(s.House().Doors) > 0 {
+		serveDoors(n, s.House())
+	}
 }
 
 func (h *Hardware) now() time.Duration { return ros.Seconds(h.sim.State().Time) }

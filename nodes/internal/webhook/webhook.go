@@ -133,7 +133,7 @@ func (s *sender) post(body []byte) (status int, err error) {
 	if err != nil {
 		return 0, errors.Unwrap(err)
 	}
-	defer response.Body.Close()
+	_ = response.Body.Close() // Only the status counts.
 	if response.StatusCode/100 != 2 {
 		return response.StatusCode, fmt.Errorf("the server answers %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
