@@ -61,6 +61,7 @@ type obstacleLayer struct {
 
 	// Either is true while the bumper is pressed: jostled if something that moves has done that.
 	bumped, jostled bool
+	bumpIsLeft      bool
 	// atHazardUntil is set when the base has stopped for a cliff or a cable.
 	atHazardUntil time.Duration
 	onCliff       func() // called for each report of a cliff
@@ -130,6 +131,7 @@ func (o *obstacleLayer) onBumper(m *wend_msgs.Bumper) {
 	if !o.bumped || err != nil {
 		return
 	}
+	o.bumpIsLeft = m.Left
 	contact := robot.Global(sense.BumperContact(m, o.radius))
 	o.markContact(contact)
 	if !wasBumped {

@@ -3,6 +3,7 @@ package navigator
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
@@ -41,6 +42,9 @@ func (v *navigator) recover(t *ros.Task, cause error, policy *recovery.Policy) (
 	if plan.BackUp.Duration > 0 && v.hasRoomBehind(plan.BackUp) {
 		v.stop()
 		if err := v.backUp(t, plan.BackUp); err != nil {
+			return false, err
+		}
+		if err := v.turnFree(t, plan.BackUp); err != nil {
 			return false, err
 		}
 	}
@@ -102,6 +106,35 @@ func (v *navigator) backUp(t *ros.Task, b recovery.BackUp) error {
 	}
 	v.sendRecovery(drive.Twist{})
 	return t.Sleep(b.Settle)
+}
+
+// turnFree frees a disc that is wedged: its bumper is still pressed after a back-up, so something stands behind it too.
+// It turns away whenever the bumper is pressed, and otherwise creeps forward, until it is out between the two.
+func (v *navigator) turnFree(t *ros.Task, b recovery.BackUp) error {
+	const turnRate, timeout = 0.8, 6 * time.Second
+	o := v.obstacles
+	if !o.bumped || v.robot.Polygon != nil {
+		return nil
+	}
+	defer v.sendRecovery(drive.Twist{})
+	away := drive.Twist{Angular: turnRate}
+	if o.bumpIsLeft {
+		away.Angular = -turnRate
+	}
+	var crept time.Duration
+	for end := v.node.Now() + timeout; v.node.Now() < end && crept < 2*b.Duration && !o.atHazard() && !v.hold.Held(); {
+		if o.bumped {
+			v.sendRecovery(away)
+			crept = 0
+		} else {
+			v.sendRecovery(drive.Twist{Linear: b.Speed})
+			crept += controlPeriod
+		}
+		if err := t.Sleep(controlPeriod); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // backUpOnce backs up by the shortest distance.

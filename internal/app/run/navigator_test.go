@@ -63,6 +63,22 @@ func TestFollowsALoopThatCrossesItself(t *testing.T) {
 	})
 }
 
+func TestTurnsFreeFromBetweenAShoeAndAChair(t *testing.T) {
+	// The shoe presses the bumper nearly home, and the chair keeps the robot from backing up.
+	const wedge = `events: [{time: 70, place: {at: [2.2, 1.8], size: [0.2, 0.2], height: 0.06}},
+  {time: 70, place: {at: [1.6, 1.7], size: [0.4, 0.4]}}, {time: 71, carry: [1.956, 1.6413, 0]}]`
+	operate(t, room+wedge, func(r *run.Run, task *ros.Task) {
+		_, err := follow(r, task, geom.Path{{X: 3, Y: 0.8}, {X: 3.4, Y: 0.8}})
+		err = errors.Join(err, task.Sleep(75*time.Second-r.Operator.Now()))
+		isWedged, _ := r.Truth.Bumper()
+		goal := &nav2_msgs.NavigateToPoseGoal{Pose: convert.MapPoseMsg(r.Operator, geom.NewPose(3.2, 1, 0))}
+		_, leaveErr := ros.NewActionClient(r.Operator, "navigate_to_pose", nav2_msgs.NavigateToPose).Call(task, goal, nil)
+		if err != nil || !isWedged || leaveErr != nil {
+			t.Errorf("wedged %v, and now at %v: %v, %v", isWedged, r.Truth.State().Pose, err, leaveErr)
+		}
+	})
+}
+
 func TestDrivesAroundABoxThatLandsOnThePath(t *testing.T) {
 	operate(t, room+"events: [{time: 52, place: "+box+"}]", func(r *run.Run, task *ros.Task) {
 		path := geom.Path{{X: 1, Y: 1.6}, {X: 3.5, Y: 1.6}}
