@@ -136,6 +136,17 @@ func TestJazzyWithoutColcon(t *testing.T) {
 	launch.endLaunch()
 }
 
+func TestJazzyLaunchesAFleetsRobot(t *testing.T) {
+	o := newOperator(t)
+	status := watch[wend_msgs.DeliveryStatus](o, "/anna/delivery_status", ros.LatchedQoS())
+	launch := ros2(t, "launch wend hotel.launch.xml namespace:=anna fleet:=true use_dispatcher:=true speed:=6 state:="+t.TempDir())
+	o.await("the robot", func() bool { return status().State == "idle" })
+	ros2(t, `service call /dispatcher/place wend_msgs/srv/PlaceOrder '{pick_up: "101", room: "104"}'`).succeeds(`success=True`)
+	o.within(missionTimeout, "the round's end", func() bool { return status().Outcome != "" })
+	ros2(t, "topic echo --once /dispatcher/orders wend_msgs/msg/Assignments"+noDaemon).succeeds(`state: delivered`, `robot: /anna`)
+	launch.endLaunch()
+}
+
 func TestJazzyInTheHotel(t *testing.T) {
 	o := newOperator(t)
 	out := t.TempDir()
