@@ -75,8 +75,27 @@ type (
 	navigateClient = ros.ActionClient[*nav2_msgs.NavigateToPoseGoal, *nav2_msgs.NavigateToPoseResult, *nav2_msgs.NavigateToPoseFeedback]
 )
 
+// orderServices are those by which a courier's orders are handed over or canceled.
+type orderServices struct {
+	collectOrder service[*wend_msgs.CollectOrderRequest, *wend_msgs.CollectOrderResponse]
+	closeOrder   map[string]service[*wend_msgs.CloseOrderRequest, *wend_msgs.CloseOrderResponse]
+}
+
+// newOrderServices takes the name of the courier's delivery node.
+func newOrderServices(n *ros.Node, delivery string) orderServices {
+	s := orderServices{
+		collectOrder: newService(n, delivery+"/collect", wend_msgs.CollectOrder),
+		closeOrder:   map[string]service[*wend_msgs.CloseOrderRequest, *wend_msgs.CloseOrderResponse]{},
+	}
+	for _, verb := range []string{"cancel", "confirm", "load", "unload"} {
+		s.closeOrder[verb] = newService(n, delivery+"/"+verb, wend_msgs.CloseOrder)
+	}
+	return s
+}
+
 // clients holds the dashboard's connections to the other nodes.
 type clients struct {
+	orderServices
 	locator          *sense.Locator
 	missions         *ros.ActionClient[*wend_msgs.RunMissionGoal, *wend_msgs.RunMissionResult, *wend_msgs.RunMissionFeedback]
 	navigator        *navigateClient
@@ -89,8 +108,6 @@ type clients struct {
 	checkOrder       service[*wend_msgs.CheckOrderRequest, *wend_msgs.CheckOrderResponse]
 	addOrder         service[*wend_msgs.AddOrderRequest, *wend_msgs.AddOrderResponse]
 	placeOrder       service[*wend_msgs.PlaceOrderRequest, *wend_msgs.PlaceOrderResponse]
-	collectOrder     service[*wend_msgs.CollectOrderRequest, *wend_msgs.CollectOrderResponse]
-	closeOrder       map[string]service[*wend_msgs.CloseOrderRequest, *wend_msgs.CloseOrderResponse]
 	boxes            service[*wend_msgs.PlaceBoxesRequest, *wend_msgs.PlaceBoxesResponse]
 	plans            service[*wend_msgs.LoadPlanRequest, *wend_msgs.LoadPlanResponse]
 	drawings         service[*wend_msgs.ImportPlanRequest, *wend_msgs.ImportPlanResponse]
@@ -101,27 +118,21 @@ type clients struct {
 
 func newClients(n *ros.Node, frames convert.Frames) clients {
 	r := clients{
-		locator:      sense.NewLocator(n, frames),
-		missions:     ros.NewActionClient(n, missionAction, wend_msgs.RunMission),
-		navigator:    ros.NewActionClient(n, navigateAction, nav2_msgs.NavigateToPose),
-		comparer:     ros.NewActionClient(n, compareAction, wend_msgs.Compare),
-		storeys:      newService(n, "mapper/edit_floors", wend_msgs.EditStoreys),
-		rooms:        newService(n, "rooms/edit", wend_msgs.EditRooms),
-		zones:        newService(n, "rooms/edit_zones", wend_msgs.EditZones),
-		hazards:      newService(n, "hazards/edit", wend_msgs.EditHazards),
-		checkOrder:   newService(n, "mission/check_order", wend_msgs.CheckOrder),
-		addOrder:     newService(n, "delivery/add", wend_msgs.AddOrder),
-		boxes:        newService(n, "simulation/place_boxes", wend_msgs.PlaceBoxes),
-		plans:        newService(n, "lab/load_plan", wend_msgs.LoadPlan),
-		drawings:     newService(n, "lab/import_plan", wend_msgs.ImportPlan),
-		placeOrder:   newService(n, "delivery/place", wend_msgs.PlaceOrder),
-		collectOrder: newService(n, "delivery/collect", wend_msgs.CollectOrder),
-		closeOrder: map[string]service[*wend_msgs.CloseOrderRequest, *wend_msgs.CloseOrderResponse]{
-			"cancel":  newService(n, "delivery/cancel", wend_msgs.CloseOrder),
-			"confirm": newService(n, "delivery/confirm", wend_msgs.CloseOrder),
-			"load":    newService(n, "delivery/load", wend_msgs.CloseOrder),
-			"unload":  newService(n, "delivery/unload", wend_msgs.CloseOrder),
-		},
+		locator:          sense.NewLocator(n, frames),
+		missions:         ros.NewActionClient(n, missionAction, wend_msgs.RunMission),
+		navigator:        ros.NewActionClient(n, navigateAction, nav2_msgs.NavigateToPose),
+		comparer:         ros.NewActionClient(n, compareAction, wend_msgs.Compare),
+		storeys:          newService(n, "mapper/edit_floors", wend_msgs.EditStoreys),
+		rooms:            newService(n, "rooms/edit", wend_msgs.EditRooms),
+		zones:            newService(n, "rooms/edit_zones", wend_msgs.EditZones),
+		hazards:          newService(n, "hazards/edit", wend_msgs.EditHazards),
+		checkOrder:       newService(n, "mission/check_order", wend_msgs.CheckOrder),
+		addOrder:         newService(n, "delivery/add", wend_msgs.AddOrder),
+		boxes:            newService(n, "simulation/place_boxes", wend_msgs.PlaceBoxes),
+		plans:            newService(n, "lab/load_plan", wend_msgs.LoadPlan),
+		drawings:         newService(n, "lab/import_plan", wend_msgs.ImportPlan),
+		placeOrder:       newService(n, "delivery/place", wend_msgs.PlaceOrder),
+		orderServices:    newOrderServices(n, "delivery"),
 		triggers:         map[string]trigger{},
 		parameterClients: newParameterClients(n),
 	}

@@ -96,6 +96,19 @@ func (d *Dashboard) sendMission(j missionRequest) *ros.Goal[*wend_msgs.RunMissio
 	return goal
 }
 
+type holdRequest struct {
+	// Robot names one of a fleet. Without it, a pause or a resume is for them all.
+	Robot string `json:"robot"`
+}
+
+// holdMission pauses or resumes the robot, or robots of its fleet.
+func (d *Dashboard) holdMission(t *ros.Task, r *http.Request, body holdRequest) error {
+	if d.fleet == nil && body.Robot == "" {
+		return d.controlMission(t, r, noBody{})
+	}
+	return d.holdFleet(t, path.Base(r.URL.Path), body.Robot)
+}
+
 // controlMission pauses, resumes or stops the mission or the delivery round. It also cancels a navigation goal.
 func (d *Dashboard) controlMission(t *ros.Task, r *http.Request, _ noBody) error {
 	verb := path.Base(r.URL.Path)

@@ -108,18 +108,28 @@ type emergencyStopRequest struct {
 
 // setEmergencyStop succeeds only once the state's owner has confirmed the change.
 func (d *Dashboard) setEmergencyStop(t *ros.Task, _ *http.Request, body emergencyStopRequest) error {
-	const confirmTimeout = 5 * time.Second // wall time
 	if body.On == nil {
 		return errors.New("on: is missing; give true or false")
+	}
+	if d.fleet != nil {
+		return d.setFleetStop(t, *body.On)
 	}
 	d.control.stops.Publish(&std_msgs.Bool{Data: *body.On})
 	d.refreshGraph()
 	d.followBase(*body.On)
-	for began := time.Now(); d.stopped() != *body.On; {
-		_, err := ros.Await(t, d.control.shown)
-		if err != nil || time.Since(began) > confirmTimeout {
-			return errNoAnswer
-		}
+	d.awaitControl(t, func() bool { return d.stopped() == *body.On })
+	if d.stopped() != *body.On {
+		return errNoAnswer
 	}
 	return nil
+}
+
+// awaitControl gives a condition a few seconds to come true. It looks whenever the state is shown, so also in a frozen simulation.
+func (d *Dashboard) awaitControl(t *ros.Task, holds func() bool) {
+	const confirmTimeout = 5 * time.Second // wall time
+	for began := time.Now(); !holds() && time.Since(began) <= confirmTimeout; {
+		if _, err := ros.Await(t, d.control.shown); err != nil {
+			return
+		}
+	}
 }

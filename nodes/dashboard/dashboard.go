@@ -99,6 +99,7 @@ type Dashboard struct {
 	requestTopic func(topic string) // asks for a topic that is only published on demand
 	control      control
 	teleop       teleop
+	fleet        *fleet
 	notices      notices
 	scheduler    scheduler
 	comparison   comparison
@@ -185,6 +186,7 @@ func (d *Dashboard) runWallClockLoop() {
 			d.showFaults()
 			d.showControl()
 			d.repeatEmergencyStop()
+			d.refreshFleet()
 			d.startDueSchedules(time.Now())
 			if d.video.watched() {
 				d.requestTopic(wanted.Camera)
@@ -230,6 +232,9 @@ func (d *Dashboard) refreshGraph() {
 	}
 	if d.Folder != "" {
 		found = append(found, "memory")
+	}
+	if d.fleet != nil {
+		found = append(found, "fleet")
 	}
 	if d.canCommission() {
 		found = append(found, "commission")

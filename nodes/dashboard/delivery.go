@@ -32,8 +32,10 @@ func (d *Dashboard) watchBuilding() {
 	})
 	// The subscription waits for a building, because a robot without lifts may lack Open-RMF's message types.
 	watchLifts := sync.OnceFunc(d.watchLifts)
+	watchFleet := sync.OnceFunc(d.watchFleet)
 	ros.Subscribe(d.node, "building", ros.LatchedQoS(), func(m *wend_msgs.Building) {
 		watchLifts()
+		watchFleet()
 		place := func(p wend_msgs.Place) object {
 			return object{"name": p.Name, "at": pointOf(p.Pose.Position), "yaw": number(convert.Pose(p.Pose).Yaw)}
 		}
@@ -62,20 +64,23 @@ func (d *Dashboard) watchOrderDetails() {
 		details := map[string]object{}
 		for _, o := range m.Orders {
 			hasEnded := o.State == wend_msgs.OrderDelivered || o.State == wend_msgs.OrderCanceled || o.State == wend_msgs.OrderReturned
-			if hasEnded {
-				continue
-			}
-			allowed := number(0)
-			if deadline := ros.StampTime(o.Deadline); deadline != 0 {
-				allowed = number((deadline - ros.StampTime(o.Placed)).Seconds())
-			}
-			details[o.ID] = object{
-				"pick_up": o.PickUp, "size": o.Size, "priority": o.Priority, "deadline": allowed, "needs_pin": o.NeedsPin,
-				"compartments": mapSlice(o.Compartments, func(n uint8) int { return int(n) }),
+			if !hasEnded {
+				details[o.ID] = describeDetails(o)
 			}
 		}
 		d.cache.set("order_details", object{"compartments": m.Compartments, "orders": details})
 	})
+}
+
+func describeDetails(o wend_msgs.DetailedOrder) object {
+	allowed := number(0)
+	if deadline := ros.StampTime(o.Deadline); deadline != 0 {
+		allowed = number((deadline - ros.StampTime(o.Placed)).Seconds())
+	}
+	return object{
+		"pick_up": o.PickUp, "size": o.Size, "priority": o.Priority, "deadline": allowed, "needs_pin": o.NeedsPin,
+		"compartments": mapSlice(o.Compartments, func(n uint8) int { return int(n) }),
+	}
 }
 
 // watchDoors subscribes to the doors' states only if there are any, because a robot may lack Open-RMF's message types.
@@ -115,27 +120,45 @@ type deliveryRequest struct {
 
 // deliver sends a bare room by the service add, which is all that another delivery node may offer.
 func (d *Dashboard) deliver(t *ros.Task, _ *http.Request, o deliveryRequest) error {
-	if o == (deliveryRequest{Room: o.Room, ID: o.ID}) {
+	request := &wend_msgs.PlaceOrderRequest{
+		Room: o.Room, ID: o.ID, PickUp: o.PickUp, Size: o.Size, Priority: o.Priority, DeadlineS: o.Deadline, Pin: o.PIN,
+	}
+	switch {
+	case d.fleet != nil:
+		return d.placeWithDispatcher(t, request)
+	case o == deliveryRequest{Room: o.Room, ID: o.ID}:
 		return d.addOrder.call(d, t, &wend_msgs.AddOrderRequest{Room: o.Room, ID: o.ID})
 	}
-	return d.placeOrder.call(d, t, &wend_msgs.PlaceOrderRequest{
-		Room: o.Room, ID: o.ID, PickUp: o.PickUp, Size: o.Size, Priority: o.Priority, DeadlineS: o.Deadline, Pin: o.PIN,
-	})
+	return d.placeOrder.call(d, t, request)
 }
 
 type orderID struct {
 	ID string `json:"id"`
+	// Robot is needed only for an order that a robot of a fleet was given directly.
+	Robot string `json:"robot"`
 }
 
 func (d *Dashboard) closeDeliveryOrder(t *ros.Task, r *http.Request, o orderID) error {
-	return d.closeOrder[path.Base(r.URL.Path)].call(d, t, &wend_msgs.CloseOrderRequest{ID: o.ID})
+	verb, request := path.Base(r.URL.Path), &wend_msgs.CloseOrderRequest{ID: o.ID}
+	if d.fleet != nil && verb == "cancel" && o.Robot == "" {
+		return d.cancelWithDispatcher(t, request)
+	}
+	services, err := d.servicesFor(o)
+	if err != nil {
+		return err
+	}
+	return services.closeOrder[verb].call(d, t, request)
 }
 
 type collection struct {
-	ID  string `json:"id"`
+	orderID
 	PIN string `json:"pin"`
 }
 
 func (d *Dashboard) collectDeliveryOrder(t *ros.Task, _ *http.Request, c collection) error {
-	return d.collectOrder.call(d, t, &wend_msgs.CollectOrderRequest{ID: c.ID, Pin: c.PIN})
+	services, err := d.servicesFor(c.orderID)
+	if err != nil {
+		return err
+	}
+	return services.collectOrder.call(d, t, &wend_msgs.CollectOrderRequest{ID: c.ID, Pin: c.PIN})
 }

@@ -91,24 +91,33 @@ func (d *Dashboard) onChargingBegun() {
 	d.dismiss(func(subject string, _ notice) bool { return slices.Contains(mendedByDocking, outcomes[subject]) })
 }
 
-// notifyOfDelivery announces each order as it fails, and takes that back when the room is ordered again.
+// notifyOfDelivery is for a robot that works alone. In a fleet, the dispatcher tells of the orders.
 func (d *Dashboard) notifyOfDelivery(before, now *wend_msgs.DeliveryStatus) {
+	if d.fleet != nil {
+		return
+	}
 	// The first status also lists what failed before this node started.
-	first := before.State == ""
+	if before.State != "" {
+		d.notifyOfOrders(before.Orders, now.Orders)
+	}
+	// The round's own message ends with a list of those failures, which would bring back the dismissed ones.
+	rest, _, _ := strings.Cut(now.Message, "not delivered to ")
+	d.notify(aboutRound, strings.TrimSuffix(rest, "; "))
+}
+
+// notifyOfOrders announces each order as it fails, and takes that back when the room is ordered again.
+func (d *Dashboard) notifyOfOrders(before, now []wend_msgs.Order) {
 	states := map[string]string{}
-	for _, o := range before.Orders {
+	for _, o := range before {
 		states[o.ID] = o.State
 	}
-	for _, o := range now.Orders {
+	for _, o := range now {
 		switch {
-		case first || o.State == states[o.ID]:
+		case o.State == states[o.ID]:
 		case o.State == wend_msgs.OrderFailed || o.State == wend_msgs.OrderReturned:
 			d.announce(aboutRoom+o.Room, "not delivered to room "+o.Room+": "+o.Message)
 		case states[o.ID] == "" || o.State == wend_msgs.OrderDelivered:
 			d.notify(aboutRoom+o.Room, "")
 		}
 	}
-	// The round's own message ends with a list of those failures, which would bring back the dismissed ones.
-	rest, _, _ := strings.Cut(now.Message, "not delivered to ")
-	d.notify(aboutRound, strings.TrimSuffix(rest, "; "))
 }

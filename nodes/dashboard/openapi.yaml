@@ -82,10 +82,15 @@ paths:
   /api/mission/pause:
     post:
       summary: Pause a mission or a delivery round
+      requestBody: &whom
+        content:
+          application/json:
+            schema: {type: object, properties: {robot: {type: string, description: "One of a fleet. Without it, the request is for them all."}}}
       responses: *done
   /api/mission/resume:
     post:
       summary: Go on with it
+      requestBody: *whom
       responses: *done
   /api/mission/stop:
     post:
@@ -103,6 +108,7 @@ paths:
   /api/emergency-stop:
     put:
       summary: Hold the wheels and pause the work, or release the wheels
+      description: In a fleet this is for all robots. The answer is 504, and names them, if some do not confirm it; the others have obeyed.
       requestBody:
         required: true
         content:
@@ -200,7 +206,7 @@ paths:
       responses: *done
   /api/orders:
     post:
-      summary: Order a delivery
+      summary: Order a delivery; in a fleet, from the dispatcher
       requestBody:
         required: true
         content:
@@ -224,7 +230,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: {type: object, required: [id], properties: {id: {type: string}}}
+            schema: {$ref: "#/components/schemas/OrderID"}
       responses: *done
   /api/orders/unload:
     post:
@@ -233,7 +239,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: {type: object, required: [id], properties: {id: {type: string}}}
+            schema: {$ref: "#/components/schemas/OrderID"}
       responses: *done
   /api/orders/collect:
     post:
@@ -242,7 +248,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: {type: object, required: [id, pin], properties: {id: {type: string}, pin: {type: string}}}
+            schema: {type: object, required: [id, pin], properties: {id: {type: string}, robot: {type: string}, pin: {type: string}}}
       responses: *done
   /api/orders/cancel:
     post:
@@ -251,7 +257,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: {type: object, required: [id], properties: {id: {type: string}}}
+            schema: {$ref: "#/components/schemas/OrderID"}
       responses: *done
   /api/orders/confirm:
     post:
@@ -260,7 +266,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: {type: object, required: [id], properties: {id: {type: string}}}
+            schema: {$ref: "#/components/schemas/OrderID"}
       responses: *done
   /api/settings/{name}:
     put:
@@ -456,6 +462,21 @@ components:
         next: {type: string, format: date-time, readOnly: true}
         gone: {type: array, items: {type: string}, readOnly: true, description: The order's rooms that no longer exist.}
         waiting: {type: boolean, readOnly: true, description: It is due and waits for another schedule's cleaning.}
+    OrderID:
+      type: object
+      required: [id]
+      properties:
+        id: {type: string}
+        robot: {type: string, description: "In a fleet, the robot to ask. Without it, the dispatcher cancels, and all else goes to the robot that has the order."}
+    OrderDetails:
+      type: object
+      properties:
+        pick_up: {type: string}
+        size: {type: integer}
+        priority: {type: integer}
+        deadline: {type: number, description: Seconds after it was placed; 0 for none.}
+        needs_pin: {type: boolean}
+        compartments: {type: array, items: {type: integer}}
     Draft:
       type: object
       description: >-
@@ -601,15 +622,43 @@ components:
             orders:
               type: object
               description: By id, for those that are open or have failed.
-              additionalProperties:
+              additionalProperties: {$ref: "#/components/schemas/OrderDetails"}
+        fleet:
+          type: object
+          description: Only for a robot of a fleet. All parts but this and fleet_orders are still that one robot's.
+          properties:
+            own: {type: string, description: The name of the robot that serves this page.}
+            dispatcher: {type: boolean, description: Whether it takes orders.}
+            robots:
+              type: array
+              items:
                 type: object
+                description: What is not known is left out. Of a silent robot, this is the last that was heard.
                 properties:
-                  pick_up: {type: string}
-                  size: {type: integer}
-                  priority: {type: integer}
-                  deadline: {type: number, description: Seconds after it was placed; 0 for none.}
-                  needs_pin: {type: boolean}
-                  compartments: {type: array, items: {type: integer}}
+                  name: {type: string}
+                  silent: {type: boolean}
+                  state: {type: string}
+                  message: {type: string}
+                  floor: {type: string}
+                  pose: {$ref: "#/components/schemas/Pose"}
+                  battery: {type: number}
+                  charging: {type: boolean}
+                  stopped: {type: boolean}
+                  paused: {type: boolean}
+                  driven: {type: boolean}
+        fleet_orders:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: string}
+              room: {type: string}
+              state: {type: string}
+              eta: {type: number}
+              message: {type: string}
+              robot: {type: string, description: Empty while it waits for one.}
+              direct: {type: boolean, description: "The robot was given it directly, so the dispatcher does not know it."}
+              details: {$ref: "#/components/schemas/OrderDetails"}
         doors:
           type: array
           items:

@@ -72,8 +72,8 @@ func (d *Dashboard) api() map[string]handler {
 		"GET /api/history.csv": d.serveHistory,
 
 		"POST /api/mission":        jsonHandler(d, d.startMission),
-		"POST /api/mission/pause":  jsonHandler(d, d.controlMission),
-		"POST /api/mission/resume": jsonHandler(d, d.controlMission),
+		"POST /api/mission/pause":  jsonHandler(d, d.holdMission),
+		"POST /api/mission/resume": jsonHandler(d, d.holdMission),
 		"POST /api/mission/stop":   jsonHandler(d, d.controlMission),
 		"POST /api/go":             jsonHandler(d, d.goTo),
 		"PUT /api/emergency-stop":  jsonHandler(d, d.setEmergencyStop),

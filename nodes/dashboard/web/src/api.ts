@@ -18,7 +18,14 @@ export interface Schedule {
 export interface Storey { id: number; name: string }
 export interface Storeys { list: Storey[]; shown: number; robot: number; state: string; message: string; alike: number[] }
 export interface StoredSchedule extends Schedule { id: string; next: string; gone?: string[]; waiting?: boolean }
-export interface DeliveryOrder { id: string; room: string; state: string; eta: number; message: string }
+/** Only a fleet's order has the optional fields. A direct one is unknown to the dispatcher. */
+export interface DeliveryOrder {
+  id: string; room: string; state: string; eta: number; message: string; robot?: string; direct?: boolean; details?: OrderDetails;
+}
+export interface Member {
+  name: string; silent: boolean; message: string; stopped: boolean; paused: boolean; driven: boolean;
+  state?: string; floor?: string; pose?: Pose; battery?: number; charging?: boolean;
+}
 export interface Delivery extends Outcome { state: string; floor: string; distance: number; elapsed: number; orders: DeliveryOrder[] }
 export interface OrderDetails { pick_up: string; size: number; priority: number; deadline: number; needs_pin: boolean; compartments: number[] }
 export interface Door extends Pose { name: string; floor: string; width: number; fire: boolean }
@@ -71,6 +78,8 @@ export interface State {
   schedules?: StoredSchedule[];
   delivery?: Delivery;
   order_details?: { compartments: number; orders: Partial<Record<string, OrderDetails>> };
+  fleet?: { own: string; dispatcher: boolean; robots: Member[] };
+  fleet_orders?: DeliveryOrder[];
   building?: Floor[];
   doors?: Door[];
   open_doors?: Partial<Record<string, boolean>>;

@@ -59,6 +59,7 @@ export function targetAt(p: Point, reach: number): Target | undefined {
   return labels.find(({ room }) => room !== undefined && room === nearest?.name) ?? { floor };
 }
 
+export const allOrders = (): DeliveryOrder[] => (state.fleet ? state.fleet_orders : state.delivery?.orders) ?? [];
 export const isOpen = (order: DeliveryOrder): boolean => !["delivered", "canceled", "failed", "returned"].includes(order.state);
 const goesBack = (order: DeliveryOrder): boolean => ["returning", "unloading"].includes(order.state);
 
@@ -96,7 +97,7 @@ export function drawBuilding(pen: Pen): void {
 export function drawOrders(pen: Pen): void {
   const minLabelScale = 9; // pixels a metre
   const all = storeys();
-  const orders = state.delivery?.orders ?? [];
+  const orders = allOrders();
   const queue = orders.filter((order) => isOpen(order) && !goesBack(order)).map((order) => order.room);
   const ended = new Map(orders.map((order) => [order.room, order.state]));
   const rooms = all.flatMap(({ floor, shift }) =>
@@ -117,11 +118,34 @@ export function drawOrders(pen: Pen): void {
     label({ floor: floor.name }, at, `Floor ${floor.name}`, { ink: "quiet", ground: "page", fromLeft: true });
   }
   for (const r of rooms.filter(({ room }) => queue.includes(room))) {
-    label(r, r.at, `${(queue.indexOf(r.room) + 1).toFixed(0)} · ${r.room}`, { ink: "on-accent", ground: "accent", leeway: 1 });
+    // A fleet has no one queue.
+    const place = state.fleet ? "→" : `${(queue.indexOf(r.room) + 1).toFixed(0)} ·`;
+    label(r, r.at, `${place} ${r.room}`, { ink: "on-accent", ground: "accent", leeway: 1 });
   }
   for (const r of rooms.filter(({ room }) => !queue.includes(room))) {
     if (ended.get(r.room) === "delivered") label(r, r.at, `✓ ${r.room}`, { ground: "tint", leeway });
     else if (![undefined, "canceled"].includes(ended.get(r.room))) label(r, r.at, `× ${r.room}`, { ink: "hazard", leeway });
     else if (alone || pen.view.scale > minLabelScale) label(r, r.at, r.room, { leeway });
+  }
+}
+
+/** Draws the robots of a fleet with their names. A silent one is grey, where it was last heard. */
+export function drawFleet(pen: Pen): void {
+  const { radius = 0, footprint } = state.body ?? {};
+  const shifts = new Map(storeys().map(({ floor, shift }) => [floor.name, shift]));
+  const shown = (state.fleet?.robots ?? []).flatMap(({ name, floor, pose, silent }) => {
+    const shift = shifts.get(floor ?? "");
+    // The page's own robot tells its pose more often.
+    const now = name === state.fleet?.own && floor === state.delivery?.floor ? state.robot ?? pose : pose;
+    return shift && now ? [{ name, silent, at: add(now.at, shift), yaw: now.yaw }] : [];
+  });
+  for (const robot of shown) pen.robot(robot, radius, footprint, robot.silent ? "quiet" : "accent");
+  // A name stands right beside its robot or nowhere, so that it cannot be taken for another's.
+  const offset = Math.max(radius, 8 / pen.view.scale) + 4 / pen.view.scale;
+  for (const { name, silent, at } of shown) {
+    const text = silent ? `${name} · silent` : name;
+    const style: LabelStyle = { ink: "card", ground: silent ? "quiet" : "ink" };
+    const placed = pen.label(add(at, [offset, 0]), text, { ...style, fromLeft: true });
+    if (!placed) pen.label(add(at, [-offset, 0]), text, { ...style, fromRight: true });
   }
 }

@@ -1,14 +1,14 @@
 // The panel of a courier's orders.
 
 import { type DeliveryOrder, newID, type OrderDetails, type Point } from "./api";
-import { allFloors, isOpen, shownFloor, targetAt } from "./building";
+import { allFloors, allOrders, isOpen, shownFloor, targetAt } from "./building";
 import { element, fill, find, input, make, onSubmit, removeButton, row, write } from "./dom";
 import { showFloor } from "./floors";
 import { state, watch } from "./live";
 import { redraw, use, view } from "./map";
 import { command, offerUndo } from "./notices";
 import { onTab } from "./tabs";
-import { duration, humanize } from "./format";
+import { duration, humanize, joined } from "./format";
 
 const shownEnded = 20;
 const repeatsWithin = 2000; // ms
@@ -16,7 +16,10 @@ const repeatsWithin = 2000; // ms
 /** The latest order for each room. Sending its id again adds nothing, so a double tap or a retry orders once. */
 const sent = new Map<string, { id: string; acceptedAt: number }>();
 
-const detailsOf = ({ id }: DeliveryOrder): OrderDetails | undefined => state.order_details?.orders[id];
+const detailsOf = ({ id, details }: DeliveryOrder): OrderDetails | undefined => details ?? state.order_details?.orders[id];
+
+/** An order that a robot of a fleet was given directly is known only to that robot. */
+const address = ({ id, robot, direct }: DeliveryOrder): object => (direct ? { id, robot } : { id });
 
 /** Returns the further fields of an order. They count only while they are shown. */
 function readDetails(): object {
@@ -32,7 +35,7 @@ function readDetails(): object {
 
 async function deliver(room: string): Promise<boolean> {
   const key = room.trim().toLowerCase();
-  const orders = state.delivery?.orders ?? [];
+  const orders = allOrders();
   let attempt = sent.get(key);
   const hasEnded = orders.some((other) => other.id === attempt?.id && !isOpen(other));
   if (!attempt || hasEnded || performance.now() - attempt.acceptedAt > repeatsWithin) {
@@ -50,13 +53,13 @@ async function deliver(room: string): Promise<boolean> {
 }
 
 async function cancel(order: DeliveryOrder): Promise<void> {
-  const { id, room } = order;
+  const { room } = order;
   const { pick_up = "", size = 0, priority = 0, deadline = 0, needs_pin = false, compartments = [] } = detailsOf(order) ?? {};
   // The page does not know the PIN, and a new order would have to be loaded again.
   const canUndo = !needs_pin && compartments.length === 0;
   if (!canUndo && !confirm(`Cancel the order for ${room}? This cannot be undone.`)) return;
   const again = { room, id: newID(), pick_up, size, priority, deadline };
-  const canceled = await command("POST", "orders/cancel", { id });
+  const canceled = await command("POST", "orders/cancel", address(order));
   if (canceled && canUndo) offerUndo(`Canceled the order for ${room}`, () => command("POST", "orders", again));
 }
 
@@ -82,16 +85,16 @@ onTab((tab) => {
   if (tab === "deliver") use({ hint: "Tap a room's name to deliver there", tap });
 });
 
-function confirmButton(label: string, action: string, id: string): HTMLElement {
-  return make("button", { className: "primary", onclick: () => command("POST", `orders/${action}`, { id }) }, label);
+function confirmButton(label: string, action: string, order: DeliveryOrder): HTMLElement {
+  return make("button", { className: "primary", onclick: () => command("POST", `orders/${action}`, address(order)) }, label);
 }
 
-function pinForm({ id, room }: DeliveryOrder): HTMLElement {
+function pinForm(order: DeliveryOrder): HTMLElement {
   const pin = make("input", { inputMode: "numeric", placeholder: "PIN", autocomplete: "off", required: true });
-  pin.setAttribute("aria-label", `The PIN for ${room}`);
+  pin.setAttribute("aria-label", `The PIN for ${order.room}`);
   const onsubmit = (event: Event): void => {
     event.preventDefault();
-    void command("POST", "orders/collect", { id, pin: pin.value });
+    void command("POST", "orders/collect", { ...address(order), pin: pin.value });
     pin.value = "";
   };
   return make("form", { className: "row pin", onsubmit }, pin, make("button", { className: "primary" }, "Open"));
@@ -100,10 +103,10 @@ function pinForm({ id, room }: DeliveryOrder): HTMLElement {
 /** Returns what a person can do with an order now. */
 function handOver(order: DeliveryOrder): HTMLElement[] {
   const isLeftInside = order.state === "failed" && (detailsOf(order)?.compartments.length ?? 0) > 0;
-  if (order.state === "loading") return [confirmButton("Loaded", "load", order.id)];
-  if (order.state === "unloading" || isLeftInside) return [confirmButton("Taken out", "unload", order.id)];
+  if (order.state === "loading") return [confirmButton("Loaded", "load", order)];
+  if (order.state === "unloading" || isLeftInside) return [confirmButton("Taken out", "unload", order)];
   if (order.state !== "at_door") return [];
-  return [detailsOf(order)?.needs_pin ? pinForm(order) : confirmButton("Picked up", "confirm", order.id)];
+  return [detailsOf(order)?.needs_pin ? pinForm(order) : confirmButton("Picked up", "confirm", order)];
 }
 
 function openRow(open: DeliveryOrder): HTMLElement {
@@ -115,22 +118,25 @@ function openRow(open: DeliveryOrder): HTMLElement {
 function describe(order: DeliveryOrder): string {
   const { state: stage, eta, message } = order;
   const inside = detailsOf(order)?.compartments ?? [];
-  const arrival = state.paused ? `there ${duration(eta)} after Resume` : `there in ${duration(eta)}`;
-  const parts = [humanize(stage), inside.length > 0 ? `compartment ${inside.join(", ")}` : "", eta > 0 ? arrival : "", message];
-  return parts.filter((part) => part !== "").join(" · ");
+  const paused = state.fleet ? state.fleet.robots.find(({ name }) => name === order.robot)?.paused : state.paused;
+  const arrival = paused ? `there ${duration(eta)} after Resume` : `there in ${duration(eta)}`;
+  const robot = order.robot === "" ? "No robot yet" : order.robot;
+  return joined(robot, humanize(stage), inside.length > 0 && `compartment ${inside.join(", ")}`, eta > 0 && arrival, message);
 }
 
-watch(["delivery", "order_details", "paused"], () => {
-  const { orders = [], distance = 0, elapsed = 0 } = state.delivery ?? {};
+watch(["delivery", "order_details", "paused", "fleet", "fleet_orders"], () => {
+  const orders = allOrders();
+  const { distance = 0, elapsed = 0 } = state.delivery ?? {};
   write(element("delivered"), orders.filter((order) => order.state === "delivered").length.toFixed(0));
   write(element("distance"), `${distance.toFixed(0)} m`);
   write(element("elapsed"), duration(elapsed));
-  const key = (order: DeliveryOrder): unknown => [order.id, detailsOf(order)?.pick_up ?? "", handOver(order).map((part) => part.textContent)];
+  const key = (order: DeliveryOrder): unknown =>
+    [address(order), detailsOf(order)?.pick_up ?? "", handOver(order).map((part) => part.textContent)];
   const open = orders.filter(isOpen);
   const rows = fill(element("orders"), open, key, openRow);
   open.forEach((order, i) => rows[i]?.querySelector("small")?.replaceChildren(describe(order)));
   const ended = orders.filter((order) => !isOpen(order)).reverse().filter((order, i) => i < shownEnded || handOver(order).length > 0);
-  fill(element("ended"), ended, key, (order) => row(`Room ${order.room}`, order.message,
+  fill(element("ended"), ended, key, (order) => row(`Room ${order.room}`, joined(order.robot, order.message),
     ...handOver(order), make("small", {}, `${order.state === "delivered" ? "✓" : "×"} ${humanize(order.state)}`)));
 });
 

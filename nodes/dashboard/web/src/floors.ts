@@ -19,14 +19,14 @@ export function showFloor(choice: string): void {
 
 chooser.onchange = (): void => { showFloor(chooser.value); };
 
-watch(["building"], () => {
+watch(["building", "features"], () => {
   const floors = state.building ?? [];
   element("floors").hidden = floors.length < 2;
   const choices: [value: string, label: string][] = [
-    [allFloors, "All floors"], [robotsFloor, "The robot's floor"],
+    [allFloors, "All floors"], [robotsFloor, `${state.fleet?.own ?? "The robot"}'s floor`],
     ...floors.map(({ name }): [string, string] => [name, `Floor ${name}`]).reverse(),
   ];
-  fill(chooser, choices, ([value]) => value, ([value, label]) => new Option(label, value));
+  fill(chooser, choices, (choice) => choice, ([value, label]) => new Option(label, value));
   if (!touched || !choices.some(([value]) => value === shownFloor.choice)) {
     shownFloor.choice = floors.length > mostOnAPhone && innerWidth <= phoneWidth ? robotsFloor : allFloors;
   }

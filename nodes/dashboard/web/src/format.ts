@@ -6,6 +6,8 @@ import { state } from "./live";
 export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const humanize = (name: string): string => capitalize(name.replace(/_/g, " "));
 export const sentence = (text: string): string => capitalize(text) + (/[.!?]$/.test(text) ? "" : ".");
+/** Joins the parts that are there. */
+export const joined = (...parts: (string | false | undefined)[]): string => parts.filter((part) => part).join(" · ");
 export const percent = (share: number): string => `${Math.round(100 * share).toFixed(0)} %`;
 export const area = (squareMetres: number): string => `${squareMetres.toFixed(squareMetres < 100 ? 1 : 0)} m²`;
 

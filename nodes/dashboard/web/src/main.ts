@@ -4,6 +4,7 @@ import "./clean";
 import "./commission";
 import "./deliver";
 import "./drawing";
+import "./fleet";
 import "./teleop";
 import "./history";
 import "./lab";

@@ -1,7 +1,7 @@
 // Draws the map canvas, and passes taps and drags on it to the tool of the open panel.
 
 import type { Layer, Point } from "./api";
-import { buildingBox, drawBuilding, drawOrders, robotShift } from "./building";
+import { buildingBox, drawBuilding, drawFleet, drawOrders, robotShift } from "./building";
 import { button, element, find, write } from "./dom";
 import { listen } from "./gestures";
 import { drawFloor, drawNames } from "./floor";
@@ -84,6 +84,7 @@ function draw(): void {
     drawRobot(pen);
     pen.shift = [0, 0];
   }
+  drawFleet(pen);
   if (sketch) {
     if (tool.span?.shape === "box") pen.outline(rectangle(...sketch), "plan");
     else pen.line(sketch, "plan", 3, [8, 6]);
@@ -104,7 +105,7 @@ function drawRobot(pen: Pen): void {
     pen.discs([goal], 5).fill("plan");
     pen.label(add(goal, [0, 20 / view.scale]), "Goal", { ink: "card", ground: "plan", leeway: 2 });
   }
-  if (state.robot) pen.robot(state.robot, state.body?.radius ?? 0, state.body?.footprint);
+  if (state.robot && !state.fleet) pen.robot(state.robot, state.body?.radius ?? 0, state.body?.footprint);
 }
 
 function span(from: Point, to: Point, ended: boolean): void {

@@ -2,6 +2,7 @@
 
 import { request } from "./api";
 import { element, fill, icon, make, removeButton } from "./dom";
+import { fleetWarnings } from "./fleet-summary";
 import { onOtherFloor, online, refused, state, watch } from "./live";
 import { outcomeName, sentence } from "./format";
 import { shieldDuring } from "./shield";
@@ -74,8 +75,9 @@ function linkNotices(): Notice[] {
 
 function robotNotices(): Notice[] {
   const faults = (state.faults ?? []).filter(({ name }) => name !== "which_floor") // That question has a card of its own.
-    .map((fault) => fault.message || outcomeName(fault.name));
-  if (state.emergency_stop) faults.unshift("The emergency stop is on. Release it once the robot is safe to move");
+    .map((fault) => (state.fleet ? `On ${state.fleet.own}: ` : "") + (fault.message || outcomeName(fault.name)));
+  if (state.fleet) faults.unshift(...fleetWarnings());
+  else if (state.emergency_stop) faults.unshift("The emergency stop is on. Release it once the robot is safe to move");
   const news = (state.notices ?? []).filter(({ text }) => !faults.includes(text));
   return [
     ...faults.map((text) => ({ text })),
@@ -95,7 +97,7 @@ function update(): void {
   fill(element("notices"), [...own, ...(online ? robotNotices() : linkNotices())], ({ id, text }) => [id, text], render);
 }
 
-watch(["faults", "emergency_stop", "notices"], update);
+watch(["faults", "emergency_stop", "notices", "fleet"], update);
 // Undo would put a zone or a hazard back on the wrong floor.
 onOtherFloor(() => {
   own = own.filter((notice) => !notice.action);

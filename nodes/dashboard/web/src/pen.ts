@@ -9,7 +9,7 @@ type Colour =
   | "page" | "card" | "ink" | "quiet" | "line" | "accent" | "on-accent" | "tint"
   | "floor" | "wall" | "cleaned" | "uncleaned" | "dust" | "scan" | "plan" | "frontier" | "hazard" | "rooms";
 
-export interface LabelStyle { ink?: Colour; ground?: Colour; leeway?: number; fromLeft?: boolean }
+export interface LabelStyle { ink?: Colour; ground?: Colour; leeway?: number; fromLeft?: boolean; fromRight?: boolean }
 
 const labelHeight = 20; // pixels
 const bolt = new Path2D("M1-7L-5 1h4l-1 6 6-8H0z");
@@ -110,13 +110,13 @@ export class Pen {
    * Draws a label where it covers no earlier one, and returns its box in metres, or nothing if there is no room.
    * It may move up or down by as many lines as leeway allows.
    */
-  label(p: Point, text: string, { ink = "ink", ground = "card", leeway = 0, fromLeft = false }: LabelStyle = {}): Box | undefined {
+  label(p: Point, text: string, { ink = "ink", ground = "card", leeway = 0, fromLeft, fromRight }: LabelStyle = {}): Box | undefined {
     const context = this.context;
     Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
     const shown = text.length > 24 ? `${text.slice(0, 22)}…` : text;
     const half = Math.max(0, context.measureText(shown).width / 2 - 3);
     const reach = half + labelHeight / 2;
-    const box = this.place(add(this.at(p), [fromLeft ? reach : 0, 0]), reach, leeway);
+    const box = this.place(add(this.at(p), [fromLeft ? reach : fromRight ? -reach : 0, 0]), reach, leeway);
     if (!box) return undefined;
     const [x, y] = between(...box);
     context.beginPath();
@@ -150,7 +150,7 @@ export class Pen {
   }
 
   /** Draws the robot as its footprint, or as a disc if it has none. A robot that would be tiny is drawn larger. */
-  robot({ at, yaw }: Pose, radius: number, footprint?: Point[]): void {
+  robot({ at, yaw }: Pose, radius: number, footprint?: Point[], colour: Colour = "accent"): void {
     const size = Math.max(8, radius * this.view.scale);
     const toward = (turn: number, share: number): Point =>
       add(at, [Math.cos(yaw + turn) * share * size / this.view.scale, Math.sin(yaw + turn) * share * size / this.view.scale]);
@@ -159,12 +159,12 @@ export class Pen {
       this.trace(footprint.map(([x, y]) => toward(Math.atan2(y, x), Math.hypot(x, y) / radius)));
       this.context.closePath();
       this.stroke("card", 5);
-      this.fill("accent");
+      this.fill(colour);
       const [[, right], [, left]] = bounds(footprint);
       arrow = Math.min(1, (left - right) / 2 / radius);
     } else {
       this.discs([at], size + 2.5).fill("card");
-      this.discs([at], size).fill("accent");
+      this.discs([at], size).fill(colour);
     }
     this.trace([toward(0, 0.7 * arrow), toward(2.4, 0.62 * arrow), toward(Math.PI, 0.2 * arrow), toward(-2.4, 0.62 * arrow)]);
     this.fill("on-accent");

@@ -2,6 +2,7 @@
 
 import type { Order } from "./api";
 import { button, element, find, write } from "./dom";
+import { fleetDetail, fleetHeadline, isFleetStopped, stoppedRobots } from "./fleet-summary";
 import { has, online, refused, state, watch } from "./live";
 import { command } from "./notices";
 import { shieldDuring } from "./shield";
@@ -13,20 +14,24 @@ const stateLabels: Partial<Record<string, string>> = {
   riding: "Riding the lift", leaving_lift: "Leaving the lift", at_door: "At the door",
 };
 
+export const stateName = (name: string): string => stateLabels[name] ?? humanize(name);
+
 const hasGoal = (): boolean => state.errand?.failure === "";
 const activity = (): string => (state.mission ?? state.delivery)?.state ?? "idle";
 
 function headline(): string {
   if (!online) return refused ? "Needs the token" : "Connecting…";
+  if (state.fleet) return fleetHeadline();
   if (state.emergency_stop) return "Stopped";
   if (state.driven) return "Driven by hand";
   if (hasGoal()) return "Going there";
-  if (activity() !== "idle") return stateLabels[activity()] ?? humanize(activity());
+  if (activity() !== "idle") return stateName(activity());
   return state.battery?.charging ? "On the dock" : "Standing by";
 }
 
 function detail(): string {
   const { mission, delivery, floors } = state;
+  if (state.fleet) return fleetDetail();
   if (delivery) {
     const next = delivery.orders.find((order) => ["fetching", "loading", "under_way", "at_door"].includes(order.state));
     return (delivery.floor ? `Floor ${delivery.floor}` : "Floor not known yet") + (next ? ` · for room ${next.room}` : "");
@@ -49,7 +54,7 @@ function gauge(name: string, share: number | null | undefined): void {
   write(element(`${name}-level`), percent(share ?? 0));
 }
 
-watch(["mission", "history", "delivery", "battery", "water", "emergency_stop", "driven", "errand", "features", "floors"], () => {
+watch(["mission", "history", "delivery", "battery", "water", "emergency_stop", "driven", "errand", "features", "floors", "fleet"], () => {
   const { mission, battery } = state;
   const busy = activity() !== "idle";
   document.body.classList.toggle("offline", !online);
@@ -58,15 +63,15 @@ watch(["mission", "history", "delivery", "battery", "water", "emergency_stop", "
   document.title = `${headline()} · Wend`;
 
   const stopped = !!state.emergency_stop;
-  button("pause").hidden = stopped || !busy || activity() === "paused";
-  button("resume").hidden = stopped || activity() !== "paused";
+  button("pause").hidden = stopped || !busy || activity() === "paused" || !!state.fleet;
+  button("resume").hidden = stopped || activity() !== "paused" || !!state.fleet;
   button("stop").hidden = !(busy && has("clean")) && !hasGoal();
   button("home").hidden = stopped || !has("clean") || !has("go") || (!busy && !!battery?.charging);
   const progress = find("progress", HTMLProgressElement);
   progress.hidden = !busy || mission?.job !== "clean";
   progress.value = mission?.progress ?? 0;
 
-  gauge("battery", battery?.level);
+  gauge("battery", state.fleet ? null : battery?.level);
   gauge("water", has("clean") ? state.water : null);
   element("battery").querySelector("use")?.setAttribute("href", battery?.charging ? "#i-bolt" : "#i-battery");
 });
@@ -78,16 +83,18 @@ let releaseTimer = 0;
 button("emergency").onclick = (): unknown => command("PUT", "emergency-stop", { on: true });
 button("release").onclick = (): unknown => command("PUT", "emergency-stop", { on: false });
 
-watch(["emergency_stop"], () => {
+watch(["emergency_stop", "fleet"], () => {
   const release = button("release");
-  const stopped = !!state.emergency_stop;
+  const stopped = state.fleet ? stoppedRobots().length > 0 : !!state.emergency_stop;
   if (stopped && release.hidden) {
     release.disabled = true;
     clearTimeout(releaseTimer);
     releaseTimer = setTimeout(() => { release.disabled = false; }, releaseDelay);
   }
   release.hidden = !stopped;
-  button("emergency").classList.toggle("on", stopped);
+  write(release, state.fleet ? "Release all" : "Release stop");
+  write(element("emergency-label"), state.fleet ? "Stop all robots" : "Emergency stop");
+  button("emergency").classList.toggle("on", state.fleet ? isFleetStopped() : stopped);
 });
 
 /** The teleop panel sets this hook, to release the controls before the robot is told to move. */
