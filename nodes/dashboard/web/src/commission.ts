@@ -2,7 +2,7 @@
 
 import type { DraftFloor, Point, Pose, Problem } from "./api";
 import { button, element, fill, find, make, write } from "./dom";
-import { canUndo, changeFloor, draft, mapOf, onDraft, revision, save, undo } from "./draft";
+import { canUndo, changeFloor, download, draft, mapOf, onDraft, revision, save, undo } from "./draft";
 import { chooseFloor, onFloorChosen, showFloors, shownFloor } from "./draft-floors";
 import { connectItem, robotOn, showItem } from "./draft-item";
 import { drawDraft, type Item, itemAt, type Kind, kinds } from "./draft-map";
@@ -118,12 +118,12 @@ function problemRow([problem, number]: [Problem, number]): HTMLElement {
 function showVerdict(): void {
   const { checked = false, problems = [], saved = 0, file = "", revision: checkedRevision } = state.commission ?? {};
   const current = checked && checkedRevision === revision;
-  const sound = current && problems.length === 0;
   const count = problems.length === 1 ? "1 mistake" : `${problems.length.toFixed(0)} mistakes`;
   element("draft-result").hidden = draft.floors.length === 0;
-  write(element("draft-verdict"), !current ? "Checking…" : sound ? "No mistakes" : count);
+  write(element("draft-verdict"), !current ? "Checking…" : problems.length === 0 ? "No mistakes" : count);
   fill(element("draft-problems"), problems.map((problem, i): [Problem, number] => [problem, i + 1]), (entry) => entry, problemRow);
-  button("save-building").disabled = button("download-building").disabled = !sound;
+  // A press during a check is not lost, since the robot checks again before it answers.
+  button("save-building").disabled = button("download-building").disabled = problems.length > 0;
   write(element("draft-saved"), saved === 0 ? "" : saved === revision ? `Saved as ${file}` : `Changed since it was saved as ${file}`);
 }
 
@@ -155,7 +155,7 @@ button("known-dock").onclick = (): void => {
   if (floor) void add(floor, "docks", ({ docks }) => docks.push(...docksOnOffer(floor)));
 };
 button("save-building").onclick = save;
-button("download-building").onclick = (): void => { make("a", { href: "api/commission/building.zip", download: "" }).click(); };
+button("download-building").onclick = download;
 
 onFloorChosen(() => { choose(undefined); });
 onDraft(update);

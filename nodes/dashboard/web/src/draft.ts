@@ -1,6 +1,7 @@
 // The draft of a building. The robot keeps it, and each change replaces it whole.
 
 import type { Draft, DraftFloor, DraftMap, SentDraft } from "./api";
+import { make } from "./dom";
 import { online, state, watch } from "./live";
 import { command } from "./notices";
 
@@ -85,5 +86,15 @@ export function undo(): Promise<boolean> {
 }
 
 export const save = (): Promise<boolean> => inTurn(() => command("POST", "commission/save", { revision }));
+
+/** Asks once beforehand, since a browser would not show why a download is refused. */
+export function download(): Promise<boolean> {
+  const path = "commission/building.zip";
+  return inTurn(async () => {
+    const ready = await command("GET", path);
+    if (ready) make("a", { href: `api/${path}`, download: "" }).click();
+    return ready;
+  });
+}
 
 watch(["commission", "commission_maps"], follow);
