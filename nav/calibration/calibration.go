@@ -21,7 +21,33 @@ type Hit struct {
 // sigmasPerMAD converts the median absolute deviation of a normal distribution to its standard deviation.
 const sigmasPerMAD = 1.4826
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+func median(values []float64) float64 { return nth(slices.Clone(values), len(values)/2) }
+
+// nth returns the value that sorting would put at an index, by Hoare's quickselect. It reorders the values.
+func nth(values []float64, index int) float64 {
+	for low, high := 0, len(values)-1; low < high; {
+		pivot, i, j := values[index], low, high
+		for i <= j {
+			for values[i] < pivot {
+				i++
+			}
+			for values[j] > pivot {
+				j--
+			}
+			if i <= j {
+				values[i], values[j] = values[j], values[i]
+				i, j = i+1, j-1
+			}
+		}
+		if j < index {
+			low = i
+		}
+		if index < i {
+			high = j
+		}
+	}
+	return values[index]
+}
 
 // lastN returns the last n values, or all if there are fewer.
 func lastN(values []float64, n int) []float64 { return values[max(0, len(values)-n):] }

@@ -54,8 +54,13 @@ func sigmaOf(samples []float64) float64 {
 	if len(samples) < minSamples {
 		return 0
 	}
-	sorted := slices.Sorted(slices.Values(samples))
-	inliers, _ := slices.BinarySearch(sorted, outlierFactor*sorted[len(sorted)/2])
+	samples = slices.Clone(samples)
+	limit, inliers := outlierFactor*nth(samples, len(samples)/2), 0
+	for _, sample := range samples {
+		if sample < limit {
+			inliers++
+		}
+	}
 	// A second difference has six times the variance of one range.
-	return sorted[inliers/2] * sigmasPerMAD / math.Sqrt(6)
+	return nth(samples, inliers/2) * sigmasPerMAD / math.Sqrt(6)
 }

@@ -45,6 +45,7 @@ type TimingEstimator struct {
 
 	hypotheses []directionHypothesis
 	fits       int // the number of scans that did fit
+	estimate   Timing
 }
 
 // directionHypothesis is a possible sweep direction, with the evidence for it.
@@ -92,6 +93,7 @@ func (e *TimingEstimator) Add(reference *ReferenceScan, hits []Hit, duration flo
 	if e.fits == fitsForDirection {
 		e.hypotheses = []directionHypothesis{e.best()}
 	}
+	e.estimate = e.best().timing()
 }
 
 // best returns the hypothesis with the lowest cost. The first one wins a tie.
@@ -104,11 +106,14 @@ func (e *TimingEstimator) Timing() (timing Timing, known bool) {
 	if e.fits < minFits {
 		return Timing{}, false
 	}
-	best := e.best()
-	middle := median(best.middles)
-	deviations := make([]float64, len(best.middles))
-	for i, m := range best.middles {
+	return e.estimate, true
+}
+
+func (h directionHypothesis) timing() Timing {
+	middle := median(h.middles)
+	deviations := make([]float64, len(h.middles))
+	for i, m := range h.middles {
 		deviations[i] = math.Abs(m - middle)
 	}
-	return Timing{Direction: best.direction, Middle: middle, Jitter: median(deviations) * sigmasPerMAD}, true
+	return Timing{Direction: h.direction, Middle: middle, Jitter: median(deviations) * sigmasPerMAD}
 }

@@ -74,36 +74,14 @@ func (s *Space) Update(m grid.Occupancy, marks []geom.Point) {
 }
 
 func (s *Space) setMap(m grid.Occupancy) {
-	old := s.source.Cells
-	if m.Layout != s.source.Layout {
+	old := s.source
+	if m.Layout != old.Layout {
 		s.reset(m.Layout)
-		old = nil
 	}
 	s.source = m
-	if old != nil && &old[0] == &m.Cells[0] {
-		return
+	for i := range grid.Changes(old, m) {
+		s.setSolid(i, !grid.IsFree(m.Cells[i]) || s.solid.Cells[i] && isAmong(s.marked, i))
 	}
-	for row := 0; row < len(m.Cells); row += m.Width {
-		end := row + m.Width
-		if old != nil && equal(old[row:end], m.Cells[row:end]) {
-			continue
-		}
-		for i := row; i < end; i++ {
-			s.setSolid(i, !grid.IsFree(m.Cells[i]) || s.solid.Cells[i] && isAmong(s.marked, i))
-		}
-	}
-}
-
-// equal is like [slices.Equal], but faster because it compares whole blocks.
-func equal(a, b []int8) bool {
-	const size = 64
-	for len(a) >= size {
-		if *(*[size]int8)(a) != *(*[size]int8)(b) {
-			return false
-		}
-		a, b = a[size:], b[size:]
-	}
-	return slices.Equal(a, b)
 }
 
 // setMarks replaces the marks. A cell that is no longer marked takes its value from the map again.

@@ -2,6 +2,7 @@ package space
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/search"
@@ -33,22 +34,26 @@ func (s *Space) invalidateAround(c grid.Cell) {
 
 // inflate brings the stale tiles up to date.
 func (s *Space) inflate() {
+	if !slices.Contains(s.stale.Cells, true) {
+		return
+	}
+	rows := make([][tileSide]int, tileSide+2*s.reach)
 	for tile, stale := range s.stale.Cells {
 		if stale {
-			s.inflateTile(s.stale.Cell(tile))
+			s.inflateTile(s.stale.Cell(tile), rows)
 			s.stale.Cells[tile] = false
 			s.version++
 		}
 	}
 }
 
-// inflateTile computes the distance transform of one tile, first along the rows and then along the columns.
-func (s *Space) inflateTile(tile grid.Cell) {
+// inflateTile computes the distance transform of one tile, first along the rows and then along the columns. Rows is a buffer.
+func (s *Space) inflateTile(tile grid.Cell, rows [][tileSide]int) {
 	width, height := s.solid.Width, s.solid.Height
 	left, bottom := tile.X*tileSide, tile.Y*tileSide
-	rows := make([][tileSide]int, tileSide+2*s.reach)
 	for r := range rows {
 		y := bottom - s.reach + r
+		rows[r] = [tileSide]int{}
 		if y >= 0 && y < height {
 			rows[r] = rowDistances(s.solid.Cells[y*width:(y+1)*width], left, s.reach)
 		}
@@ -68,25 +73,28 @@ func (s *Space) inflateTile(tile grid.Cell) {
 // rowDistances returns, for each column of a tile, the number of cells between its node and the nearest solid cell of a row.
 // The cells beyond the ends of the row count as solid.
 func rowDistances(solid []bool, left, reach int) (distances [tileSide]int) {
-	distance := reach
-	cross := func(x int) {
+	isSolid := func(x int) bool { return uint(left+x) >= uint(len(solid)) || solid[left+x] }
+	distance := 0
+	for distance < reach && !isSolid(-distance-1) {
+		distance++
+	}
+	for x := range tileSide {
+		distances[x] = distance
 		distance = min(distance+1, reach)
-		if x < 0 || x >= len(solid) || solid[x] {
+		if isSolid(x) {
 			distance = 0
 		}
 	}
-	for x := -reach; x < tileSide; x++ {
-		if x >= 0 {
-			distances[x] = distance
-		}
-		cross(left + x)
+	distance = 0
+	for distance < reach && !isSolid(tileSide+distance) {
+		distance++
 	}
-	distance = reach
-	for x := tileSide + reach; x >= 0; x-- {
-		cross(left + x)
-		if x < tileSide {
-			distances[x] = min(distances[x], distance)
+	for x := tileSide - 1; x >= 0; x-- {
+		distance = min(distance+1, reach)
+		if isSolid(x) {
+			distance = 0
 		}
+		distances[x] = min(distances[x], distance)
 	}
 	return distances
 }

@@ -33,7 +33,8 @@ type tenancy struct {
 	wasMapped, wasFree bool
 	// wasBlockage keeps track of the last cells of something large, which may still bar a door once the rest is cleared.
 	wasBlockage bool
-	// blockedAt and blockedUntil span the latest time for which it was not free. The second is zero if there was none.
+	isBlocked   bool
+	// It was last not free from blockedAt on. Once that has ended, blockedUntil says when.
 	blockedAt, blockedUntil time.Duration
 }
 
@@ -41,29 +42,37 @@ type tenancy struct {
 func (t tenancy) isNew() bool { return t.wasFree || !t.wasMapped }
 
 // tenancies tells what is new on the map from what was there when the round began.
-type tenancies struct{ grid.Grid[tenancy] }
-
-func newTenancies(m grid.Occupancy) tenancies {
-	return tenancies{grid.Convert(m, func(value int8) tenancy { return tenancy{wasMapped: value != grid.Unknown} })}
+type tenancies struct {
+	grid.Grid[tenancy]
+	last   grid.Occupancy
+	lastAt time.Duration
 }
 
-// update takes the map as it is now.
+func newTenancies(m grid.Occupancy) tenancies {
+	return tenancies{Grid: grid.Convert(m, func(value int8) tenancy { return tenancy{wasMapped: value != grid.Unknown} })}
+}
+
+// update takes the map as it is now, which must not change afterwards.
 func (t *tenancies) update(m grid.Occupancy, now time.Duration) {
 	if t.Layout != m.Layout {
 		t.Grid = t.Resample(m.Layout, tenancy{})
 	}
-	for i, value := range m.Cells {
-		cell := &t.Cells[i]
-		switch {
-		case grid.IsFree(value):
-			cell.wasFree = true
-		case value == grid.Unknown && !cell.wasFree:
-		case cell.blockedUntil == 0 || now-cell.blockedUntil > freeAgain:
-			cell.blockedAt, cell.blockedUntil = now, now
-		default:
-			cell.blockedUntil = now
+	// After a long time without a look, whatever stands anywhere may have come anew.
+	if now-t.lastAt > freeAgain {
+		t.last = grid.Occupancy{}
+	}
+	for i := range grid.Changes(t.last, m) {
+		cell, value := &t.Cells[i], m.Cells[i]
+		if cell.isBlocked {
+			cell.blockedUntil = t.lastAt
+		}
+		cell.wasFree = cell.wasFree || grid.IsFree(value)
+		cell.isBlocked = !grid.IsFree(value) && (value != grid.Unknown || cell.wasFree)
+		if cell.isBlocked && (cell.blockedUntil == 0 || now-cell.blockedUntil > freeAgain) {
+			cell.blockedAt = now
 		}
 	}
+	t.last, t.lastAt = m, now
 }
 
 // note marks the cells of some blockages.

@@ -92,31 +92,32 @@ func (r *ring) chain(base int, gain float64, depth int) []int {
 		if depth+1 == len(breadth) || depth > 1 && reversed > maxTrialReversal {
 			continue
 		}
-		undo := r.reverse(base, freed)
+		from, to := r.reverse(base, freed)
 		changed := r.chain(base, newGain, depth+1)
 		if changed != nil {
 			return append(changed, loose, next)
 		}
-		undo()
+		r.flip(from, to)
 	}
 	return nil
 }
 
-// reverse makes a 2-opt move: it reverses the part of the ring between the links at two stops.
-func (r *ring) reverse(a, b int) (undo func()) {
+// reverse makes a 2-opt move: it reverses the part of the ring between the links at two stops. Flipping that part again undoes it.
+func (r *ring) reverse(a, b int) (from, to int) {
 	afterLink := func(stop int) int { return (r.position[stop] + r.position[stop]%2) % len(r.stops) }
-	from, to := min(afterLink(a), afterLink(b)), max(afterLink(a), afterLink(b))
+	from, to = min(afterLink(a), afterLink(b)), max(afterLink(a), afterLink(b))
 	// Reversing the rest of the ring gives the same tour, so the shorter part is reversed.
 	if 2*(to-from) > len(r.stops) {
 		from, to = to-len(r.stops), from
 	}
-	flip := func() {
-		for i, j := from, to-1; i < j; i, j = i+1, j-1 {
-			r.swap(r.wrap(i), r.wrap(j))
-		}
+	r.flip(from, to)
+	return from, to
+}
+
+func (r *ring) flip(from, to int) {
+	for i, j := from, to-1; i < j; i, j = i+1, j-1 {
+		r.swap(r.wrap(i), r.wrap(j))
 	}
-	flip()
-	return flip
 }
 
 func (r *ring) swap(i, j int) {
