@@ -20,7 +20,8 @@ type harness struct {
 	run     func(until <-chan struct{})
 }
 
-// onEveryTransport runs a conformance test in lockstep, live in the process, and on the middleware if there is one.
+// onEveryTransport runs a conformance test in lockstep, live in the process, and on the middleware if there is one,
+// with and without handing messages over.
 func onEveryTransport(t *testing.T, test func(harness)) {
 	live := func(t *testing.T, l *ros.Live) {
 		defer func() {
@@ -41,10 +42,13 @@ func onEveryTransport(t *testing.T, test func(harness)) {
 		}})
 	})
 	t.Run("live", func(t *testing.T) { live(t, ros.NewLive()) })
-	if ros.Transport() != "none" {
-		t.Run("middleware", func(t *testing.T) {
+	if ros.Transport() == "none" {
+		return
+	}
+	for name, open := range map[string]func() (*ros.Live, error){"middleware": ros.OpenWithoutHandOver, "hybrid": ros.Open} {
+		t.Run(name, func(t *testing.T) {
 			loopback.Isolate(t)
-			l, err := ros.Open()
+			l, err := open()
 			if err != nil {
 				t.Fatal(err)
 			}

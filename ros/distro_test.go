@@ -35,8 +35,8 @@ func (i *installation) load(c rmw.Channel) error {
 	return nil
 }
 
-func (i *installation) Advertise(c rmw.Channel) (func([]byte) error, error) {
-	return func([]byte) error { return nil }, i.load(c)
+func (i *installation) Advertise(c rmw.Channel) (rmw.Writer, error) {
+	return rmw.Writer{Write: func([]byte) error { return nil }}, i.load(c)
 }
 
 func (i *installation) Serve(c rmw.Channel, handle func([]byte, func([]byte))) error {
@@ -50,7 +50,7 @@ func (i *installation) run(t *testing.T, distro string, start func(*Node) error,
 	t.Setenv("ROS_DISTRO", distro)
 	i.servers = map[string]func([]byte, func([]byte)){}
 	var console bytes.Buffer
-	live := liveOn(i)
+	live := liveOn(i, nil)
 	n, err := live.Start("node", NodeOptions{Console: &console}, start)
 	if err == nil {
 		meanwhile()

@@ -31,16 +31,21 @@ func Open() (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
-	return liveOn(middleware), nil
+	return liveOn(middleware, newIntraProcess()), nil
 }
 
-func liveOn(middleware rmw.Middleware) *Live {
+// liveOn sends all messages through the middleware if local is nil.
+func liveOn(middleware rmw.Middleware, local *intraProcess) *Live {
 	var warned atomic.Bool
 	newTransport := func(n *Node) (transport, error) {
 		if warning := rmw.DistroWarning(); warning != "" && !warned.Swap(true) {
 			n.deliver(func() { n.log.Warn(warning) })
 		}
-		return newRMWTransport(n, middleware)
+		remote, err := newRMWTransport(n, middleware)
+		if err != nil || local == nil {
+			return remote, err
+		}
+		return newHybridTransport(remote, local), nil
 	}
 	return &Live{Seed: rand.Uint64(), newTransport: newTransport, middleware: middleware}
 }

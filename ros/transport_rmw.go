@@ -78,12 +78,17 @@ func (t *rmwTransport) channelOf(e endpoint) rmw.Channel {
 }
 
 func (t *rmwTransport) advertise(e endpoint) func(msgs.Message) {
-	write, err := t.rmwNode.Advertise(t.channelOf(e))
+	writer, err := t.rmwNode.Advertise(t.channelOf(e))
 	if err != nil {
 		t.creationFailed(e, err)
 		return func(msgs.Message) {}
 	}
-	return func(m msgs.Message) { t.send(e, m, write) }
+	return func(m msgs.Message) {
+		// A latched message is also for those who come later.
+		if e.qos.TransientLocal || writer.IsMatched == nil || writer.IsMatched() {
+			t.send(e, m, writer.Write)
+		}
+	}
 }
 
 // subscribe decodes messages on the node's goroutine, so those that the queue drops are never decoded.

@@ -65,7 +65,7 @@ func (d *dispatcher) update(edit func(open []entry) []entry) error {
 	for _, e := range next.Open {
 		d.noteEvent(&next, e)
 		if courier.HasEnded(e.State) {
-			e.PIN = ""
+			e.PIN, e.Compartments = "", ""
 			next.Ended = append(next.Ended, e)
 		}
 	}

@@ -62,6 +62,9 @@ func (e entity) write(data []byte) error {
 	return err
 }
 
+// isMatched reports whether a writer has a reader.
+func (e entity) isMatched() bool { return C.dds_get_matched_subscriptions(e.c(), nil, 0) != 0 }
+
 // cString returns s as a C string in Go's memory. That is safe because Cyclone copies every string that it is given.
 func cString(s string) *C.char { return (*C.char)(unsafe.Pointer(unsafe.StringData(s + "\x00"))) }
 
@@ -79,6 +82,7 @@ func newParticipant(domain uint32, userData string) (entity, error) {
 type endpointSpec struct {
 	topic, typ, userData string
 	qos                  rmw.QoS
+	ignoresLocal         bool // whether it matches no endpoint of its own participant
 }
 
 func newQoS(userData string) *C.dds_qos_t {
@@ -109,6 +113,9 @@ func (s endpointSpec) create(participant entity, newEntity func(topic entity, qo
 	}
 	if s.qos.Lifespan > 0 {
 		C.dds_qset_lifespan(qos, C.dds_duration_t(s.qos.Lifespan))
+	}
+	if s.ignoresLocal {
+		C.dds_qset_ignorelocal(qos, C.DDS_IGNORELOCAL_PARTICIPANT)
 	}
 	e.topic, err = check(C.wend_create_topic(participant.c(), cString(s.topic), cString(s.typ)))
 	if err != nil {

@@ -18,7 +18,7 @@ type RawEndpoint struct {
 }
 
 func (e RawEndpoint) endpointSpec() endpointSpec {
-	return endpointSpec{e.Topic, e.Type, e.UserData, e.QoS}
+	return endpointSpec{topic: e.Topic, typ: e.Type, userData: e.UserData, qos: e.QoS}
 }
 
 func NewRaw() (Raw, error) {

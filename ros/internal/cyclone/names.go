@@ -15,5 +15,5 @@ func newSpec(m rmw.Mangling, c rmw.Channel, tags string, layout cdr.Layout) endp
 		tags += "typehash=" + hash + ";"
 	}
 	c = m.Mangle(c)
-	return endpointSpec{c.Name, c.Type, tags, c.QoS}
+	return endpointSpec{topic: c.Name, typ: c.Type, userData: tags, qos: c.QoS}
 }

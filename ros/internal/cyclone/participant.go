@@ -124,10 +124,11 @@ type node struct {
 	warn      func(error)
 	info      rmw_dds_common.NodeEntitiesInfo
 	endpoints []endpoint
+	isOutward bool
 }
 
 func (n *node) writer(m rmw.Mangling, c rmw.Channel, tags string) (entity, error) {
-	w, err := newWriter(n.entity, newSpec(m, c, tags, n.layout))
+	w, err := newWriter(n.entity, n.spec(m, c, tags))
 	if err != nil {
 		return 0, err
 	}
@@ -135,7 +136,7 @@ func (n *node) writer(m rmw.Mangling, c rmw.Channel, tags string) (entity, error
 }
 
 func (n *node) reader(m rmw.Mangling, c rmw.Channel, tags string, receive func(sample)) (endpoint, error) {
-	r, err := newReader(n.entity, newSpec(m, c, tags, n.layout), receive)
+	r, err := newReader(n.entity, n.spec(m, c, tags), receive)
 	if err != nil {
 		return endpoint{}, err
 	}
@@ -158,9 +159,21 @@ func (n *node) destroyReader(r endpoint) error {
 	return errors.Join(err, r.close())
 }
 
-func (n *node) Advertise(c rmw.Channel) (func([]byte) error, error) {
+// Outward implements [rmw.Bypassable].
+func (n *node) Outward() rmw.Node {
+	n.isOutward = true
+	return n
+}
+
+func (n *node) spec(m rmw.Mangling, c rmw.Channel, tags string) endpointSpec {
+	spec := newSpec(m, c, tags, n.layout)
+	spec.ignoresLocal = n.isOutward && m == rmw.Topics
+	return spec
+}
+
+func (n *node) Advertise(c rmw.Channel) (rmw.Writer, error) {
 	w, err := n.writer(rmw.Topics, c, "")
-	return w.write, err
+	return rmw.Writer{Write: w.write, IsMatched: w.isMatched}, err
 }
 
 func (n *node) Subscribe(c rmw.Channel, receive func([]byte)) (func() error, error) {

@@ -97,17 +97,17 @@ func profile(q rmw.QoS) rclgo.QosProfile {
 	return p
 }
 
-func (n *node) Advertise(c rmw.Channel) (func([]byte) error, error) {
+func (n *node) Advertise(c rmw.Channel) (rmw.Writer, error) {
 	t, err := n.loadMessage(c.Type)
 	if err != nil {
-		return nil, err
+		return rmw.Writer{}, err
 	}
 	var publisher *rclgo.Publisher
 	err = n.add(func() (err error) {
 		publisher, err = n.rcl.NewPublisher(c.Name, t, &rclgo.PublisherOptions{Qos: profile(c.QoS)})
 		return err
 	})
-	return func(data []byte) error { return brief(publisher.PublishSerialized(data)) }, err
+	return rmw.Writer{Write: func(data []byte) error { return brief(publisher.PublishSerialized(data)) }}, err
 }
 
 func (n *node) Subscribe(c rmw.Channel, receive func([]byte)) (func() error, error) {

@@ -20,7 +20,7 @@ type Middleware interface {
 
 // Node creates endpoints, which last until it closes. Only one goroutine may use it at a time.
 type Node interface {
-	Advertise(c Channel) (publish func([]byte) error, err error)
+	Advertise(c Channel) (Writer, error)
 	// Subscribe returns a function that destroys the subscription. That function may be called once,
 	// before Close and not from receive. A call of receive may still be under way when it returns.
 	Subscribe(c Channel, receive func([]byte)) (unsubscribe func() error, err error)
@@ -30,6 +30,19 @@ type Node interface {
 	// Graph lists the endpoints that are known so far.
 	Graph() []Endpoint
 	Close() error
+}
+
+// Bypassable is a [Node] whose process can hand messages over by itself.
+type Bypassable interface {
+	// Outward returns the node with publishers and subscriptions that match only those of other processes.
+	Outward() Node
+}
+
+// Writer publishes on one topic.
+type Writer struct {
+	Write func([]byte) error
+	// IsMatched reports whether any subscription would get a message now. It is nil if the middleware cannot tell.
+	IsMatched func() bool
 }
 
 // Client calls one service.
