@@ -80,6 +80,7 @@ type coverage struct {
 	editHazards   *ros.Client[*wend_msgs.EditHazardsRequest, *wend_msgs.EditHazardsResponse]
 	dock          *geom.Pose // nil until it is known
 	revisits      revisits
+	stall         stall
 	lastMap       grid.Occupancy // as the last run has left it, or else the first that came
 	lastObstacles hazard.List    // the low ones that the last run has left
 

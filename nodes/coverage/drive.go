@@ -32,12 +32,16 @@ func (c *coverage) drive(t *ros.Task, leg cover.Leg) error {
 	}
 	c.missed.Publish(&std_msgs.Bool{Data: leg.Missed})
 	job, pass := c.round.Job()
+	began := c.node.Now()
 	err := c.driveStroke(t, leg, pass)
 	if err == nil || errors.Is(err, errOutdated) {
 		return nil
 	}
 	aborted := errors.Is(err, ros.ErrAborted)
 	strokeFailed := aborted && !errors.Is(err, ros.ErrLost)
+	if strokeFailed {
+		c.stall.add(c.node.Now()-began, c.head.sweptArea())
+	}
 	c.space.Update(c.floor.Occupancy, nil)
 	job.PutBack(c.space, c.head.records[pass], strokeFailed)
 	if aborted {

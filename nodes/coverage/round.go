@@ -17,8 +17,9 @@ func (c *coverage) runRound(t *ros.Task) error {
 	if err := c.scout.MapBlindSectors(t, c.locator); err != nil {
 		return err
 	}
+	c.stall = stall{}
 	more := true
-	for more {
+	for more && c.stall.wasted < maxStall {
 		robot, err := c.refresh(t)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package navigator
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -44,7 +45,8 @@ func (v *navigator) recover(t *ros.Task, cause error, policy *recovery.Policy) (
 		if err := v.backUp(t, plan.BackUp); err != nil {
 			return false, err
 		}
-		if err := v.turnFree(t, plan.BackUp); err != nil {
+		// If the bumper is still pressed, something stands behind the robot too.
+		if err := v.feelPast(t); err != nil {
 			return false, err
 		}
 	}
@@ -108,27 +110,26 @@ func (v *navigator) backUp(t *ros.Task, b recovery.BackUp) error {
 	return t.Sleep(b.Settle)
 }
 
-// turnFree frees a disc that is wedged: its bumper is still pressed after a back-up, so something stands behind it too.
-// It turns away whenever the bumper is pressed, and otherwise creeps forward, until it is out between the two.
-func (v *navigator) turnFree(t *ros.Task, b recovery.BackUp) error {
-	const turnRate, timeout = 0.8, 6 * time.Second
+// feelPast takes a disc whose bumper is pressed past what it touches, where backing up does not help.
+// It turns away whenever the bumper is pressed, and otherwise creeps forward.
+func (v *navigator) feelPast(t *ros.Task) error {
+	const speed, turnRate = 0.1, 0.8 // m/s and rad/s
+	const creepTime, timeout = 1400 * time.Millisecond, 6 * time.Second
 	o := v.obstacles
 	if !o.bumped || v.robot.Polygon != nil {
 		return nil
 	}
 	defer v.sendRecovery(drive.Twist{})
-	away := drive.Twist{Angular: turnRate}
-	if o.bumpIsLeft {
-		away.Angular = -turnRate
-	}
 	var crept time.Duration
-	for end := v.node.Now() + timeout; v.node.Now() < end && crept < 2*b.Duration && !o.atHazard() && !v.hold.Held(); {
-		if o.bumped {
-			v.sendRecovery(away)
-			crept = 0
-		} else {
-			v.sendRecovery(drive.Twist{Linear: b.Speed})
+	for end := v.node.Now() + timeout; v.node.Now() < end && crept < creepTime && !o.atHazard() && !v.hold.Held(); {
+		switch {
+		case !o.bumped:
+			v.sendRecovery(drive.Twist{Linear: speed})
 			crept += controlPeriod
+		case o.bumpIsLeft:
+			v.sendRecovery(drive.Twist{Angular: -turnRate})
+		default:
+			v.sendRecovery(drive.Twist{Angular: turnRate})
 		}
 		if err := t.Sleep(controlPeriod); err != nil {
 			return err
@@ -195,7 +196,29 @@ func (v *navigator) retrace(t *ros.Task, toward *trip) error {
 	if slices.ContainsFunc(back, func(p geom.Point) bool { return !v.fitsOnTrail(costmap, p) }) {
 		return nil
 	}
-	return v.driveTrail(t, back, checkLenient, toward.report)
+	return v.feelAlong(t, back, toward.report)
+}
+
+// feelAlong drives a trail, and goes on after a bump for as long as that takes it further. The robot has fitted there,
+// though perhaps with less than the gap that it keeps from what the lidar shows.
+func (v *navigator) feelAlong(t *ros.Task, trail geom.Path, report progressFunc) error {
+	for {
+		cause := v.driveTrail(t, trail, checkLenient, report)
+		if cause == nil || !v.obstacles.bumped {
+			return cause
+		}
+		v.stop()
+		if err := v.feelPast(t); err != nil {
+			return err
+		}
+		robot, err := v.locator.Pose()
+		byDistance := func(a, b geom.Point) int { return cmp.Compare(robot.Dist(a), robot.Dist(b)) }
+		nearest := slices.Index(trail, slices.MinFunc(trail, byDistance))
+		if err != nil || nearest == 0 || nearest == len(trail)-1 || robot.Dist(trail[nearest]) > v.Radius/2 {
+			return cause
+		}
+		trail = trail[nearest+1:]
+	}
 }
 
 func (v *navigator) driveTrail(t *ros.Task, trail geom.Path, check collisionCheck, report progressFunc) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/internal/app/run"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/hazard"
@@ -110,6 +111,22 @@ func TestARobotLeavesByTheWayThatItHasSqueezedPastAShoe(t *testing.T) {
 			at := func(y float64) hazard.Hazard { return hazard.Hazard{Kind: kind, Point: geom.Point{X: 2.15, Y: y}} }
 			leaveBetween(t, at(0.86), at(1.34))
 		})
+	}
+}
+
+func TestARobotThatGetsNowhereGivesUp(t *testing.T) {
+	t.Parallel()
+	r := startWith(t, furnished, impatient, stack.Config{}, 1)
+	brake := ros.Advertise[*geometry_msgs.Twist](r.Operator, "cmd_vel_dock", ros.DefaultQoS())
+	heldFrom := 0.0
+	result := r.Execute(t.Context(), "clean", func(s wend_msgs.MissionStatus) {
+		if heldFrom == 0 && s.CleanedM2 > 1 {
+			heldFrom = r.Truth.State().Time
+			r.Operator.Every(100*time.Millisecond, func() { brake.Publish(&geometry_msgs.Twist{}) })
+		}
+	})
+	if result.Outcome != wend_msgs.RunMissionResultDockUnreachable || result.SimTime > heldFrom+45*60 {
+		t.Error(result.Summary())
 	}
 }
 

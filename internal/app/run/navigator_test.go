@@ -13,6 +13,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim"
 )
@@ -75,6 +76,24 @@ func TestTurnsFreeFromBetweenAShoeAndAChair(t *testing.T) {
 		_, leaveErr := ros.NewActionClient(r.Operator, "navigate_to_pose", nav2_msgs.NavigateToPose).Call(task, goal, nil)
 		if err != nil || !isWedged || leaveErr != nil {
 			t.Errorf("wedged %v, and now at %v: %v, %v", isWedged, r.Truth.State().Pose, err, leaveErr)
+		}
+	})
+}
+
+func TestFeelsItsWayBackPastAShoe(t *testing.T) {
+	// They leave 40 cm across the room, and the shoe lies a little over the robot's trail.
+	const gate = `events: [{time: 85, place: {at: [2.2, 0.6], size: [0.3, 1.2]}}, {time: 85, place: {at: [2.2, 2.4], size: [0.3, 1.2]}},
+  {time: 85, place: {at: [2.2, 1.3], size: [0.3, 0.2], height: 0.03}}]`
+	operate(t, room+gate, func(r *run.Run, task *ros.Task) {
+		_, err := follow(r, task, geom.Path{{X: 1, Y: 1.555}, {X: 3.4, Y: 1.555}})
+		err = errors.Join(err, task.Sleep(90*time.Second-r.Operator.Now()))
+		shoe := hazard.Hazard{Kind: wend_msgs.HazardBump, Point: geom.Point{X: 2.2, Y: 1.45}, Radius: 0.05}
+		ros.Advertise[*wend_msgs.Hazards](r.Operator, "hazard_found", ros.DefaultQoS()).
+			Publish(convert.HazardsMsg(r.Operator, convert.MapFrame, shoe))
+		goal := &nav2_msgs.NavigateToPoseGoal{Pose: convert.MapPoseMsg(r.Operator, geom.NewPose(1, 1, 0))}
+		_, leaveErr := ros.NewActionClient(r.Operator, "navigate_to_pose", nav2_msgs.NavigateToPose).Call(task, goal, nil)
+		if err != nil || leaveErr != nil {
+			t.Errorf("now at %v: %v, %v", r.Truth.State().Pose, err, leaveErr)
 		}
 	})
 }
