@@ -16,6 +16,9 @@ import (
 	"github.com/wend-robotics/wend/ros"
 )
 
+// maxSpacingWithoutOdometry is the furthest, in metres, that scans can be apart and still be matched with no guess of the motion.
+const maxSpacingWithoutOdometry = 0.7
+
 type slamFlags struct {
 	bagFlags
 	out       string
@@ -61,6 +64,9 @@ func (f *slamFlags) slam(ctx context.Context, path string) error {
 		return err
 	case len(f.remap) > 0:
 		return errors.New("--scan, --remap: only a bag has topics; leave these out")
+	case log.ScansOnly && !f.scansOnly && log.Spacing() > maxSpacingWithoutOdometry:
+		return fmt.Errorf("%s: its poses are already corrected, so it has no odometry, and its scans are %.1f m apart, "+
+			"which is too far to match them alone; use the raw log, or insist with --scans-only", path, log.Spacing())
 	case log.ScansOnly && !f.scansOnly:
 		fmt.Fprintln(os.Stderr, "wend: this log's poses are already corrected, so only its scans are used")
 	}

@@ -59,3 +59,18 @@ func TestSlamOnAGzippedLog(t *testing.T) {
 		t.Errorf("%d free cells, %v", m.Count(grid.Free), err)
 	}
 }
+
+func TestSlamRefusesSparseScansWithoutOdometry(t *testing.T) {
+	log := "NEFF 30\n"
+	for metres := range 5 {
+		log += fmt.Sprintf("FLASER 181 %[1]s %[2]d 0 0 %[2]d 0 0 %[2]d host 0\n", strings.Repeat("2 ", 181), metres)
+	}
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "corrected.log"), []byte(log), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	out, err := exec.CommandContext(t.Context(), "wend", "slam", filepath.Join(dir, "corrected.log"), "--out", dir).CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "its scans are 1.0 m apart") {
+		t.Errorf("%v: %s", err, out)
+	}
+}

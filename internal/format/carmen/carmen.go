@@ -40,6 +40,16 @@ type Sweep struct {
 	readings lidar.Readings
 }
 
+// Spacing returns the median distance between two scans, in metres, by the log's poses.
+func (l *Log) Spacing() float64 {
+	steps := []float64{0}
+	for i := 1; i < len(l.Sweeps); i++ {
+		steps = append(steps, l.Sweeps[i].odometry.Dist(l.Sweeps[i-1].odometry.Point))
+	}
+	slices.Sort(steps)
+	return steps[len(steps)/2]
+}
+
 // Scan returns a sweep without its missing returns, which in real buildings are often glass.
 func (l *Log) Scan(i int) lidar.Scan {
 	s := l.Sweeps[i]
