@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -16,7 +15,7 @@ import (
 // importBuilding converts a file of traffic-editor, and checks the result.
 func (f *importFlags) importBuilding(path string) error {
 	if f.width != "" {
-		return errors.New("--width: a file of traffic-editor has its own scale; leave it out")
+		return fmt.Errorf("--width: %s is not a picture, and a file of traffic-editor has its own scale; leave it out", path)
 	}
 	if err := f.readBody(stack.Courier); err != nil {
 		return err

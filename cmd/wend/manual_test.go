@@ -19,7 +19,7 @@ var (
 	wendCommand = regexp.MustCompile(`(?m)^(?:bin/)?(wend [^#\n]*)`)
 	// These would take a real robot's port, a broker, a screen, minutes, or a file from elsewhere, so only their flags are checked.
 	// test/python runs the examples.
-	onlyParsed = regexp.MustCompile(`--robot (serial|gazebo)|--mqtt|^wend (calibrate|rviz|bench|record)|\.py:|--orders|\.building\.yaml`)
+	onlyParsed = regexp.MustCompile(`--robot (serial|gazebo)|--mqtt|^wend (calibrate|rviz|bench|record|node)|\.py:|--orders|\.building\.yaml`)
 	listenFlag = regexp.MustCompile(`--listen \S+`)
 )
 

@@ -112,7 +112,9 @@ func TestTheRobotAdaptsAndSaysSo(t *testing.T) {
 		"noisy scans":   {"lidar.noise: 0.035", "cm of noise", 0},
 		"late wheels":   {"harsh: {command_delay: 0.15, motor_lag: 0.1}", "ms late", 0},
 		"sticky wheels": {"harsh.dead_band: 0.045", "do not turn at", 0},
-		"a larger body": {"harsh.oversize: 0.035", "its radius seems to be", 8},
+		"a larger body": {"harsh.oversize: 0.035", "the robot now keeps", 3},
+		// A wider gap is not enough for this one.
+		"a much larger body": {"harsh.oversize: 0.05", "its radius seems to be", 8},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
