@@ -116,7 +116,8 @@ func TestADeliveryQueueOpensWhole(t *testing.T) {
 
 func TestWorldAndBuildingFilesOpen(t *testing.T) {
 	for _, path := range slices.Concat(files(t, "worlds/*.yaml"), files(t, "worlds/buildings/*.yaml")) {
-		before := run(t, ".", released.wend, "world", "check", path)
-		expectLinesKept(t, path, before, run(t, ".", current.wend, "world", "check", path))
+		dir := t.TempDir()
+		before := run(t, dir, released.wend, "world", "check", path)
+		expectLinesKept(t, path, before, run(t, dir, current.wend, "world", "check", path))
 	}
 }
