@@ -47,3 +47,26 @@ func TestElasticBandKeepsItsClearance(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRobotDoesNotOvershootACornerThatFollowsABend(t *testing.T) {
+	for _, kink := range []geom.Point{{X: 0.017, Y: 0.017}, {X: 0.02, Y: 0.02}, {X: 0.025, Y: 0.02}, {X: 0.03, Y: 0.03}} {
+		corner := geom.Point{X: 1, Y: 0.23}.Add(kink)
+		path := geom.Path{{}, corner.Sub(kink), corner, {X: corner.X, Y: 1}}
+		wall := geom.Path{{X: corner.X + 0.183}, {X: corner.X + 0.183, Y: 1}}.Densify(0.01)
+		f := follow.New(path, follow.Limits{Body: body, Speed: 0.3, TurnRate: 2, Period: period}, drive.Twist{})
+		var robot geom.Pose
+		furthest := 0.0
+		for !f.Done() {
+			f.Hold(f.Brake(robot, wall, 0.155))
+			command, err := f.Step(robot)
+			if err != nil {
+				t.Fatal(err)
+			}
+			robot = drive.Advance(robot, command, period)
+			furthest = max(furthest, robot.X-corner.X)
+		}
+		if furthest > 0.005 {
+			t.Errorf("after a kink of %v, the robot goes %.3f m too far", kink, furthest)
+		}
+	}
+}

@@ -167,7 +167,7 @@ func (f *Follower) regulateSpeed(speed, curvature float64) float64 {
 	period := f.limits.Period
 	profileHere := t.speed[t.segment(f.progress)]
 	profileAhead := t.speed[t.segment(f.progress+2*speed*period+minLookahead/2)]
-	stopAtEnd := drive.StoppingSpeed(t.length()-f.progress, brakingShare*acceleration, 2*period)
+	stopAtEnd := drive.StoppingSpeed(t.length()-f.progress, t.stoppingShare()*acceleration, 2*period)
 	withinTurnRate := f.limits.TurnRate / math.Abs(curvature)
 	withinAcceleration := speed + acceleration*period
 	return min(profileHere, profileAhead, stopAtEnd, withinTurnRate, withinAcceleration, f.speedLimit)

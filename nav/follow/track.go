@@ -105,6 +105,16 @@ func (t *track) planSpeeds(body drive.Body, top float64) {
 	}
 }
 
+// stoppingShare returns the share of the wheels' acceleration with which the robot can count on stopping at the end.
+// If the track bends there, steering takes its half first.
+func (t track) stoppingShare() float64 {
+	const slightBend, whileSteering = 0.15, 0.4 // rad, and a share
+	if math.Abs(t.bend(t.segment(t.length()-cornerSpan/2), minLookahead)) > slightBend {
+		return whileSteering
+	}
+	return brakingShare
+}
+
 // project returns the arc length of the point nearest to p. It searches only from s to s+window,
 // so progress never goes back and a track that crosses itself is never cut short.
 func (t track) project(p geom.Point, s, window float64) float64 {
