@@ -94,7 +94,7 @@ func (m *Map) passesBesideObstacle(i int, origin geom.Point, b Beam) bool {
 	}
 	obstacle := m.logOdds.Point(i).Add(mean)
 	across := geom.Point{X: -b.Direction.Y, Y: b.Direction.X}
-	return math.Abs(obstacle.Sub(origin).Dot(across)) > m.params.HitDepth*0.5
+	return math.Abs(obstacle.Sub(origin).Dot(across)) > m.params.HitDepth*0.5 && !m.isStray(i, origin)
 }
 
 // update adds to the log-odds of cell i, clamps them, and classifies the cell.

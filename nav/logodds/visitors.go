@@ -13,9 +13,12 @@ const (
 	troddenRadius = 0.2
 	// troddenMargin is how far, in metres, trodden floor stays from what a beam has hit.
 	troddenMargin = 0.1
+	// strayRange is in metres. Within it, beams a degree apart hit any leg of a chair.
+	strayRange = 0.9
 
 	// These are numbers of scans, of which a robot that drives draws about five a second.
 	visitorMemory = 150
+	strayMemory   = 25
 	troddenMemory = 20000
 	forgetPeriod  = 25
 )
@@ -40,6 +43,22 @@ func (m *Map) watchForVisitors(origin geom.Point, beams []Beam) {
 	if m.scans%forgetPeriod == 0 {
 		m.forgetVisitors()
 	}
+}
+
+// isStray reports whether cell i is left of something that has gone: it stands almost alone, and is not hit although the lidar is close.
+// Its mean hit may lie outside it, so that only beams from a few directions pass through both.
+func (m *Map) isStray(i int, origin geom.Point) bool {
+	const maxNeighbours = 1
+	if m.scans-m.sightings.Cells[i].hit < strayMemory || m.states.Point(i).Dist(origin) > strayRange {
+		return false
+	}
+	neighbours := 0
+	for neighbour := range m.states.Neighbours(i, grid.ByCorners) {
+		if m.states.Cells[neighbour] != grid.Free {
+			neighbours++
+		}
+	}
+	return neighbours <= maxNeighbours
 }
 
 // forgetVisitors makes their cells only just free, so that a few hits bring back what is still there.
