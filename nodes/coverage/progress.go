@@ -10,7 +10,10 @@ import (
 
 // estimateWork updates the areas that feedback is based on.
 func (c *coverage) estimateWork() {
-	const sweepable = 0.93 // the fraction of the free floor that the head reaches
+	const (
+		sweepable       = 0.93 // the fraction of the free floor that the head reaches
+		unexploredDepth = 2.0  // m² of floor that a metre of frontier is expected to hide
+	)
 	c.mappedArea = c.floor.FreeArea()
 	c.workArea = sweepable * c.mappedArea
 	if c.areas != nil {
@@ -20,9 +23,9 @@ func (c *coverage) estimateWork() {
 			c.workArea += sweepable * floor.Area(floor.Count(true))
 		}
 	}
-	if c.round.Exploring() {
-		c.workArea *= 2 // The unexplored floor is taken to be as large as the mapped.
-	}
+	// The unexplored floor is taken to be no larger than the mapped.
+	frontierLength := float64(len(c.round.Frontier())) * c.floor.Resolution
+	c.workArea += min(c.workArea, unexploredDepth*frontierLength)
 	if c.head.mode.Mop {
 		c.workArea *= 2
 	}

@@ -15,6 +15,8 @@ import (
 const (
 	// fullLevel is the state of charge at which the battery counts as full.
 	fullLevel = 0.999
+	// spareLevel is charged for what progress does not count, such as the looks at the end of a round.
+	spareLevel = 0.03
 	// A sortie on a full battery must add minArea, in m², to the mapped and cleaned floor, or else minProgress to the
 	// job's progress. A wet pass adds only to the progress.
 	minArea     = 0.01
@@ -70,13 +72,20 @@ func (m *mission) runSorties(t *ros.Task, state string, sortie func() (finished 
 		if target < policy.Full {
 			policy.ChargeMargin *= 2 // The last estimate was too low.
 		}
-		// The reserve covers the way home, and the way back out costs no more than that.
-		policy.Reserve = 2 * float64(m.battery.Reserve)
+		policy.Reserve = float64(m.battery.Reserve) + spareLevel
 		target = policy.ChargeTarget(energy.Sortie{
 			StartLevel: startLevel, EndLevel: m.battery.Level,
-			StartProgress: before.Progress, EndProgress: m.status.Progress,
+			StartProgress: progressInHindsight(before, m.status), EndProgress: m.status.Progress,
 		})
 	}
+}
+
+// progressInHindsight returns an earlier progress as a share of the work that is known now, which grows with the map.
+func progressInHindsight(earlier, now wend_msgs.MissionStatus) float32 {
+	if now.MappedM2 == earlier.MappedM2 || now.CleanedM2 <= earlier.CleanedM2 {
+		return earlier.Progress
+	}
+	return now.Progress * earlier.CleanedM2 / now.CleanedM2
 }
 
 func achievedNothing(before, after wend_msgs.MissionStatus) bool {
@@ -93,9 +102,11 @@ func (m *mission) awaitBattery(t *ros.Task) {
 	}
 }
 
-// recharge docks, and waits until the state of charge reaches target. It docks again whenever the charge stops flowing.
+// recharge docks, and waits until the robot can be back where it is with the state of charge target.
+// It docks again whenever the charge stops flowing.
 func (m *mission) recharge(t *ros.Task, target float64) error {
 	level := func() float64 { return float64(m.battery.Level) }
+	turnedAt := level()
 	monitor := job.NewChargeMonitor(m.node, level)
 	for first := true; first || level() < target; first = false {
 		if m.control.Paused() {
@@ -110,6 +121,8 @@ func (m *mission) recharge(t *ros.Task, target float64) error {
 			}
 			if first {
 				m.status.Recharges++
+				wayHome := max(0, turnedAt-level())
+				target = min(fullLevel, target+wayHome)
 			}
 			m.setState(wend_msgs.MissionStatusCharging)
 			monitor.Docked()
