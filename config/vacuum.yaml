@@ -221,7 +221,7 @@
     edge_gap: 0.018               # m between the body and the wall during wall following (0.005 to 0.1)
     missed_rounds: 8              # maximum number of extra passes over missed floor (0 to 50)
     smallest_spot: 0.004          # m²; smaller patches of dirty floor are skipped (0.001 to 1)
-    detour: 60.0                  # m of driving allowed per m² cleaned, for patches smaller than largest_gap (5 to 1000)
+    detour: 50.0                  # m of driving allowed per m² cleaned, for patches smaller than largest_gap (5 to 1000)
     largest_gap: 0.04             # m²; an uncleaned patch this large makes the job incomplete (0.005 to 100)
     long_approach: 3.0            # m; if the next stroke is further, the robot travels there at full speed with the suction off (0 to 1000)
 

@@ -89,11 +89,14 @@ func (a Area) On(m grid.Occupancy) grid.Mask {
 	}
 	grid.Keep(free, a.otherRooms, false)
 	grid.Keep(free, grid.Grow(own, areaMargin/2), true)
-	var seeds []int
-	for i, in := range own.Cells {
+	return grid.Flood(free, cellsOf(own)...)
+}
+
+func cellsOf(m grid.Mask) (indices []int) {
+	for i, in := range m.Cells {
 		if in {
-			seeds = append(seeds, i)
+			indices = append(indices, i)
 		}
 	}
-	return grid.Flood(free, seeds...)
+	return indices
 }

@@ -23,7 +23,7 @@ func (Cells) Plan(f *Floor) Stage {
 	}
 	dirty := f.Dirty.Clone()
 	strokes := f.cellStrokes()
-	return Stage{Name: "cells", Strokes: f.Order(f.worthwhile(dirty, strokes)), Flowing: true}
+	return Stage{Name: "cells", Strokes: f.tighten(dirty, f.Order(f.worthwhile(dirty, strokes))), Flowing: true}
 }
 
 // cellStrokes draws the edges, and then lanes over each patch of dirt that the edges leave.

@@ -2,6 +2,7 @@ package cover
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/frontier"
@@ -15,16 +16,22 @@ import (
 const (
 	// minFrontierLength is in metres. Shorter frontiers get no visit, since they are mapped while the robot cleans.
 	minFrontierLength = 1.6
-	// roomPreference is how much further, in metres, the robot goes for a fully mapped room than for a frontier.
+	// roomPreference is how much further, in metres, the robot goes for a room than for a frontier.
 	roomPreference = 3.0
+	// maxOpenness is the most frontier that a room may have when its cleaning begins, over the square root of its area.
+	// A room with the shadow of a table has less, and the wedge that is seen through a door has more.
+	maxOpenness = 1.8
+	// assumedDepth is how far behind a frontier, in metres, the floor is taken to go on.
+	assumedDepth = 1.0
 )
 
-// itinerary chooses the next room to clean. On an incomplete map, it explores
+// itinerary chooses the next room to clean. On an incomplete map, it looks into
 // each room just before cleaning it, so that the robot visits each room once.
 type itinerary struct {
 	finder    frontier.Finder
 	home      *geom.Point // where the round began
-	finished  grid.Mask   // the map cells of the rooms that have been chosen
+	finished  grid.Mask   // the map cells of the rooms that have been cleaned
+	claim     *claim      // of the room that is being cleaned; nil if the rooms are known
 	exploring bool
 	frontier  []geom.Point
 }
@@ -44,6 +51,7 @@ func (it *itinerary) next(s *space.Space, robot geom.Pose, known rooms.Plan) (*f
 		it.home = &robot.Point
 	}
 	it.finished = it.finished.Resample(m.Layout, false)
+	target := it.nextFrontier(s, robot)
 	plan := known
 	if len(plan.Rooms) == 0 {
 		plan = it.segmentUnfinished(m)
@@ -51,36 +59,77 @@ func (it *itinerary) next(s *space.Space, robot geom.Pose, known rooms.Plan) (*f
 	reachable, steps := wavefront(s, robot.Point)
 	stops := it.stops(plan, m, reachable, steps)
 
-	var exit *geom.Point
-	if it.exploring {
-		it.finder.Least = minFrontierLength
-		target, cells, err := it.finder.Next(s, robot)
-		it.exploring = err == nil
-		it.frontier = nil
-		if it.exploring {
-			it.frontier = cells
-			stops = fullyMapped(stops, plan, cells)
-			toFrontier := float64(steps.At(target.Goal, 0)) * m.Resolution
-			if len(stops) == 0 || stops[0].distance > toFrontier+roomPreference {
-				return &target, Area{}, nil
-			}
-			it.finder.Defer(target)
-			exit = &target.Goal
+	ready := mappedEnough(stops, plan.Labels, m, it.frontier)
+	if target != nil {
+		toFrontier := float64(steps.At(target.Goal, 0)) * m.Resolution
+		if len(ready) == 0 || ready[0].distance > toFrontier+roomPreference {
+			return target, Area{}, nil
 		}
+		it.finder.Defer(*target)
 	}
-	if len(stops) == 0 {
+	if len(ready) == 0 {
 		return nil, Area{}, nil
 	}
+	chosen := orderStops(s, reachable, robot.Point, it.home, stops)[0]
+	if !slices.Contains(ready, chosen) {
+		chosen = ready[0]
+	}
+	area := Room(plan, chosen.room)
+	if len(known.Rooms) == 0 {
+		it.claim = newClaim(area, m)
+	}
+	later := slices.DeleteFunc(stops, func(other stop) bool { return other == chosen })
+	return nil, area, it.exit(s, reachable, chosen.entrance, area, later)
+}
+
+// nextFrontier returns the nearest target, or nil once none has been left.
+func (it *itinerary) nextFrontier(s *space.Space, robot geom.Pose) *frontier.Target {
+	it.frontier = nil
 	if !it.exploring {
-		stops = orderStops(s, reachable, robot.Point, it.home, stops)
-		exit = it.home
-		if len(stops) > 1 {
-			exit = &stops[1].entrance
+		return nil
+	}
+	it.finder.Least = minFrontierLength
+	target, cells, err := it.finder.Next(s, robot)
+	if err != nil {
+		it.exploring = false
+		return nil
+	}
+	it.frontier = cells
+	return &target
+}
+
+// exit returns where the robot goes after a room. The room's strokes can end at any of its doors for about the same cost,
+// so a corridor is left at its far end, and the rooms along it are cleaned on the way home.
+func (it *itinerary) exit(s *space.Space, reachable grid.Mask, entrance geom.Point, room Area, later []stop) *geom.Point {
+	if len(later) == 0 {
+		return it.home
+	}
+	fromHome := orderStops(s, reachable, *it.home, nil, later)
+	furthest := fromHome[len(fromHome)-1].entrance
+	for cell := range room.own.Disc(furthest, s.Least()) {
+		if room.own.Cells[cell] {
+			return &furthest
 		}
 	}
-	area := Room(plan, stops[0].room)
-	it.markFinished(area.own)
-	return nil, area, exit
+	return &orderStops(s, reachable, entrance, it.home, later)[0].entrance
+}
+
+// current returns the room that is being cleaned, as it is on the latest map.
+func (it *itinerary) current(chosen Area, m grid.Occupancy) Area {
+	if it.claim == nil {
+		return chosen
+	}
+	it.finished = it.finished.Resample(m.Layout, false)
+	return it.claim.area(m, it.finished)
+}
+
+// leave marks a room as finished, with all that it has had, so that no part of it is chosen again.
+func (it *itinerary) leave(room Area) {
+	it.markFinished(room.own)
+	if it.claim != nil {
+		it.markFinished(it.claim.own)
+		it.claim = nil
+	}
 }
 
 func (it *itinerary) markFinished(floor grid.Mask) {
@@ -92,7 +141,7 @@ func (it *itinerary) markFinished(floor grid.Mask) {
 	}
 }
 
-// segmentUnfinished divides the free floor that is not finished into rooms.
+// segmentUnfinished divides the free floor that is not finished, and that which is assumed behind the frontier, into rooms.
 func (it *itinerary) segmentUnfinished(m grid.Occupancy) rooms.Plan {
 	unfinished := grid.Convert(m, grid.IsFree)
 	grid.Keep(unfinished, it.finished, false)
@@ -100,9 +149,26 @@ func (it *itinerary) segmentUnfinished(m grid.Occupancy) rooms.Plan {
 	if low.X > high.X {
 		return rooms.Plan{}
 	}
-	unfinished = unfinished.Resample(unfinished.Crop(geom.Path{low, high}, 2*m.Resolution), false)
-	solid := grid.Convert(unfinished, func(free bool) bool { return !free })
-	return rooms.Plan{}.Fit(grid.AsMap(solid))
+	layout := m.Crop(geom.Path{low, high}, assumedDepth+2*m.Resolution)
+	unfinished = unfinished.Resample(layout, false)
+	floor := behindFrontier(m.Resample(layout, grid.Unknown), it.frontier)
+	floor.Fill(slices.Values(cellsOf(unfinished)), true)
+	return rooms.Plan{}.Fit(grid.AsMap(grid.Convert(floor, func(free bool) bool { return !free })))
+}
+
+// behindFrontier returns the unknown cells that are taken for floor. Without them, a door would not be narrower than
+// the wedge that is seen through it, and the shadow of a table would divide a room.
+func behindFrontier(m grid.Occupancy, frontier []geom.Point) grid.Mask {
+	near := grid.New[bool](m.Layout)
+	var seeds []int
+	for _, p := range frontier {
+		if c := m.CellAt(p); m.Contains(c) {
+			near.FillDisc(p, assumedDepth, true)
+			seeds = append(seeds, m.Index(c))
+		}
+	}
+	grid.Keep(near, grid.Convert(m, func(value int8) bool { return value == grid.Unknown }), true)
+	return grid.Flood(near, seeds...)
 }
 
 // wavefront searches breadth first from a point. It returns the nodes that the robot
@@ -153,15 +219,23 @@ func (it *itinerary) stops(plan rooms.Plan, m grid.Occupancy, reachable grid.Mas
 	return stops
 }
 
-// fullyMapped drops the stops whose rooms border a frontier.
-func fullyMapped(stops []stop, plan rooms.Plan, frontier []geom.Point) []stop {
-	hasFrontier := map[uint16]bool{}
+// mappedEnough returns the stops whose rooms have little frontier for their size.
+func mappedEnough(stops []stop, labels rooms.Labels, m grid.Occupancy, frontier []geom.Point) []stop {
+	if len(frontier) == 0 {
+		return slices.Clone(stops)
+	}
+	open, seen := make([]int, math.MaxUint16+1), make([]int, math.MaxUint16+1) // cells of each room
 	for _, p := range frontier {
-		for i := range plan.Labels.Disc(p, plan.Labels.Resolution) {
-			hasFrontier[plan.Labels.Cells[i]] = true
+		open[labels.At(p, 0)]++
+	}
+	for i, value := range m.Resample(labels.Layout, grid.Unknown).Cells {
+		if grid.IsFree(value) {
+			seen[labels.Cells[i]]++
 		}
 	}
-	return slices.DeleteFunc(stops, func(s stop) bool { return hasFrontier[s.room.ID] })
+	return slices.DeleteFunc(slices.Clone(stops), func(s stop) bool {
+		return float64(open[s.room.ID]) > maxOpenness*math.Sqrt(float64(seen[s.room.ID]))
+	})
 }
 
 // orderStops orders the stops as a short tour between two points. If it finds no tour, the order stays as it is.

@@ -16,8 +16,12 @@ const (
 	recheckPhase               // looks at floor that was blocked, in case it has become free
 )
 
-// replanArea is how much new free space for the robot's centre, in m², makes a stage outdated.
-const replanArea = 0.05
+// New free space for the robot's centre makes a stage outdated once it is more than replanArea,
+// and has grown by less than settledArea since the last check. Both are in m².
+const (
+	replanArea  = 0.05
+	settledArea = 0.03
+)
 
 // maxIdleStages is after how many stages in a row with nothing to drive a strategy counts as finished.
 // One that never says so would otherwise keep the robot planning for hours.
@@ -54,11 +58,13 @@ type Job struct {
 	rechecked      bool // whether the recheck phase has been entered
 
 	// These describe the map at the time when the stage was planned.
-	areaCells grid.Mask // the free cells of the area
-	cleanable grid.Mask // the part of areaCells that [View.Allowed] permits
-	cramped   geom.Path // see [crampedNodes]
+	areaCells grid.Mask   // the free cells of the area
+	cleanable grid.Mask   // the part of areaCells that [View.Allowed] permits
+	cramped   geom.Path   // see [crampedNodes]
+	doorway   *geom.Point // where the robot leaves the area, or nil
 
 	outdated       bool
+	freed          int // how many cramped nodes had gained clearance at the last check
 	checkedVersion int // the version of the space that [Job.Outdated] last examined
 
 	producedLeg bool     // whether the stage has produced a leg
@@ -138,6 +144,7 @@ func (j *Job) planStage(f *Floor) Stage {
 func (j *Job) fillQueue() {
 	j.queue = nil
 	j.producedLeg = false
+	j.freed = 0
 	for _, path := range j.stage.Strokes {
 		if len(path) > 0 {
 			j.queue = append(j.queue, stroke{path: path})
@@ -145,18 +152,26 @@ func (j *Job) fillQueue() {
 	}
 }
 
+// Revise makes a flowing stage of the strategy outdated, so that floor that has become dirty again gets a place in it.
+func (j *Job) Revise() { j.outdated = j.outdated || j.phase == strategyPhase && j.stage.Flowing }
+
 // Outdated reports whether enough of the area has been mapped since planning that the stage must be replanned.
 // Only a flowing stage of the strategy can become outdated. It then stays so until the next [Job.Advance].
 func (j *Job) Outdated(s *space.Space) bool {
 	if j.phase == strategyPhase && j.stage.Flowing && !j.outdated && s.Version() != j.checkedVersion {
-		j.checkedVersion = s.Version()
 		freed := 0
 		for _, p := range j.cramped {
 			if s.Clearance(p) > s.Least()+easyClearance {
 				freed++
 			}
 		}
-		j.outdated = j.areaCells.Area(freed) > replanArea
+		// A plan that is made while more is coming into view would be outdated at once.
+		settled := j.areaCells.Area(freed-j.freed) < settledArea
+		j.freed = freed
+		j.outdated = settled && j.areaCells.Area(freed) > replanArea
+		if settled {
+			j.checkedVersion = s.Version()
+		}
 	}
 	return j.outdated
 }

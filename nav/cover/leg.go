@@ -126,12 +126,17 @@ func (j *Job) popStroke(s *space.Space, from geom.Point, record *Record, maxRout
 }
 
 // straightDetour returns the straight-line distance that going to a stroke adds to the transits of the stage.
-// In the strategy's phase, the robot must go on to the next stroke in the queue in any case.
+// In the strategy's phase, the robot must go on to the next stroke in the queue in any case. Otherwise it must only leave the area.
 func (j *Job) straightDetour(from geom.Point, line geom.Path) float64 {
-	if len(j.queue) == 0 || j.phase != strategyPhase {
+	var onward geom.Point
+	switch {
+	case len(j.queue) > 0 && j.phase == strategyPhase:
+		onward = j.queue[0].path[0]
+	case j.doorway != nil:
+		onward = *j.doorway
+	default:
 		return from.Dist(line[0])
 	}
-	onward := j.queue[0].path[0]
 	return from.Dist(line[0]) + line.End().Dist(onward) - from.Dist(onward)
 }
 

@@ -34,6 +34,7 @@ func (j *Job) prepareFloor(f *Floor, v View) bool {
 		f.transit = v.Space.On(m.Resample(j.areaCells.Layout, grid.Unknown))
 		f.Entry = *entry
 		f.Exit = j.entrance(v.Space, j.exit)
+		j.doorway = f.Exit
 		f.transitReachable = f.transit.Reachable(f.Entry)
 		j.cramped = crampedNodes(v.Space, j.areaCells)
 	}

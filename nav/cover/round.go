@@ -114,6 +114,9 @@ func (r *Round) Advance(k Knowledge) (pending grid.Mask, pass Pass, more bool) {
 	if r.job == nil {
 		return pending, pass, r.target != nil
 	}
+	if r.itinerary != nil {
+		r.job.area = r.itinerary.current(r.job.area, k.Space.Map())
+	}
 	pass = r.pass
 	view := k.View
 	view.Record = k.Records[pass]
@@ -134,6 +137,9 @@ func (r *Round) Advance(k Knowledge) (pending grid.Mask, pass Pass, more bool) {
 func (r *Round) endJob() {
 	done := r.job
 	r.job = nil
+	if r.itinerary != nil {
+		r.itinerary.leave(done.area)
+	}
 	if r.pass == Dry && r.order.Wet {
 		r.pass = Wet
 		r.job = newJob(r.params, done.strategy, done.area)

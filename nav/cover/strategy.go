@@ -29,7 +29,7 @@ type Params struct {
 func Defaults() Params {
 	return Params{
 		Radius: 0.165, Width: 0.30, Spacing: 0.95, CellSpacing: 0.98, EdgePass: true, EdgeGap: 0.018,
-		MissedRounds: 8, SmallestSpot: 0.004, Detour: 60, LargestGap: 0.04, LongApproach: 3,
+		MissedRounds: 8, SmallestSpot: 0.004, Detour: 50, LargestGap: 0.04, LongApproach: 3,
 	}
 }
 

@@ -93,6 +93,9 @@ func await[R msgs.Message](t *ros.Task, c *coverage, goal *ros.Goal[R]) error {
 		if outdated {
 			return
 		}
+		if c.head.hasLeftDirt() {
+			job.Revise()
+		}
 		outdated = job.Outdated(c.space)
 		if outdated {
 			goal.Cancel()

@@ -25,6 +25,8 @@ const (
 	maxStep = 0.25
 	// dustMargin is how far around the pad, in metres, the floor must have been vacuumed for the suction to be off.
 	dustMargin = 0.06
+	// dirtLeash is how far, in metres, the robot goes from a dirty spot before it plans when to pass it again.
+	dirtLeash = 0.6
 	// poseUncertainty is how far, in metres, the head may have been from its estimated position.
 	poseUncertainty = 0.012
 
@@ -171,6 +173,11 @@ func (h *head) snapshot(urgent bool) *storedProgress {
 		Dry: state.Grid[bool]{Grid: h.records[cover.Dry].Swept().Clone()},
 		Wet: state.Grid[bool]{Grid: h.records[cover.Wet].Swept().Clone()},
 	}
+}
+
+// hasLeftDirt reports whether the robot is past the dirty spots that have been reported, and going away from them.
+func (h *head) hasLeftDirt() bool {
+	return len(h.dirtySpots) > 0 && h.position.Dist(h.dirtySpots[len(h.dirtySpots)-1]) > dirtLeash
 }
 
 // markDirtySpots makes the dry pass return to the dirty spots that have been reported.
