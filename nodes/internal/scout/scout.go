@@ -12,6 +12,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/visualization_msgs"
 	"github.com/wend-robotics/wend/nav/frontier"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
@@ -89,12 +90,13 @@ func (s *Scout) PublishFrontier(cells []geom.Point) {
 	s.markers.Publish(&visualization_msgs.MarkerArray{Markers: []visualization_msgs.Marker{*m}})
 }
 
-// MapBlindSectors turns the robot a little if its lidar has blind sectors, and does nothing once that has worked.
+// MapBlindSectors turns the robot until it has seen what its lidar's blind sectors hide, and does nothing once that has worked.
 // Those sectors leave wedges of unknown space right up to the body, through which no route leads.
 func (s *Scout) MapBlindSectors(t *ros.Task, locator *sense.Locator) error {
 	const (
-		turn   = 0.9 // rad
-		mapLag = 2 * time.Second
+		turn     = 0.9 // rad
+		maxTurns = 4
+		mapLag   = 2 * time.Second
 	)
 	if s.blindSectorsMapped || len(locator.Calibration.Blind) == 0 {
 		return nil
@@ -103,13 +105,29 @@ func (s *Scout) MapBlindSectors(t *ros.Task, locator *sense.Locator) error {
 	if err := t.Sleep(2 * mapLag); err != nil {
 		return err
 	}
-	pose, err := locator.Await(t)
-	if err != nil {
-		return err
+	for range maxTurns {
+		pose, err := locator.Await(t)
+		if err != nil {
+			return err
+		}
+		pose.Yaw += turn
+		// A failure to turn is not an error here. The planner reports it if it then finds no route.
+		_, err = s.navigator.Call(t, s.goals.Navigate(convert.MapPoseMsg(s.node, pose)), nil)
+		s.blindSectorsMapped = err == nil
+		if err := t.Sleep(mapLag); err != nil || !s.hasWedgeAt(pose.Point) {
+			return err
+		}
 	}
-	pose.Yaw += turn
-	// A failure to turn is not an error here. The planner reports it if it then finds no route.
-	_, err = s.navigator.Call(t, s.goals.Navigate(convert.MapPoseMsg(s.node, pose)), nil)
-	s.blindSectorsMapped = err == nil
-	return t.Sleep(mapLag)
+	return nil
+}
+
+// hasWedgeAt reports whether the map has unknown cells under the robot.
+func (s *Scout) hasWedgeAt(robot geom.Point) bool {
+	const leastRadius = 0.12 // m, of any body
+	for i := range s.floor.Raw.Disc(robot, leastRadius) {
+		if s.floor.Raw.Cells[i] == grid.Unknown {
+			return true
+		}
+	}
+	return false
 }
