@@ -8,6 +8,7 @@ import (
 	"github.com/wend-robotics/wend/internal/groundtruth/reframe"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/dock"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/sim/score"
 )
 
@@ -140,10 +141,18 @@ func (r *Recorder) scoringCaveats(orderVerified bool) (caveats []string, conclus
 	return caveats, conclusive
 }
 
-// parked reports whether a robot that has no dock is back where it started.
+// parked reports whether a robot that has no dock is back where it started, or where it was last put down.
 func (r *Recorder) parked() bool {
 	start, end := r.Truth.Trace()[0], r.Truth.State()
 	d := r.Truth.Params().Dock
 	dockless := r.World != nil && r.World.Start != nil || d.Kind == dock.Park || d.Power == 0 && d.BeaconRange == 0
-	return dockless && end.Floor == start.Floor && end.Pose.Dist(start.Pose.Point) <= parkingTolerance
+	putDown := start.Pose.Point
+	if r.World != nil {
+		for _, e := range r.World.Events {
+			if e.Carry != nil && e.Time <= end.Time {
+				putDown = geom.Point{X: e.Carry[0], Y: e.Carry[1]}
+			}
+		}
+	}
+	return dockless && end.Floor == start.Floor && min(end.Pose.Dist(start.Pose.Point), end.Pose.Dist(putDown)) <= parkingTolerance
 }
