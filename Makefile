@@ -15,6 +15,10 @@ PORT   ?= /dev/ttyACM0
 TRANSPORT ?= $(shell pkg-config --exists 'CycloneDDS >= 0.10 CycloneDDS < 0.11' 2>/dev/null && echo dds || echo none)
 GO         = scripts/go-for $(TRANSPORT)
 
+# The benchmarks compare with this commit, built on the same machine.
+RELEASE  := 23055cb
+RELEASED := bin/release-$(RELEASE)-$(TRANSPORT)/wend
+
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
@@ -119,13 +123,18 @@ accept: packages gazebo emulator build ## docs/measurements.md lists the PARTs, 
 	go test -tags accept -count 1 -timeout 3h -v -run '^Test($(PART))' ./test/accept -args -results '$(abspath $(RESULTS))' \
 		-wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' -scorer '$(abspath $(SCORER))' -first-seed $(or $(FIRST_SEED),0) -seeds $(or $(SEEDS),0)
 
-bench: packages python build ## Some need DATA
+$(RELEASED):
+	source=$$(mktemp -d) && trap 'rm -rf "$$source"' EXIT && git archive $(RELEASE) | tar -x -C "$$source" && \
+		cd "$$source" && $(GO) build -o '$(abspath $@)' ./cmd/wend
+
+bench: packages python build $(RELEASED) ## Some need DATA
 	go test -p 1 -run '^$$' -bench . -benchtime 3x ./internal/app/run ./nav/building ./nav/cover ./nav/mppi ./nodes/dispatcher
 	scripts/chromium
 	go test -tags web -run '^$$' -bench . -benchtime 1x ./test/web
 	go test -tags python -run '^$$' -bench . -benchtime 1x ./test/python
-	$(GO) test -run '^$$' -bench . -timeout 1h ./test/live
-	go test -tags accept -run '^$$' -bench . -benchtime 1x -timeout 2h ./test/accept -args -wend '$(abspath $(BIN))' -data '$(abspath $(DATA))'
+	$(GO) test -run '^$$' -bench . -timeout 1h ./test/live -args -released '$(abspath $(RELEASED))'
+	go test -tags accept -run '^$$' -bench . -benchtime 1x -timeout 4h ./test/accept -args -wend '$(abspath $(BIN))' -data '$(abspath $(DATA))' \
+		-released '$(abspath $(RELEASED))'
 
 profile: ## Where a mission's time goes
 	go test -run '^$$' -bench Office -benchtime 1x -o bin/run.test -cpuprofile bin/cpu.prof ./internal/app/run

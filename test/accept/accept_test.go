@@ -81,8 +81,13 @@ func find(t testing.TB, pattern string) []string {
 // simulate runs a job that must end done, and returns the report and its folder.
 func simulate(t testing.TB, job, world string, seed int, flags ...string) (r run.Report, out string, used usage) {
 	t.Helper()
+	return simulateWith(t, *wend, job, world, seed, flags...)
+}
+
+func simulateWith(t testing.TB, program, job, world string, seed int, flags ...string) (r run.Report, out string, used usage) {
+	t.Helper()
 	out = t.TempDir()
-	_, used = execute(t, *wend, append([]string{job, "--world", world, "--seed", strconv.Itoa(seed), "--out", out}, flags...)...)
+	_, used = execute(t, program, append([]string{job, "--world", world, "--seed", strconv.Itoa(seed), "--out", out}, flags...)...)
 	if err := json.Unmarshal(readFile(t, filepath.Join(out, "report.json")), &r); err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@
 package accept_test
 
 import (
+	"flag"
 	"math"
 	"path/filepath"
 	"strings"
@@ -18,6 +19,8 @@ import (
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/search"
 )
+
+var released = flag.String("released", "", "the program, as built from the released commit")
 
 func needData(b *testing.B) {
 	if *data == "" {
@@ -100,18 +103,36 @@ func atLeast(b *testing.B, got, target float64, unit string) {
 	}
 }
 
-func BenchmarkPlans(b *testing.B) {
-	needData(b)
+// BenchmarkMissions runs each mission with the release and with this version, since machines differ by half.
+// It fails on a step back from what has been reached, and reports the goals beside that.
+func BenchmarkMissions(b *testing.B) {
+	const maxMemory = 1.7 // times the release's
+	if *released == "" {
+		b.Fatal("give -released, as make bench does")
+	}
+	worlds := []string{"flat"}
+	if *data != "" {
+		worlds = append(worlds, find(b, "floorplans/*_furnitures.png")...)
+	}
 	for _, c := range []struct {
-		sensors string
-		target  float64
-	}{{"ideal", 500}, {"realistic", 100}} {
-		for _, plan := range find(b, "floorplans/*_furnitures.png") {
-			b.Run(c.sensors+"/"+strings.TrimSuffix(filepath.Base(plan), "_furnitures.png"), func(b *testing.B) {
-				r, _, used := simulate(b, "clean", plan, 1, "--sensors", c.sensors)
+		sensors        string
+		minSpeed, goal float64 // times the release's
+	}{{"ideal", 0.5, 2}, {"realistic", 0.5, 1.5}} {
+		for _, world := range worlds {
+			b.Run(c.sensors+"/"+strings.TrimSuffix(filepath.Base(world), "_furnitures.png"), func(b *testing.B) {
+				then, _, usedThen := simulateWith(b, *released, "clean", world, 1, "--sensors", c.sensors)
+				now, _, usedNow := simulate(b, "clean", world, 1, "--sensors", c.sensors)
+				speed, memory := now.Speed()/then.Speed(), usedNow.megabytes/usedThen.megabytes
 				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(used.megabytes, "MB")
-				atLeast(b, r.Speed(), c.target, "x-real-time")
+				for unit, value := range map[string]float64{
+					"x-real-time": now.Speed(), "x-speed": speed, "x-speed-goal": c.goal,
+					"MB": usedNow.megabytes, "x-memory": memory, "x-memory-goal": 0.5,
+				} {
+					b.ReportMetric(value, unit)
+				}
+				if speed < c.minSpeed || memory > maxMemory {
+					b.Errorf("%.2f times the release's speed, in %.2f times its memory; want at least %g, and at most %g", speed, memory, c.minSpeed, maxMemory)
+				}
 			})
 		}
 	}

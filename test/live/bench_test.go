@@ -3,6 +3,7 @@
 package live
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -129,6 +130,37 @@ func BenchmarkAMillionMessages(b *testing.B) {
 	}
 }
 
+var released = flag.String("released", "", "the program, as built from the released commit")
+
+// BenchmarkLiveInOneProcess cleans with SLAM for a minute of real time, with the release and with this version.
+// It fails on a step back from what has been reached.
+func BenchmarkLiveInOneProcess(b *testing.B) {
+	const (
+		warmUp, span = 15 * time.Second, time.Minute
+		limit, goal  = 1.2, 0.5 // times the release's CPU
+	)
+	if *released == "" {
+		b.Fatal("give -released, as make bench does")
+	}
+	load := func(program string) float64 {
+		up := spawn(b, program, "up", "--sensors", "realistic", "--mission", "clean", "--listen", "127.0.0.1:0")
+		defer up.kill()
+		time.Sleep(warmUp)
+		before, _, _ := usage(b, up.Process.Pid)
+		time.Sleep(span)
+		after, _, _ := usage(b, up.Process.Pid)
+		return (after - before).Seconds() / span.Seconds()
+	}
+	then, now := load(*released), load(wend)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(100*now, "CPU-%")
+	b.ReportMetric(now/then, "x-CPU")
+	b.ReportMetric(goal, "x-CPU-goal")
+	if now/then > limit {
+		b.Errorf("%.2f times the release's CPU; want at most %g", now/then, limit)
+	}
+}
+
 // BenchmarkLiveStack cleans with SLAM for a minute and a half of real time. The simulator has a process
 // of its own, as a robot's drivers do. A scan's delay runs from when this process hears it to when it hears the next cmd_vel.
 func BenchmarkLiveStack(b *testing.B) {
@@ -163,8 +195,8 @@ func BenchmarkLiveStack(b *testing.B) {
 		b.Fatal("the robot has hardly driven")
 	}
 	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(100*(cpu-before).Seconds()/span.Seconds(), "CPU-%")
 	for unit, figure := range map[string][2]float64{
-		"CPU-%":  {100 * (cpu - before).Seconds() / span.Seconds(), 10},
 		"MB":     {peak, 100},
 		"p99-ms": {1e3 * sorted[len(sorted)*99/100].Seconds(), 10},
 	} {

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/wend-robotics/wend/internal/app/generate"
 	"github.com/wend-robotics/wend/internal/app/run"
@@ -14,36 +12,6 @@ import (
 	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/stack"
 )
-
-// BenchmarkFlat times a whole mission, with its scoring and its files.
-func BenchmarkFlat(b *testing.B) {
-	var away, wall float64
-	for b.Loop() {
-		r, err := run.New(stack.Config{World: "flat"}, 1)
-		if err != nil {
-			b.Fatal(err)
-		}
-		began := time.Now()
-		result := r.Execute(b.Context(), "clean", nil)
-		err = result.Write(b.TempDir())
-		if err != nil || !result.Done() {
-			b.Fatal(result.Summary(), err)
-		}
-		wall += time.Since(began).Seconds()
-		away += result.SimTime - result.DockedTime
-	}
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		b.Fatal(err)
-	}
-	speed := away / wall
-	megabytes := float64(usage.Maxrss) / 1024
-	b.ReportMetric(speed, "x-real-time")
-	b.ReportMetric(megabytes, "peak-MB")
-	if speed < 200 || megabytes >= 200 {
-		b.Errorf("%.0f times real time in %.0f MB; want 200 or more, in under 200 MB", speed, megabytes)
-	}
-}
 
 // BenchmarkOffice is also what "make profile" records.
 func BenchmarkOffice(b *testing.B) {
