@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"image/png"
 	"io"
 	"os"
@@ -80,12 +81,10 @@ func TestAKilledRunResumes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The third room is under way when it is planned for the first time.
-	seen := map[string]bool{}
-	for lines := bufio.NewScanner(log); len(seen) < 3 && lines.Scan(); {
-		if _, room, planned := strings.Cut(lines.Text(), "cells in="); planned {
-			seen[strings.Split(room, " wet")[0]] = true
-		}
+	// The log's times are simulated, and the run takes more than 1,000 s.
+	seconds := 0.0
+	for lines := bufio.NewScanner(log); seconds < 300 && lines.Scan(); {
+		_, _ = fmt.Sscanf(lines.Text(), "[DEBUG] [%f]", &seconds) // Other lines leave the time as it is.
 	}
 	err = wend.Process.Kill()
 	if err != nil || wend.Wait() == nil {
