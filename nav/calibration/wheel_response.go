@@ -102,7 +102,8 @@ func (w *WheelResponse) updateDeadBand(time float64) {
 		if c.time > since {
 			continue
 		}
-		if fastest <= maxDeadBand {
+		// The robot creeps a quarter faster than its estimate. If that fails too, the estimate was too low.
+		if fastest <= min(1.5*maxDeadBand, max(maxDeadBand, 1.3*w.DeadBand)) {
 			w.DeadBand = max(w.DeadBand, slowest)
 		}
 		return
