@@ -19,37 +19,50 @@ const (
 
 // claim is a room as it was when it was chosen.
 type claim struct {
-	name  string
-	own   grid.Mask // the free cells
-	reach grid.Mask // the cells in and near the room that were in no other
+	room Area      // with the floor that was assumed behind frontiers
+	seen grid.Mask // its free cells
 }
 
 func newClaim(room Area, m grid.Occupancy) *claim {
-	low, high := room.own.Bounds(true)
-	margin := geom.Point{X: claimGrowth, Y: claimGrowth}
-	layout := grid.Covering(low.Sub(margin), high.Add(margin), m.Resolution)
-	own := room.own.Resample(layout, false)
-	reach := grid.Grow(own, claimGrowth)
-	grid.Keep(reach, room.otherRooms, false)
-	grid.Keep(own, grid.Convert(m.Resample(layout, grid.Unknown), grid.IsFree), true)
-	return &claim{name: room.Name, own: own, reach: reach}
+	seen := grid.Convert(m.Resample(room.own.Layout, grid.Unknown), grid.IsFree)
+	grid.Keep(seen, room.own, true)
+	return &claim{room, seen}
 }
 
-// area returns the room on the latest map: with the floor within reach that has come into view, and with its nooks.
+// area returns the room on the latest map: with the floor near it that has come into view, and with its nooks.
 func (c *claim) area(m grid.Occupancy, finished grid.Mask) Area {
-	layout := m.Crop(geom.Path{c.reach.Origin, c.reach.Corner()}, maxNookDepth)
+	layout := m.Crop(geom.Path{c.seen.Origin, c.seen.Corner()}, maxNookDepth)
 	around := m.Resample(layout, grid.Unknown)
 	unfinished := grid.Convert(around, grid.IsFree)
 	grid.Keep(unfinished, finished, false)
-	near := unfinished.Clone()
-	grid.Keep(near, c.reach, true)
-	own := grid.Flood(near, cellsOf(c.own.Resample(layout, false))...)
+	unclaimed := unfinished.Clone()
+	grid.Keep(unclaimed, c.room.otherRooms, false)
+	own := c.seen.Resample(layout, false)
+	grid.Keep(own, unclaimed, true)
+	spread(own, unclaimed, claimGrowth)
 	addNooks(own, unfinished, around)
 	low, high := own.Bounds(true)
 	if low.X > high.X {
-		return Area{Name: c.name}
+		return Area{Name: c.room.Name}
 	}
-	return Area{Name: c.name, own: own.Resample(m.Crop(geom.Path{low, high}, areaMargin), false)}
+	return Area{Name: c.room.Name, own: own.Resample(m.Crop(geom.Path{low, high}, areaMargin), false)}
+}
+
+// spread grows a room by a distance, in metres along the grid's axes, over some floor. So it does not grow through walls.
+func spread(room, floor grid.Mask, distance float64) {
+	wave := cellsOf(room)
+	for range int(distance / room.Resolution) {
+		var next []int
+		for _, cell := range wave {
+			for neighbour := range room.Neighbours(cell, grid.BySides) {
+				if floor.Cells[neighbour] && !room.Cells[neighbour] {
+					room.Cells[neighbour] = true
+					next = append(next, neighbour)
+				}
+			}
+		}
+		wave = next
+	}
 }
 
 // addNooks adds to a room the small patches of other floor that adjoin it, unless they open wide into the unknown.

@@ -127,7 +127,7 @@ func (it *itinerary) current(chosen Area, m grid.Occupancy) Area {
 func (it *itinerary) leave(room Area) {
 	it.markFinished(room.own)
 	if it.claim != nil {
-		it.markFinished(it.claim.own)
+		it.markFinished(it.claim.seen)
 		it.claim = nil
 	}
 }

@@ -131,7 +131,8 @@ func BenchmarkMissions(b *testing.B) {
 					b.ReportMetric(value, unit)
 				}
 				if speed < c.minSpeed || memory > maxMemory {
-					b.Errorf("%.2f times the release's speed, in %.2f times its memory; want at least %g, and at most %g", speed, memory, c.minSpeed, maxMemory)
+					b.Errorf("%.2f times the release's speed, in %.2f times its memory; want at least %g, and at most %g",
+						speed, memory, c.minSpeed, maxMemory)
 				}
 			})
 		}
