@@ -176,6 +176,8 @@ func (d *delivery) awaitTurn(t *ros.Task, c *claim, area geom.Path, wanted func(
 	isOver := func() bool { return !mustWait() }
 	if errors.Is(t.Until(answerTime, isOver), ros.ErrTimeout) {
 		defer func() { d.fleet.waitsAt = nil }()
+		// The navigator may have gone round an area that was granted, and the robot that is awaited may need that one.
+		d.release(func(other *claim) bool { return other != c && c.Lift == "" && other.Lift == "" && !other.entered })
 		d.standAside(t, area, mustWait)
 		d.setState(wend_msgs.DeliveryStatusGivingWay)
 		for errors.Is(t.Until(turnTimeout, isOver), ros.ErrTimeout) {
