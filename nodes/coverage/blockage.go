@@ -137,8 +137,7 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 		if cutOff.Area(len(patch)) < s.leastArea/2 {
 			continue
 		}
-		part := grid.New[bool](cutOff.Layout)
-		part.Fill(slices.Values(patch), true)
+		part := cropped(cutOff.Layout, patch, 2*easyGap)
 		isInPart := func(p geom.Point) bool { return part.At(p, false) }
 		// The robot keeps further from things than it must, so a rim is left as well.
 		left := intersection(grid.Grow(part, easyGap), wanted)
@@ -146,14 +145,31 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 		if slices.ContainsFunc(s.approach, isInPart) {
 			area = math.Inf(1)
 		}
+		isHidden := false
 		for i, b := range candidates {
 			if area >= s.leastHidden(b) && slices.ContainsFunc(b.cells, isInPart) {
 				candidates[i].hidden += area
-				hidden = union(hidden, intersection(left, part))
+				isHidden = true
 			}
+		}
+		for _, cell := range patch {
+			hidden.Cells[cell] = isHidden && wanted.Cells[cell]
 		}
 	}
 	return slices.DeleteFunc(candidates, func(b blockage) bool { return b.hidden == 0 }), hidden
+}
+
+// cropped returns some cells of a layout as a mask with a margin around them. A large floor has hundreds of such patches.
+func cropped(l grid.Layout, cells []int, margin float64) grid.Mask {
+	var centres geom.Path
+	for _, cell := range cells {
+		centres = append(centres, l.Point(cell))
+	}
+	m := grid.New[bool](l.Crop(centres, margin))
+	for _, p := range centres {
+		m.Cells[m.Index(m.CellAt(p))] = true
+	}
+	return m
 }
 
 // leastHidden returns the area, in m², that a blockage must hide to count.
