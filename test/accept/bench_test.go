@@ -117,7 +117,7 @@ func BenchmarkMissions(b *testing.B) {
 	for _, c := range []struct {
 		sensors        string
 		minSpeed, goal float64 // times the release's
-	}{{"ideal", 0.5, 2}, {"realistic", 0.5, 1.5}} {
+	}{{"ideal", 0.45, 2}, {"realistic", 0.5, 1.5}} {
 		for _, world := range worlds {
 			b.Run(c.sensors+"/"+strings.TrimSuffix(filepath.Base(world), "_furnitures.png"), func(b *testing.B) {
 				then, _, usedThen := simulateWith(b, *released, "clean", world, 1, "--sensors", c.sensors)

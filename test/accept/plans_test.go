@@ -59,7 +59,7 @@ func TestPlans(t *testing.T) {
 	cells := cleanPlans(t, furnishedPlans(t), "cells")
 	expectAtMost(t, "mean path ratio", meanOver(t, cells, func(t *testing.T, i int) float64 {
 		return checkCells(t, cells[i]).PathRatio
-	}), 1.5)
+	}), 1.45)
 }
 
 func TestKnown(t *testing.T) {
