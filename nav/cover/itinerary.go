@@ -221,10 +221,11 @@ func (it *itinerary) stops(plan rooms.Plan, m grid.Occupancy, reachable grid.Mas
 
 // mappedEnough returns the stops whose rooms have little frontier for their size.
 func mappedEnough(stops []stop, labels rooms.Labels, m grid.Occupancy, frontier []geom.Point) []stop {
-	if len(frontier) == 0 {
+	if len(frontier) == 0 || len(stops) == 0 {
 		return slices.Clone(stops)
 	}
-	open, seen := make([]int, math.MaxUint16+1), make([]int, math.MaxUint16+1) // cells of each room
+	ids := int(slices.Max(labels.Cells)) + 1
+	open, seen := make([]int, ids), make([]int, ids) // cells of each room
 	for _, p := range frontier {
 		open[labels.At(p, 0)]++
 	}

@@ -49,6 +49,8 @@ type claim struct {
 	entered bool
 }
 
+func (c *claim) isUnenteredArea() bool { return c.Lift == "" && !c.entered }
+
 func distanceTo(area geom.Path, p geom.Point) float64 {
 	least := math.Inf(1)
 	for _, q := range area {
@@ -97,7 +99,7 @@ func (d *delivery) releaseLifts() {
 
 // releaseUnused gives up all but the areas and the lift that the robot is in.
 func (d *delivery) releaseUnused() {
-	d.release(func(c *claim) bool { return c.Lift == "" && !c.entered })
+	d.release((*claim).isUnenteredArea)
 	d.releaseLifts()
 }
 
@@ -177,7 +179,9 @@ func (d *delivery) awaitTurn(t *ros.Task, c *claim, area geom.Path, wanted func(
 	if errors.Is(t.Until(answerTime, isOver), ros.ErrTimeout) {
 		defer func() { d.fleet.waitsAt = nil }()
 		// The navigator may have gone round an area that was granted, and the robot that is awaited may need that one.
-		d.release(func(other *claim) bool { return other != c && c.Lift == "" && other.Lift == "" && !other.entered })
+		if c.Lift == "" {
+			d.release(func(other *claim) bool { return other != c && other.isUnenteredArea() })
+		}
 		d.standAside(t, area, mustWait)
 		d.setState(wend_msgs.DeliveryStatusGivingWay)
 		for errors.Is(t.Until(turnTimeout, isOver), ros.ErrTimeout) {
