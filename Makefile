@@ -22,6 +22,9 @@ RELEASED := bin/release-$(RELEASE)-$(TRANSPORT)/wend
 LINT_VERSION := v2.15.0
 LINT         := bin/lint-$(LINT_VERSION)/golangci-lint
 
+# The linter's cache holds absolute paths. Those of a checkout that is gone make it report generated files.
+export GOLANGCI_LINT_CACHE := $(abspath bin/lint-cache)
+
 .PHONY: run build install packages browsers gazebo python mosquitto test quick test-web test-firmware test-ros test-dist test-release dist firmware flash emulator race fuzz lint accept accept-ros bench profile generate
 
 run: build ## Clean the built-in flat; ARGS adds flags
