@@ -147,19 +147,12 @@ func (d *delivery) claimStretch(t *ros.Task, leg building.Leg, s building.Stretc
 
 // claimLift drives toward the place at which a lift is awaited, and calls the lift once it is the robot's turn.
 func (d *delivery) claimLift(t *ros.Task, lift int, waiting geom.Pose, wanted func() bool) error {
-	interrupted := d.control.Watch()
-	isNear := false
-	goesOn := func() bool {
-		robot, err := d.locator.Pose()
-		isNear = isNear || err == nil && robot.Dist(waiting.Point) < liftAskRange && d.graph.InSight(d.floor, robot.Point, waiting.Point)
-		return wanted() && !isNear
+	isNear := func(robot geom.Pose) bool {
+		return robot.Dist(waiting.Point) < liftAskRange && d.graph.InSight(d.floor, robot.Point, waiting.Point)
 	}
-	err := d.navigate(t, waiting, goesOn)
-	switch {
-	case ignoreReplan(err) != nil:
+	approach := func(goesOn func() bool) error { return d.navigate(t, waiting, goesOn) }
+	if err := d.moveUntil(approach, wanted, isNear); err != nil {
 		return err
-	case !wanted() || interrupted():
-		return errReplan
 	}
 	landing := geom.Path{waiting.Point, d.graph.Front(d.liftDoor(lift)).Point}
 	if err := d.awaitTurn(t, d.newClaim(d.graph.Lifts[lift].Name, nil), landing, wanted); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/building"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nodes/internal/courier"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -152,7 +153,7 @@ func (d *delivery) navigateOnce(t *ros.Task, to geom.Pose, wanted func() bool) e
 	}
 	send := d.robot.NavigateTo
 	// A robot that steps aside in a lift's door ends up standing in it.
-	if d.status.State == wend_msgs.DeliveryStatusBoarding || d.status.State == wend_msgs.DeliveryStatusLeavingLift {
+	if courier.IsInLift(d.status.State) {
 		send = d.robot.NavigateExactlyTo
 	}
 	goal := send(convert.MapPoseMsg(d.node, to))

@@ -149,6 +149,10 @@ func (d *delivery) crossSill(t *ros.Task, c building.Crossing, wanted func() boo
 
 // driveUntil is [delivery.drive], but also succeeds as soon as the robot's pose is good enough.
 func (d *delivery) driveUntil(t *ros.Task, to geom.Pose, wanted func() bool, isEnough func(robot geom.Pose) bool) error {
+	return d.moveUntil(func(goesOn func() bool) error { return d.drive(t, to, goesOn) }, wanted, isEnough)
+}
+
+func (d *delivery) moveUntil(move func(goesOn func() bool) error, wanted func() bool, isEnough func(robot geom.Pose) bool) error {
 	interrupted := d.control.Watch()
 	enough := false
 	goesOn := func() bool {
@@ -158,7 +162,7 @@ func (d *delivery) driveUntil(t *ros.Task, to geom.Pose, wanted func() bool, isE
 	}
 	var err error
 	if goesOn() {
-		err = d.drive(t, to, goesOn)
+		err = move(goesOn)
 	}
 	switch {
 	case ignoreReplan(err) != nil:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -175,7 +176,7 @@ func (d *delivery) enterCabin(t *ros.Task, lift int, door building.Spot, mayBoar
 			deadline = d.control.WorkTime() + fullCabinTimeout
 		}
 		if atDoor && d.cabinHasRoom(l, door.Pose) {
-			if err := d.navigateOnce(t, l.Cabin(door.Pose), mayBoard); err == nil {
+			if d.driveIntoCabin(t, l.Cabin(door.Pose), mayBoard) {
 				return "", nil
 			}
 		}
@@ -184,6 +185,30 @@ func (d *delivery) enterCabin(t *ros.Task, lift int, door building.Spot, mayBoar
 		}
 	}
 	return failure, t.Err()
+}
+
+// driveIntoCabin reports whether the robot has reached the cabin's middle. One of a fleet leaves the turn for the ride, since others wait.
+func (d *delivery) driveIntoCabin(t *ros.Task, cabin geom.Pose, mayBoard func() bool) bool {
+	const middle = 0.04 // m
+	isInside := false
+	err := d.navigateOnce(t, cabin, func() bool {
+		robot, err := d.locator.Pose()
+		isInside = isInside || d.fleet != nil && err == nil && robot.Dist(cabin.Point) < middle
+		return mayBoard() && !isInside
+	})
+	return err == nil || isInside && t.Err() == nil && !errors.Is(err, errReplan)
+}
+
+// faceDoor turns a robot of a fleet round while the lift's door shuts. If that fails, the robot turns as it leaves.
+func (d *delivery) faceDoor(t *ros.Task, lift, destination int) {
+	robot, err := d.locator.Pose()
+	if d.fleet == nil || err != nil || d.floor == destination {
+		return
+	}
+	cabin := d.graph.Lifts[lift].Cabin(d.liftDoor(lift).Pose)
+	if robot.Dist(cabin.Point) < cabinTolerance {
+		_ = d.navigateOnce(t, cabin, func() bool { return slices.Contains([]int{noFloor, d.floor}, d.lifts.openFloor(lift)) })
+	}
 }
 
 // ride takes a robot that is in the cabin to a floor, and out of the lift. A negative floor means the current one.
@@ -200,6 +225,7 @@ func (d *delivery) ride(t *ros.Task, lift, destination int) error {
 	d.setState(wend_msgs.DeliveryStatusRiding)
 	d.lifts.request(lift, d.floorName(destination))
 	interrupted := d.control.Watch()
+	d.faceDoor(t, lift, destination)
 	floor, err := d.awaitExitFloor(t, lift, destination)
 	if errors.Is(err, ros.ErrTimeout) {
 		d.lifts.endSession()

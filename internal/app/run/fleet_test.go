@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/internal/app/run"
+	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim/world"
 	"github.com/wend-robotics/wend/stack"
 )
 
@@ -110,20 +112,54 @@ func (f *fleet) finish(orders int) *run.Result {
 func TestTwoRobotsTakeTurns(t *testing.T) {
 	for name, c := range map[string]struct {
 		building, plan, day string
-		limit               float64 // s
 	}{
-		"in a narrow corridor": {dumbbell, dumbbellPlan, "a,0,west,east\nb,0,east,west\n", 30},
-		"at one lift":          {inn, innPlan, "a,0,1a,2b\nb,0,3a,2a\n", 40}, // The other robot has a whole ride.
+		"in a narrow corridor": {dumbbell, dumbbellPlan, "a,0,west,east\nb,0,east,west\n"},
+		"at one lift":          {inn, innPlan, "a,0,1a,2b\nb,0,3a,2a\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := startFleet(t, c.building, c.plan, c.day).finish(2)
 			longest := max(r.Robots[0].LongestGaveWay, r.Robots[1].LongestGaveWay)
 			t.Logf("%+v", r.Robots)
-			if r.Robots[0].Delivered != 1 || longest == 0 || longest > c.limit {
-				t.Errorf("each should deliver one, and one should give way for up to %g s: %+v", c.limit, r.Robots)
+			if r.Robots[0].Delivered != 1 || longest == 0 || longest > 30 {
+				t.Errorf("each should deliver one, and one should give way for up to 30 s: %+v", r.Robots)
 			}
 		})
+	}
+}
+
+// The robot is granted the short way out of the west hall, finds it blocked, and takes the other.
+func TestARobotThatWaitsGivesUpWhatItHasDrivenRound(t *testing.T) {
+	t.Parallel()
+	const (
+		halls = `version: 1
+floors:
+- {name: 1, plan: %s, dock: [0.45, 1, 3.1416], other_docks: [[17.55, 4.5, 0]], rooms: [{name: east, at: [16, 1, 0]}]}
+`
+		plan = `version: 1
+size: [18, 5]
+furniture: [{at: [5, 0.25], size: [2, 0.5]}, {at: [5, 2.3], size: [2, 1.6]}, {at: [5, 4.7], size: [2, 0.6]},
+            {at: [13, 0.25], size: [2, 0.5]}, {at: [13, 3.25], size: [2, 3.5]}]
+`
+	)
+	f := startFleet(t, halls, plan, "a,0,,east\n")
+	f.kill("/robot2")
+	f.Truth.AddEvent(world.Event{Place: &world.Shape{At: [2]float64{4.1, 1}, Size: [2]float64{0.2, 1}}})
+	east := wend_msgs.Claim{ID: "east", Floor: "1", Area: []geometry_msgs.Point{{X: 13, Y: 1}}, Held: true}
+	reports := ros.Advertise[*wend_msgs.Courier](f.Operator, "/fleet/couriers", ros.DefaultQoS())
+	f.Operator.Every(time.Second, func() { reports.Publish(&wend_msgs.Courier{Name: "/other", Claims: []wend_msgs.Claim{east}}) })
+
+	var robot wend_msgs.Courier
+	wasGranted := false
+	isHeld := func(c wend_msgs.Claim) bool { return c.Held }
+	ros.Subscribe(f.Operator, "/fleet/couriers", ros.SensorQoS(), func(m *wend_msgs.Courier) {
+		if m.Name == "/robot1" {
+			robot, wasGranted = *m, wasGranted || slices.ContainsFunc(m.Claims, isHeld)
+		}
+	})
+	f.runUntil("the robot to give way", func() bool { return robot.State == wend_msgs.DeliveryStatusGivingWay })
+	if !wasGranted || robot.Pose.Position.X < 6 || slices.ContainsFunc(robot.Claims, isHeld) {
+		t.Errorf("it should wait in the middle hall, and hold nothing any more: %+v", robot)
 	}
 }
 
