@@ -37,7 +37,7 @@ func (r *Robot) instantScan(robot geom.Pose) []float32 {
 	turn := geom.Polar(1, increment)
 	ranges := make([]float32, lidar.Rays)
 	for i := range ranges {
-		distance := r.raycast(r.floor.lidarField, pose.Point, direction, lidar.Range)
+		distance := r.raycast(&r.floor.lidarField, pose.Point, direction, lidar.Range)
 		ranges[i] = float32(distance + lidar.Noise*r.random.NormFloat64())
 		direction = direction.Turn(turn)
 	}
@@ -56,7 +56,7 @@ func (r *Robot) distortedScan(end float64) []float32 {
 		step := r.sweepStart + (end-r.sweepStart)*(hidden+float64(i+1))/perTurn
 		pose := r.sweepPoseAt(step).Compose(lidar.Pose())
 		direction := geom.Polar(1, pose.Yaw+first+2*math.Pi*float64(i)/perTurn)
-		distance := r.raycast(r.floor.lidarField, pose.Point, direction, lidar.Range)
+		distance := r.raycast(&r.floor.lidarField, pose.Point, direction, lidar.Range)
 		ranges[i] = float32(r.noisyRange(distance))
 	}
 	return ranges

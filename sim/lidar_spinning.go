@@ -106,7 +106,7 @@ func (r *Robot) spinLidar(from geom.Pose) {
 			fraction := 1 - (r.state.Time-sample.Time)/dt
 			origin := before.Lerp(after.Point, fraction)
 			direction := geom.Polar(1, before.Yaw+fraction*turned+sample.Bearing)
-			distance = r.raycast(r.floor.lidarField, origin, direction, l.maxRange)
+			distance = r.raycast(&r.floor.lidarField, origin, direction, l.maxRange)
 		}
 		if distance >= l.minRange {
 			sample.Range = max(0, r.noisyRange(distance))

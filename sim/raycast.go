@@ -9,7 +9,7 @@ import (
 
 // raycast returns the distance along a ray to the first solid cell of the field, dynamic obstacle or
 // other robot. It returns +Inf if there is none within maxRange. The direction is a unit vector.
-func (r *Robot) raycast(field distanceField, from, direction geom.Point, maxRange float64) float64 {
+func (r *Robot) raycast(field *distanceField, from, direction geom.Point, maxRange float64) float64 {
 	distance, _ := r.raycastObstacles(from, direction, field.low)
 	if distance > maxRange {
 		return field.raycast(from, direction, maxRange)
@@ -78,14 +78,26 @@ func newDistanceField(solid grid.Mask) distanceField {
 
 // raycast returns the distance to the first solid cell within maxRange, or +Inf.
 // It needs no bounds check, since a world's border is solid.
-func (f distanceField) raycast(from, direction geom.Point, maxRange float64) float64 {
+func (f *distanceField) raycast(from, direction geom.Point, maxRange float64) float64 {
 	const (
 		minJump    = 6   // cells; a shorter jump is no faster than the traversal
 		jumpMargin = 1.5 // cells by which a jump falls short, to allow for a cell's diagonal
 	)
 	cells := f.Cells
+	start, step := f.Scaled(from), direction.Scale(1/f.Resolution)
 	travelled := 0.0
-	for travelled <= maxRange {
+	for {
+		// Jump while the floor is open.
+		for {
+			if travelled > maxRange {
+				return math.Inf(1)
+			}
+			clearance := cells[int(start.Y+step.Y*travelled)*f.Width+int(start.X+step.X*travelled)]
+			if clearance < minJump {
+				break
+			}
+			travelled += (float64(clearance) - jumpMargin) * f.Resolution
+		}
 		// Visit every cell until the ray hits, ends or reaches open floor.
 		for i, entered := range f.Ray(from.Add(direction.Scale(travelled)), direction) {
 			clearance := cells[i]
@@ -98,15 +110,5 @@ func (f distanceField) raycast(from, direction geom.Point, maxRange float64) flo
 				break
 			}
 		}
-		// Keep jumping while the floor is open.
-		for travelled <= maxRange {
-			position := from.Add(direction.Scale(travelled))
-			clearance := cells[f.Index(f.CellAt(position))]
-			if clearance < minJump {
-				break
-			}
-			travelled += (float64(clearance) - jumpMargin) * f.Resolution
-		}
 	}
-	return math.Inf(1)
 }

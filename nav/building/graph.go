@@ -105,15 +105,18 @@ func (g *Graph) addDrivableEdges(floor int) {
 	f := g.floors[floor]
 	fine := f.configSpace.Nodes()
 	minClearance := float32(f.configSpace.Least())
+	coarse := grid.New[int32](f.cells.Layout)
+	for i := range coarse.Cells {
+		coarse.Cells[i] = int32(i)
+	}
+	owners := coarse.Resample(fine.Layout, 0).Cells
 	for i, clearance := range fine.Cells {
 		if clearance < minClearance {
 			continue
 		}
-		from := f.cells.CellAt(fine.Point(i))
 		for j := range fine.Neighbours(i, grid.ByCorners) {
-			to := f.cells.CellAt(fine.Point(j))
-			if j > i && fine.Cells[j] >= minClearance && from != to {
-				g.addEdge(floor, f.cells.Index(from), f.cells.Index(to))
+			if j > i && owners[i] != owners[j] && fine.Cells[j] >= minClearance {
+				g.addEdge(floor, int(owners[i]), int(owners[j]))
 			}
 		}
 	}

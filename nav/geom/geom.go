@@ -34,6 +34,22 @@ func (p Point) Dist(q Point) float64 { return p.Sub(q).Len() }
 // Angle returns the angle of p, from −π to π.
 func (p Point) Angle() float64 { return math.Atan2(p.Y, p.X) }
 
+// Sector returns which of some equal sectors of a circle p points into, anticlockwise from the x axis.
+// It is several times faster than [Point.Angle], and its borders are right to 0.0001 rad. It is 0 if p has no direction.
+func (p Point) Sector(count int) int {
+	x, y := math.Abs(p.X), math.Abs(p.Y)
+	// This is the arc tangent of t, as a polynomial that holds from −1 to 1 (Abramowitz and Stegun, 4.4.47).
+	t := (y - x) / (y + x)
+	s := t * t
+	angle := math.Pi/4 + t*(0.9998660+s*(-0.3302995+s*(0.1801410+s*(-0.0851330+s*0.0208351))))
+	angle = math.Pi/2 - math.Copysign(math.Pi/2-angle, p.X)
+	angle = math.Pi - math.Copysign(math.Pi-angle, p.Y)
+	if !(angle > 0) {
+		return 0
+	}
+	return min(int(angle*(1/(2*math.Pi))*float64(count)), count-1)
+}
+
 // Rotate returns p rotated anticlockwise about the origin.
 func (p Point) Rotate(angle float64) Point {
 	sin, cos := math.Sincos(angle)

@@ -145,3 +145,20 @@ func TestWarpMovesAPoseWithItsNearestKeyframe(t *testing.T) {
 		}
 	}
 }
+
+func TestSectorAgreesWithAngle(t *testing.T) {
+	const count = 360
+	for sector := range count {
+		for _, within := range []float64{0.01, 0.5, 0.99} {
+			p := geom.Polar(3, 2*math.Pi*(float64(sector)+within)/count)
+			if got := p.Sector(count); got != sector {
+				t.Errorf("%v is in sector %d, want %d", p, got, sector)
+			}
+		}
+	}
+	for _, p := range []geom.Point{{}, {X: math.NaN()}, {X: 1}, {X: 1, Y: -1e-300}, {X: math.Inf(1), Y: 1}} {
+		if got := p.Sector(count); got != 0 && got != count-1 {
+			t.Errorf("%v is in sector %d", p, got)
+		}
+	}
+}

@@ -35,6 +35,9 @@ const (
 // The angle is that between consecutive readings. The noise is the standard deviation of a near return, in metres.
 func Denoise(buffer, rays []Ray, angle, noise float64) []Ray {
 	angle = math.Abs(angle)
+	if angle >= minRayAngle && noise <= maxUnfilteredNoise {
+		return append(buffer, rays...)
+	}
 	// Missing and duplicated readings have no ray, so on average the rays are further apart than the readings.
 	rayAngle := angle
 	if len(rays) > 1 {

@@ -39,6 +39,7 @@ type Space struct {
 	costs     search.Costs
 	stale     grid.Mask // the tiles that must be inflated again
 	reach     int       // the distance, in cells, at which clearance is capped
+	levels    []level
 	version   int
 
 	searcher search.Searcher
@@ -75,12 +76,28 @@ func (s *Space) Update(m grid.Occupancy, marks []geom.Point) {
 
 func (s *Space) setMap(m grid.Occupancy) {
 	old := s.source
+	s.source = m
 	if m.Layout != old.Layout {
 		s.reset(m.Layout)
+		s.clearFreeCells()
+		return
 	}
-	s.source = m
 	for i := range grid.Changes(old, m) {
 		s.setSolid(i, !grid.IsFree(m.Cells[i]) || s.solid.Cells[i] && isAmong(s.marked, i))
+	}
+}
+
+// clearFreeCells takes the whole map after a reset. A node has clearance only if its own cell is free, so no other tile goes stale.
+func (s *Space) clearFreeCells() {
+	for y := range s.solid.Height {
+		stale := s.stale.Cells[y/tileSide*s.stale.Width:]
+		solid := s.solid.Cells[y*s.solid.Width:][:s.solid.Width]
+		for x, state := range s.source.Cells[y*s.solid.Width:][:len(solid)] {
+			if grid.IsFree(state) {
+				solid[x] = false
+				stale[x/tileSide] = true
+			}
+		}
 	}
 }
 
@@ -125,6 +142,7 @@ func (s *Space) reset(cells grid.Layout) {
 	s.costs = grid.New[uint8](nodes)
 	s.stale = grid.New[bool](grid.Layout{Width: cells.Width/tileSide + 1, Height: cells.Height/tileSide + 1})
 	s.reach = int(math.Ceil(s.preferred/cells.Resolution)) + 1
+	s.levels = s.newLevels()
 	s.passable, s.uninflated = nil, nil
 }
 

@@ -59,15 +59,30 @@ func (s *Space) inflateTile(tile grid.Cell, rows [][tileSide]int) {
 		}
 	}
 	for y := range min(tileSide, height-bottom) {
+		squared := squaredDistances(rows[y:][:2*s.reach])
 		for x := range min(tileSide, width-left) {
-			squared := s.reach * s.reach
-			for dy := 0; dy*dy < squared; dy++ {
-				dx := min(rows[s.reach+y+dy][x], rows[s.reach+y-1-dy][x])
-				squared = min(squared, dx*dx+dy*dy)
-			}
-			s.setClearance((bottom+y)*width+left+x, math.Sqrt(float64(squared))*s.solid.Resolution)
+			s.setLevel((bottom+y)*width+left+x, s.levels[squared[x]])
 		}
 	}
+}
+
+// squaredDistances returns those of a row of nodes, from the distances along the rows that are within reach below and above it.
+func squaredDistances(rows [][tileSide]int) (squared [tileSide]int) {
+	reach := len(rows) / 2
+	for x := range squared {
+		squared[x] = reach * reach
+	}
+	furthest := reach * reach
+	for dy := 0; dy*dy < furthest; dy++ {
+		above, below := &rows[reach+dy], &rows[reach-1-dy]
+		furthest = 0
+		for x := range tileSide {
+			dx := min(above[x], below[x])
+			squared[x] = min(squared[x], dx*dx+dy*dy)
+			furthest = max(furthest, squared[x])
+		}
+	}
+	return squared
 }
 
 // rowDistances returns, for each column of a tile, the number of cells between its node and the nearest solid cell of a row.
@@ -99,14 +114,29 @@ func rowDistances(solid []bool, left, reach int) (distances [tileSide]int) {
 	return distances
 }
 
-func (s *Space) setClearance(node int, clearance float64) {
-	cost := s.inflationCost(clearance)
-	if cost != s.costs.Cells[node] && s.passable != nil {
-		s.passable.Set(s.costs.Cell(node), cost != search.Blocked)
-		s.uninflated.Set(s.costs.Cell(node), cost == search.Plain)
+// level is what a node has at some distance from the nearest obstacle.
+type level struct {
+	clearance float32
+	cost      uint8
+}
+
+// newLevels returns one for each squared distance, in cells, up to the cap.
+func (s *Space) newLevels() []level {
+	levels := make([]level, s.reach*s.reach+1)
+	for squared := range levels {
+		clearance := math.Sqrt(float64(squared)) * s.solid.Resolution
+		levels[squared] = level{float32(clearance), s.inflationCost(clearance)}
 	}
-	s.clearance.Cells[node] = float32(clearance)
-	s.costs.Cells[node] = cost
+	return levels
+}
+
+func (s *Space) setLevel(node int, l level) {
+	if l.cost != s.costs.Cells[node] && s.passable != nil {
+		s.passable.Set(s.costs.Cell(node), l.cost != search.Blocked)
+		s.uninflated.Set(s.costs.Cell(node), l.cost == search.Plain)
+	}
+	s.clearance.Cells[node] = l.clearance
+	s.costs.Cells[node] = l.cost
 }
 
 func (s *Space) inflationCost(clearance float64) uint8 {

@@ -19,14 +19,10 @@ type view struct {
 	ranges [viewSectors]float32 // of the shortest beam in each sector; 0 if there is none
 }
 
-func sectorOf(direction geom.Point) int {
-	return int(direction.Angle()/sectorWidth+viewSectors) % viewSectors
-}
-
 func newView(time float64, origin geom.Point, beams []logodds.Beam) *view {
 	v := &view{time: time, origin: origin}
 	for _, b := range beams {
-		shortest := &v.ranges[sectorOf(b.Direction)]
+		shortest := &v.ranges[b.Direction.Sector(viewSectors)]
 		if *shortest == 0 || float32(b.Range) < *shortest {
 			*shortest = float32(b.Range)
 		}
@@ -38,14 +34,16 @@ func newView(time float64, origin geom.Point, beams []logodds.Beam) *view {
 // hidden, and ok is false unless there are beams on both sides of p.
 func (v *view) depthBehind(p geom.Point, angle float64) (depth float64, ok bool) {
 	offset := p.Sub(v.origin)
-	centre := sectorOf(offset)
+	centre := offset.Sector(viewSectors)
 	spread := min(int(math.Ceil(angle/sectorWidth)), viewSectors/4)
 	shortest := float32(math.Inf(1))
 	var left, right bool
 	for k := -spread; k <= spread; k++ {
 		reach := v.ranges[(centre+k+viewSectors)%viewSectors]
 		if reach > 0 {
-			shortest = min(shortest, reach)
+			if reach < shortest {
+				shortest = reach
+			}
 			left = left || k >= 0
 			right = right || k <= 0
 		}

@@ -1,7 +1,6 @@
 package navigator
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -26,15 +25,12 @@ type localScan struct {
 	points    []geom.Point
 	seenAt    []time.Duration // for each point
 	updatedAt time.Duration
-	version   int // increases with each update
+	version   int          // increases with each update
+	fresh     []geom.Point // a buffer
 }
 
 // sectorSet says for each direction around the robot whether a scan has a beam there.
 type sectorSet [sectorCount]bool
-
-func sectorOf(direction geom.Point) int {
-	return int((direction.Angle()/(2*math.Pi)+1)*sectorCount) % sectorCount
-}
 
 // nearBlindSpot reports whether a sector is in or near a stretch without beams. A point that is remembered
 // there has drifted a little with the pose, so the beams next to the stretch do not prove that it has gone.
@@ -56,15 +52,16 @@ func (s *localScan) update(scan sense.Scan, robot geom.Pose, radius float64, bli
 	}
 	s.updatedAt = scan.Stamp
 	s.version++
-	fresh, covered := nearHits(scan, robot, radius+localScanRange)
+	fresh, covered := nearHits(s.fresh[:0], scan, robot, radius+localScanRange)
+	s.fresh = fresh
+	hasBlindSpot := slices.Contains(covered[:], false)
 
 	origin := robot.Global(scan.Origin)
 	toLocal := geom.Polar(1, -robot.Yaw)
 	kept := 0
 	for i, p := range s.points {
 		age := (scan.Stamp - s.seenAt[i]).Abs()
-		sector := sectorOf(p.Sub(origin).Turn(toLocal))
-		hidden := covered.nearBlindSpot(sector) && age < blindLifetime
+		hidden := hasBlindSpot && age < blindLifetime && covered.nearBlindSpot(p.Sub(origin).Turn(toLocal).Sector(sectorCount))
 		tooClose := p.Dist(origin) < lidarMinRange && age < closeLifetime
 		replaces := func(q geom.Point) bool { return q.Dist(p) < 3*localScanSpacing }
 		if (hidden || tooClose) && !slices.ContainsFunc(fresh, replaces) {
@@ -74,21 +71,25 @@ func (s *localScan) update(scan sense.Scan, robot geom.Pose, radius float64, bli
 		}
 	}
 	s.points = append(s.points[:kept], fresh...)
-	s.seenAt = append(s.seenAt[:kept], slices.Repeat([]time.Duration{scan.Stamp}, len(fresh))...)
+	s.seenAt = s.seenAt[:kept]
+	for range fresh {
+		s.seenAt = append(s.seenAt, scan.Stamp)
+	}
 }
 
-// nearHits returns a scan's hits within a range, thinned out and in the map frame, and the sectors that it covers.
-func nearHits(scan sense.Scan, robot geom.Pose, maxRange float64) (hits []geom.Point, covered sectorSet) {
+// nearHits appends a scan's hits within a range, thinned out and in the map frame. It also returns the sectors that the scan covers.
+func nearHits(hits []geom.Point, scan sense.Scan, robot geom.Pose, maxRange float64) (_ []geom.Point, covered sectorSet) {
 	origin := robot.Global(scan.Origin)
 	heading := geom.Polar(1, robot.Yaw)
 	previous := scan.Origin
 	for i, b := range scan.Beams {
-		covered[sectorOf(b.Direction)] = true
-		if !b.Hit || b.Range > maxRange || scan.End(b).Dist(previous) < localScanSpacing {
+		covered[b.Direction.Sector(sectorCount)] = true
+		end := scan.Origin.Add(b.Direction.Scale(b.Range))
+		if !b.Hit || b.Range > maxRange || end.Dist(previous) < localScanSpacing {
 			continue
 		}
-		previous = scan.End(b)
-		distance := b.Range - thinObstacleBias(scan, i)
+		previous = end
+		distance := b.Range - thinObstacleBias(&scan, i)
 		hits = append(hits, origin.Add(b.Direction.Scale(distance).Turn(heading)))
 	}
 	return hits, covered
@@ -96,7 +97,7 @@ func nearHits(scan sense.Scan, robot geom.Pose, maxRange float64) (hits []geom.P
 
 // thinObstacleBias returns how much nearer than beam i a thin obstacle, such as a chair leg, may be.
 // Denoising a scan flattens the tip of such an obstacle. The bias is zero for any other beam.
-func thinObstacleBias(scan sense.Scan, i int) float64 {
+func thinObstacleBias(scan *sense.Scan, i int) float64 {
 	const (
 		// An obstacle is thin if the scan is minDepth further away at halfWidth to each side of it.
 		halfWidth, minDepth = 0.08, 0.2 // m

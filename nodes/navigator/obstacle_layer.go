@@ -199,8 +199,9 @@ func (o *obstacleLayer) isUnmapped(p geom.Point, tolerance float64) bool {
 // mark makes the cell at p an obstacle for at least a lifetime. The evidence that lasts longest gives the origin.
 func (o *obstacleLayer) mark(p geom.Point, from origin, lifetime time.Duration) {
 	expires := o.node.Now() + lifetime
+	cell, side := o.floor.CellAt(p), o.floor.Resolution
 	for i, m := range o.marks {
-		if o.floor.CellAt(m.at) == o.floor.CellAt(p) {
+		if math.Abs(m.at.X-p.X) <= side && o.floor.CellAt(m.at) == cell {
 			if expires > m.expires {
 				o.marks[i] = mark{m.at, from, expires}
 			}

@@ -2,6 +2,7 @@
 package tf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -29,12 +30,13 @@ const (
 
 // Buffer holds the transform tree of the last ten seconds. The zero value is empty.
 type Buffer struct {
-	links map[string]*link // by child frame
+	frames map[string]*frame
 }
 
-// link is the history of the transform between a frame and its parent.
-type link struct {
-	parent  string
+// frame has the history of the transform to its parent.
+type frame struct {
+	name    string
+	parent  *frame // nil for the root of a tree, which has no samples
 	static  bool
 	samples []sample // oldest first
 }
@@ -50,23 +52,40 @@ func (b *Buffer) Add(m geometry_msgs.TransformStamped, static bool) {
 	if !s.valid() || m.ChildFrameID == m.Header.FrameID {
 		return
 	}
-	l := b.links[m.ChildFrameID]
-	if l == nil || static || l.static || l.parent != m.Header.FrameID {
-		if b.links == nil {
-			b.links = map[string]*link{}
-		}
-		b.links[m.ChildFrameID] = &link{m.Header.FrameID, static, []sample{s}}
+	f := b.ensureFrame(m.ChildFrameID)
+	if f.parent == nil || static || f.static || f.parent.name != m.Header.FrameID {
+		*f = frame{f.name, b.ensureFrame(m.Header.FrameID), static, []sample{s}}
 		return
 	}
-	if s.stamp > l.samples[len(l.samples)-1].stamp {
-		l.samples = append(l.samples, s)
-	} else if i := l.firstFrom(s.stamp); l.samples[i].stamp != s.stamp {
-		l.samples = slices.Insert(l.samples, i, s)
+	// Dropping only when the slice is full keeps adding cheap.
+	last := f.samples[len(f.samples)-1].stamp
+	if len(f.samples) == cap(f.samples) && f.samples[len(f.samples)/8].stamp < last-cacheTime {
+		f.samples = slices.Delete(f.samples, 0, f.firstFrom(last-cacheTime))
 	}
-	// Dropping in batches keeps adding cheap.
-	last := l.samples[len(l.samples)-1].stamp
-	if l.samples[0].stamp < last-2*cacheTime {
-		l.samples = slices.Delete(l.samples, 0, l.firstFrom(last-cacheTime))
+	if s.stamp > last {
+		f.samples = append(f.samples, s)
+	} else if i := f.firstFrom(s.stamp); f.samples[i].stamp != s.stamp {
+		f.samples = slices.Insert(f.samples, i, s)
+	}
+}
+
+func (b *Buffer) ensureFrame(name string) *frame {
+	f := b.frames[name]
+	if f == nil {
+		if b.frames == nil {
+			b.frames = map[string]*frame{}
+		}
+		f = &frame{name: name}
+		b.frames[name] = f
+	}
+	return f
+}
+
+func (b *Buffer) dropDynamic() {
+	for _, f := range b.frames {
+		if !f.static {
+			*f = frame{name: f.name}
+		}
 	}
 }
 
@@ -85,68 +104,94 @@ func (b *Buffer) Latest(target, source string) (t Transform, stamp time.Duration
 }
 
 func (b *Buffer) lookup(target, source string, at time.Duration) (Transform, time.Duration, error) {
-	var sourceLinks, targetLinks [maxDepth]*link
-	up, sourceRoot := b.ancestry(source, sourceLinks[:0])
-	down, targetRoot := b.ancestry(target, targetLinks[:0])
-	if sourceRoot != targetRoot {
+	if target == source {
+		return identity(), forever, nil
+	}
+	from, to := b.frames[source], b.frames[target]
+	ancestor := commonAncestor(from, to)
+	if ancestor == nil {
 		return Transform{}, 0, fmt.Errorf("%w from %s to %s", ErrNotConnected, source, target)
 	}
-	// Drop the links above the two frames' common ancestor.
-	for len(up) > 0 && len(down) > 0 && up[len(up)-1] == down[len(down)-1] {
-		up, down = up[:len(up)-1], down[:len(down)-1]
+	up, upErr := from.poseIn(ancestor, at)
+	down, downErr := to.poseIn(ancestor, at)
+	if upErr != nil || downErr != nil {
+		return Transform{}, 0, fmt.Errorf("%w from %s to %s", cmp.Or(upErr, downErr), source, target)
 	}
-	// ends holds the poses of source and target in the common ancestor.
-	ends := [2]Transform{identity(), identity()}
-	stamp := forever
-	for side, links := range [2][]*link{up, down} {
-		for _, l := range links {
-			s, err := l.at(at)
-			if err != nil {
-				return Transform{}, 0, fmt.Errorf("%w from %s to %s", err, source, target)
-			}
-			ends[side] = s.Mul(ends[side])
-			stamp = min(stamp, s.stamp)
+	if to == ancestor {
+		return up.Transform, up.stamp, nil
+	}
+	return down.Inverse().Mul(up.Transform), min(up.stamp, down.stamp), nil
+}
+
+// commonAncestor returns the lowest frame that is at or above both, or nil.
+func commonAncestor(a, b *frame) *frame {
+	depthA, depthB := a.depth(), b.depth()
+	if max(depthA, depthB) > maxDepth {
+		return nil
+	}
+	for a != b && a != nil && b != nil {
+		if depthA > depthB {
+			a, depthA = a.parent, depthA-1
+		} else {
+			b, depthB = b.parent, depthB-1
 		}
 	}
-	return ends[1].Inverse().Mul(ends[0]), stamp, nil
-}
-
-// ancestry appends the links from a frame up to the root of its tree.
-func (b *Buffer) ancestry(frame string, links []*link) (_ []*link, root string) {
-	for len(links) < maxDepth {
-		l := b.links[frame]
-		if l == nil {
-			break
-		}
-		links = append(links, l)
-		frame = l.parent
+	if a != b {
+		return nil
 	}
-	return links, frame
+	return a
 }
 
-// firstFrom returns the index of the first sample at or after t.
-func (l *link) firstFrom(t time.Duration) int {
-	return sort.Search(len(l.samples), func(i int) bool { return l.samples[i].stamp >= t })
+func (f *frame) depth() (depth int) {
+	for ; f != nil && depth <= maxDepth; f = f.parent {
+		depth++
+	}
+	return depth
 }
 
-func (l *link) at(t time.Duration) (sample, error) {
-	last := l.samples[len(l.samples)-1]
+// poseIn returns the frame's pose in one above it, with the oldest stamp on the way.
+func (f *frame) poseIn(ancestor *frame, at time.Duration) (sample, error) {
+	if f == ancestor {
+		return sample{forever, identity()}, nil
+	}
+	pose, err := f.at(at)
+	for f = f.parent; f != ancestor && err == nil; f = f.parent {
+		var above sample
+		above, err = f.at(at)
+		pose = sample{min(pose.stamp, above.stamp), above.Mul(pose.Transform)}
+	}
+	return pose, err
+}
+
+// firstFrom returns the index of the first sample at or after t. It looks among the latest first, since most lookups ask for those.
+func (f *frame) firstFrom(t time.Duration) int {
+	const latest = 16
+	from := max(0, len(f.samples)-latest)
+	if f.samples[from].stamp > t {
+		from = 0
+	}
+	return from + sort.Search(len(f.samples)-from, func(i int) bool { return f.samples[from+i].stamp >= t })
+}
+
+func (f *frame) at(t time.Duration) (sample, error) {
+	last := f.samples[len(f.samples)-1]
 	switch {
-	case l.static:
+	case f.static:
 		return sample{forever, last.Transform}, nil
 	case t == newest || t == last.stamp:
 		return last, nil
 	case t > last.stamp:
 		return sample{}, ErrTooLate
-	case t < l.samples[0].stamp:
-		return sample{}, ErrTooEarly
 	}
-	i := l.firstFrom(t)
-	after := l.samples[i]
+	i := f.firstFrom(t)
+	after := f.samples[i]
 	if after.stamp == t {
 		return after, nil
 	}
-	before := l.samples[i-1]
+	if i == 0 {
+		return sample{}, ErrTooEarly
+	}
+	before := f.samples[i-1]
 	fraction := float64(t-before.stamp) / float64(after.stamp-before.stamp)
 	return sample{t, before.interpolate(after.Transform, fraction)}, nil
 }

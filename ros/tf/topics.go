@@ -1,7 +1,6 @@
 package tf
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -29,7 +28,7 @@ func Listen(n *ros.Node, changed func()) *Buffer {
 		ros.Subscribe(n, topic, qos, func(m *tf2_msgs.TFMessage) {
 			now := n.ROSTime()
 			if now < last {
-				maps.DeleteFunc(b.links, func(_ string, l *link) bool { return !l.static })
+				b.dropDynamic()
 			}
 			last = now
 			for _, t := range m.Transforms {

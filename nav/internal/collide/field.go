@@ -4,6 +4,7 @@ package collide
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
@@ -28,7 +29,7 @@ var nowhere = site{1e6, 1e6}
 // Build takes the obstacles within the box from low to high.
 func (f *Field) Build(low, high geom.Point, obstacles []geom.Point) {
 	f.Layout = grid.Covering(low, high, Resolution)
-	f.nearest = append(f.nearest[:0], make([]site, f.Size())...)
+	f.nearest = slices.Grow(f.nearest[:0], f.Size())[:f.Size()]
 	for i := range f.nearest {
 		f.nearest[i] = nowhere
 	}
@@ -45,7 +46,7 @@ func (s site) squaredDistance(x, y float32) float32 { return (s.x-x)*(s.x-x) + (
 func (f *Field) seed(p geom.Point) {
 	scaled := f.Scaled(p)
 	s := site{float32(scaled.X - 0.5), float32(scaled.Y - 0.5)}
-	c := f.CellAt(p)
+	c := grid.Cell{X: int(math.Floor(scaled.X)), Y: int(math.Floor(scaled.Y))}
 	for y := max(c.Y-1, 0); y <= min(c.Y+1, f.Height-1); y++ {
 		for x := max(c.X-1, 0); x <= min(c.X+1, f.Width-1); x++ {
 			best := &f.nearest[y*f.Width+x]

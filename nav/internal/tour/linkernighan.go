@@ -104,7 +104,7 @@ func (r *ring) chain(base int, gain float64, depth int) []int {
 
 // reverse makes a 2-opt move: it reverses the part of the ring between the links at two stops. Flipping that part again undoes it.
 func (r *ring) reverse(a, b int) (from, to int) {
-	afterLink := func(stop int) int { return (r.position[stop] + r.position[stop]%2) % len(r.stops) }
+	afterLink := func(stop int) int { return r.wrap(r.position[stop] + r.position[stop]&1 - len(r.stops)) }
 	from, to = min(afterLink(a), afterLink(b)), max(afterLink(a), afterLink(b))
 	// Reversing the rest of the ring gives the same tour, so the shorter part is reversed.
 	if 2*(to-from) > len(r.stops) {
@@ -115,15 +115,13 @@ func (r *ring) reverse(a, b int) (from, to int) {
 }
 
 func (r *ring) flip(from, to int) {
-	for i, j := from, to-1; i < j; i, j = i+1, j-1 {
-		r.swap(r.wrap(i), r.wrap(j))
+	stops, position := r.stops, r.position
+	for low, high := from, to-1; low < high; low, high = low+1, high-1 {
+		i, j := r.wrap(low), r.wrap(high)
+		first, second := stops[i], stops[j]
+		stops[i], stops[j] = second, first
+		position[second], position[first] = i, j
 	}
-}
-
-func (r *ring) swap(i, j int) {
-	r.stops[i], r.stops[j] = r.stops[j], r.stops[i]
-	r.position[r.stops[i]] = i
-	r.position[r.stops[j]] = j
 }
 
 // wrap maps a negative position to the end of the ring.

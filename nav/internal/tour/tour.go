@@ -32,6 +32,7 @@ type ring struct {
 	stops      []int    // in the order of the tour
 	position   []int    // of each stop in stops
 	candidates [][]edge // the nearest other stops of each stop, the nearest first
+	lastLink   []edge   // the one that was last measured from each stop, which is most often asked for again
 	openEnded  bool     // whether the tour may end anywhere, which makes every link to finish free
 }
 
@@ -49,6 +50,7 @@ func Order(s *space.Space, reachable grid.Mask, from geom.Point, to *geom.Point,
 		roadmap:    newRoadmap(s, reachable, ends),
 		position:   make([]int, len(ends)),
 		candidates: make([][]edge, len(ends)),
+		lastLink:   slices.Repeat([]edge{{to: -1}}, len(ends)),
 	}
 	r.openEnded = to == nil || math.IsInf(r.distance(start, finish, math.Inf(1)), 1)
 	inTour := r.buildNearestNeighbour()
@@ -108,14 +110,19 @@ func (r *ring) findCandidates(inTour []bool) {
 
 // linked returns the stop at the other end of a stop's link.
 func (r *ring) linked(stop int) int {
-	position, count := r.position[stop], len(r.stops)
-	if position%2 == 1 {
-		return r.stops[(position+1)%count]
+	position := r.position[stop] + r.position[stop]&1*2 - 1
+	if position == len(r.stops) {
+		return r.stops[0]
 	}
-	return r.stops[(position+count-1)%count]
+	return r.stops[r.wrap(position)]
 }
 
-func (r *ring) linkLength(a, b int) float64 { return r.linkLengthWithin(a, b, math.Inf(1)) }
+func (r *ring) linkLength(a, b int) float64 {
+	if r.lastLink[a].to != b {
+		r.lastLink[a] = edge{b, r.linkLengthWithin(a, b, math.Inf(1))}
+	}
+	return r.lastLink[a].length
+}
 
 // linkLengthWithin is exact up to limit, as [roadmap.distance] is.
 func (r *ring) linkLengthWithin(a, b int, limit float64) float64 {

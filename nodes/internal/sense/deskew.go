@@ -44,7 +44,7 @@ func (l *Locator) LidarMount(m *sensor_msgs.LaserScan) (Mount, error) {
 }
 
 // End returns where a beam of the lidar's frame ends on the floor. A tilted lidar's beam ends short of its range.
-func (m Mount) End(b logodds.Beam) geom.Point {
+func (m *Mount) End(b logodds.Beam) geom.Point {
 	return m.Origin.Add(m.ahead.Scale(b.Direction.X * b.Range)).Add(m.left.Scale(b.Direction.Y * b.Range))
 }
 
@@ -175,7 +175,7 @@ func (d *deskewer) unoccludedRays(m *sensor_msgs.LaserScan, mount Mount) []lidar
 func (d *deskewer) deskew(m *sensor_msgs.LaserScan, mount Mount, motion [poseSamples]geom.Pose, reversed bool) {
 	s := &d.scan
 	s.Origin = mount.Origin
-	s.Beams = s.Beams[:0]
+	beams := s.Beams[:0]
 	var headings [poseSamples]geom.Point
 	for k, pose := range motion {
 		headings[k] = geom.Polar(1, pose.Yaw)
@@ -187,10 +187,11 @@ func (d *deskewer) deskew(m *sensor_msgs.LaserScan, mount Mount, motion [poseSam
 	if reversed && math.Abs(motion[0].Yaw) > maxSharpTurn/2 {
 		seam = seamShare
 	}
+	sharePerRay := (last - first) / float64(max(len(m.Ranges)-1, 1))
 	d.smooth = lidar.Denoise(d.smooth[:0], d.unoccludedRays(m, mount), float64(m.AngleIncrement), s.Noise)
 	for _, ray := range d.smooth {
 		end := mount.End(ray.Beam)
-		place := first + (last-first)*float64(ray.Index)/float64(max(len(m.Ranges)-1, 1))
+		place := first + sharePerRay*float64(ray.Index)
 		if place < seam {
 			continue
 		}
@@ -206,7 +207,8 @@ func (d *deskewer) deskew(m *sensor_msgs.LaserScan, mount Mount, motion [poseSam
 		beam := end.Sub(s.Origin)
 		length := beam.Len()
 		if length > 0 { // The length is NaN if an angle is.
-			s.Beams = append(s.Beams, logodds.Beam{Direction: beam.Scale(1 / length), Range: length, Hit: ray.Hit})
+			beams = append(beams, logodds.Beam{Direction: beam.Scale(1 / length), Range: length, Hit: ray.Hit})
 		}
 	}
+	s.Beams = beams
 }
