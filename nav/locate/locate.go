@@ -168,7 +168,7 @@ func (l *Localizer) Apply(s *Search) {
 	switch {
 	case l.localized && s.mislocalized:
 		l.setLost()
-	case !l.localized && s.found:
+	case !l.localized && s.found, s.drifted:
 		l.localized = true
 		l.score = 1
 		l.tracker.Pose = s.correction.Compose(l.tracker.Pose)

@@ -3,6 +3,7 @@ package locate_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/wend-robotics/wend/internal/testkit/sketch"
@@ -10,6 +11,7 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/lidar"
 	"github.com/wend-robotics/wend/nav/locate"
+	"github.com/wend-robotics/wend/nav/logodds"
 )
 
 // twinRooms has two rooms that look alike, drawn in cells of half a metre.
@@ -75,6 +77,32 @@ func TestAnInitialPoseIsCheckedAgainstTheScan(t *testing.T) {
 		if found != c.wantFound || found && pose.Dist(truth.Point) > 0.02 {
 			t.Errorf("from the initial pose %v: got %v, found %v", c.initial, pose, found)
 		}
+	}
+}
+
+// At first the robot sees only the walls to its sides, as in a corridor, and its odometry drifts along them.
+func TestADriftIsCorrectedAlthoughAnotherRoomLooksAlike(t *testing.T) {
+	cabins := sketch.Fine(0.5, "########### #...###...# #...###...# #...###...# ###########")
+	truth := geom.NewPose(1.15, 1.2, 0)
+	random := rand.New(rand.NewPCG(1, 1))
+	l := locate.New(locate.NewMap(cabins), offTheMap)
+	l.Suggest(truth)
+	update(l, scanner.Scan(cabins, truth, random))
+	var worst, last float64
+	for step := range 300 {
+		scan := scanner.Scan(cabins, truth, random)
+		scan.Odometry.X += min(0.01*float64(step), 0.4)
+		view := 0.35 + 0.003*float64(max(0, step-50))
+		scan.Beams = slices.DeleteFunc(scan.Beams, func(b logodds.Beam) bool { return math.Abs(b.Direction.X) > view })
+		pose, found := update(l, scan)
+		if !found {
+			t.Fatal("lost at step", step)
+		}
+		last = pose.Dist(truth.Point)
+		worst = max(worst, last)
+	}
+	if worst < 0.3 || last > 0.03 {
+		t.Errorf("the pose was %.2f m off at worst, and %.2f m at the end", worst, last)
 	}
 }
 

@@ -2,6 +2,7 @@ package locate
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
@@ -14,6 +15,10 @@ const (
 	// An initial pose may be off by this much.
 	initialPoseDistance = 1   // m
 	initialPoseAngle    = 0.7 // rad
+
+	// Along a corridor, the pose may drift this far before a wall across it comes into view.
+	maxDrift     = 0.7 // m
+	maxDriftTurn = 0.2 // rad
 
 	// minExpectedScore is the score needed by a pose that odometry or an initial pose predicts.
 	minExpectedScore = 0.4
@@ -42,6 +47,7 @@ type Search struct {
 	// Run sets these fields.
 	found        bool      // the search has settled on one pose
 	correction   geom.Pose // the transform from the tracker's poses to poses on the map
+	drifted      bool      // a pose beside the predicted one is clearly better, and has been found
 	mislocalized bool      // another pose is clearly better than the predicted one
 }
 
@@ -70,12 +76,13 @@ func (s *Search) Run() {
 	for _, peak := range peaks {
 		hypotheses = append(hypotheses, s.evaluate(peak.Pose))
 	}
-	best := slices.MaxFunc(hypotheses, func(a, b hypothesis) int { return cmp.Compare(a.meanScore, b.meanScore) })
+	best := slices.MaxFunc(hypotheses, byScore)
+	expected, drifted := expected.withoutDrift(hypotheses)
 
 	switch {
 	case expected.meanScore >= max(minExpectedScore, best.meanScore-tieMargin):
 		best = expected
-		s.found = true
+		s.found, s.drifted = true, drifted
 	case s.hasInitialPose:
 		s.found = best.meanScore >= minExpectedScore
 	default:
@@ -84,6 +91,21 @@ func (s *Search) Run() {
 		s.mislocalized = best.meanScore >= max(minGlobalScore, expected.meanScore+decisiveMargin)
 	}
 	s.correction = best.Compose(predicted.Inverse())
+}
+
+func byScore(a, b hypothesis) int { return cmp.Compare(a.meanScore, b.meanScore) }
+
+// withoutDrift returns a clearly better hypothesis close by, which ICP has not reached from h. If there is none, it returns h.
+func (h hypothesis) withoutDrift(all []hypothesis) (nearby hypothesis, drifted bool) {
+	nearby = h
+	for _, other := range all {
+		offset := h.To(other.Pose)
+		isBetter := other.meanScore >= max(minGlobalScore, h.meanScore+decisiveMargin, nearby.meanScore)
+		if isBetter && offset.Len() < maxDrift && math.Abs(offset.Yaw) < maxDriftTurn {
+			nearby, drifted = other, true
+		}
+	}
+	return nearby, drifted
 }
 
 // latestPose returns the tracker's pose at the latest scan.
