@@ -28,6 +28,10 @@ const (
 	placeMargin = 0.1
 	floorMargin = 0.15
 	viewMargin  = 0.25
+	// A place with flawlessShare rules out one of the same floor at which a furnitureShare more stands on the map's free floor.
+	// A plant or a chair may be all that tells the two ends of a room apart.
+	flawlessShare  = 0.99
+	furnitureShare = 0.03
 )
 
 // Place is a pose on one of the floors of a search.
@@ -60,6 +64,7 @@ type candidate struct {
 	expected int         // its index in [Floor.Expected], or -1
 	views    []agreement // one for each of the search's
 	share    float64     // of all views together
+	added    float64     // the share of them that the map has as free
 }
 
 func (s *FloorSearch) latestPose() geom.Pose { return s.views[len(s.views)-1].robot }
@@ -151,7 +156,7 @@ func (s *FloorSearch) evaluate(p Place, expected int) candidate {
 		c.views = append(c.views, a)
 		sum = sum.add(a)
 	}
-	c.share = sum.share()
+	c.share, c.added = sum.share(), sum.added/sum.total()
 	return c
 }
 
@@ -177,5 +182,6 @@ func (c candidate) rulesOut(other candidate) bool {
 			return true
 		}
 	}
-	return other.share < c.share-margin
+	lacksFurniture := other.Floor == c.Floor && c.share >= flawlessShare && other.added >= c.added+furnitureShare
+	return lacksFurniture || other.share < c.share-margin
 }

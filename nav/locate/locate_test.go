@@ -4,11 +4,13 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/wend-robotics/wend/internal/testkit/sketch"
 	"github.com/wend-robotics/wend/internal/testkit/sketch/scanner"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/lidar"
 	"github.com/wend-robotics/wend/nav/locate"
 	"github.com/wend-robotics/wend/nav/logodds"
@@ -132,6 +134,23 @@ func TestSmoothDampsOnlyWhatJitterCanExplain(t *testing.T) {
 		got := predicted.To(smoothed)
 		if got.Dist(c.want.Point) > 1e-9 || math.Abs(got.Yaw-c.want.Yaw) > 1e-9 {
 			t.Errorf("%s: moved by %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestAPlantTellsTheEndsOfARoomApart(t *testing.T) {
+	const wall, row = "######################## ", "#......................# "
+	room := func(middle string) grid.Occupancy {
+		return sketch.Fine(0.2, wall+strings.Repeat(row, 4)+strings.Repeat(middle, 2)+strings.Repeat(row, 10)+wall)
+	}
+	truth := geom.NewPose(2, 1.9, 0.5)
+	for middle, wantFound := range map[string]bool{row: false, "#...............##.....# ": true} {
+		var finder locate.FloorFinder
+		finder.Add(scanner.Scan(room(middle), truth, rand.New(rand.NewPCG(1, 1))))
+		s := finder.Search([]locate.Floor{{Map: locate.NewMap(room(middle))}})
+		s.Run()
+		if s.Found != wantFound || s.Found && s.Places[0].Dist(truth.Point) > 0.05 {
+			t.Errorf("with %q: found %v, at %v", middle, s.Found, s.Places)
 		}
 	}
 }
