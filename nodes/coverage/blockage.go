@@ -21,6 +21,10 @@ const (
 	// and hides minHiddenByStranger m².
 	maxStrangerWidth    = 0.65
 	minHiddenByStranger = 0.6
+	// More than maxStrangers around one piece of floor are the chairs at a table.
+	maxStrangers = 2
+	// What the lidar does not show may be narrower than minBlockageWidth on the map, if it hides minHiddenByMark m².
+	minHiddenByMark = 0.25
 	// A place that has been free for freeAgain counts as newly blocked when something comes there.
 	freeAgain = time.Minute
 	// easyGap is the spare clearance, in metres, with which floor counts as within reach.
@@ -94,7 +98,9 @@ type blockage struct {
 	since  time.Duration
 	// isStranger is true if the robot need not have seen its place free.
 	isStranger bool
-	hidden     float64 // m² of the wanted floor that it keeps the robot from; +Inf if it bars the way home
+	// isMark is true for a small part of something low, which only a sonar or the bumper has met.
+	isMark bool
+	hidden float64 // m² of the wanted floor that it keeps the robot from; +Inf if it bars the way home
 }
 
 // scene is the input of [scene.blockages]. Nothing in it may change during that.
@@ -102,6 +108,7 @@ type scene struct {
 	space     *space.Space
 	tenancies tenancies
 	fixed     grid.Mask // what is known to stay, on the map's layout
+	low       grid.Mask // what the lidar does not show and may not stay, on the same layout
 	wanted    grid.Mask // the floor that is still to be cleaned, in finer cells
 	robot     geom.Point
 	approach  geom.Path // to the dock; empty if that is unknown
@@ -145,15 +152,12 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 		if slices.ContainsFunc(s.approach, isInPart) {
 			area = math.Inf(1)
 		}
-		isHidden := false
-		for i, b := range candidates {
-			if area >= s.leastHidden(b) && slices.ContainsFunc(b.cells, isInPart) {
-				candidates[i].hidden += area
-				isHidden = true
-			}
+		culprits := s.culprits(candidates, isInPart, area)
+		for _, b := range culprits {
+			b.hidden += area
 		}
 		for _, cell := range patch {
-			hidden.Cells[cell] = isHidden && wanted.Cells[cell]
+			hidden.Cells[cell] = len(culprits) > 0 && wanted.Cells[cell]
 		}
 	}
 	return slices.DeleteFunc(candidates, func(b blockage) bool { return b.hidden == 0 }), hidden
@@ -172,12 +176,22 @@ func cropped(l grid.Layout, cells []int, margin float64) grid.Mask {
 	return m
 }
 
-// leastHidden returns the area, in m², that a blockage must hide to count.
-func (s scene) leastHidden(b blockage) float64 {
-	if b.isStranger {
-		return minHiddenByStranger
+// culprits returns the candidates that count as hiding a part of the floor, of which some m² are wanted.
+func (s scene) culprits(candidates []blockage, isInPart func(geom.Point) bool, area float64) []*blockage {
+	var newcomers, strangers []*blockage
+	for i, b := range candidates {
+		switch {
+		case !slices.ContainsFunc(b.cells, isInPart):
+		case b.isStranger && area >= minHiddenByStranger:
+			strangers = append(strangers, &candidates[i])
+		case !b.isStranger && area >= s.leastArea && (!b.isMark || area >= minHiddenByMark):
+			newcomers = append(newcomers, &candidates[i])
+		}
 	}
-	return s.leastArea
+	if len(strangers) > maxStrangers && !math.IsInf(area, 1) {
+		return newcomers
+	}
+	return append(newcomers, strangers...)
 }
 
 // newcomers returns what stands on floor that was free.
@@ -193,7 +207,7 @@ func (s scene) newcomers() []blockage {
 func (s scene) strangers() (found []blockage) {
 	for _, b := range s.patches(grid.Convert(s.space.Map(), func(value int8) bool { return value == grid.Occupied })) {
 		isOld := func(p geom.Point) bool { return !s.tenancies.At(p, tenancy{}).isNew() || s.fixed.At(p, true) }
-		if b.width <= maxStrangerWidth && !slices.ContainsFunc(b.cells, isOld) {
+		if b.width <= maxStrangerWidth && !b.isMark && !slices.ContainsFunc(b.cells, isOld) {
 			b.isStranger = true
 			found = append(found, b)
 		}
@@ -213,7 +227,8 @@ func (s scene) patches(cells grid.Mask) (found []blockage) {
 		low, high := b.cells.Bounds()
 		b.width = low.Dist(high)
 		isRemnant := slices.ContainsFunc(patch, func(i int) bool { return s.tenancies.Cells[i].wasBlockage })
-		if b.width < minBlockageWidth && !isRemnant {
+		b.isMark = b.width < minBlockageWidth && !isRemnant
+		if b.isMark && !slices.ContainsFunc(patch, func(i int) bool { return s.low.Cells[i] }) {
 			continue
 		}
 		slices.Sort(times)

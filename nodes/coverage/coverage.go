@@ -186,5 +186,5 @@ func (c *coverage) serve(t *ros.Task, goal *wend_msgs.CoverGoal, feedback func(*
 	if err != nil {
 		return c.result(err), err
 	}
-	return c.conclude(robot.Point), nil
+	return c.conclude(c.outOfPocket(robot.Point)), nil
 }

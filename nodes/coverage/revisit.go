@@ -135,7 +135,7 @@ func (c *coverage) revisit(t *ros.Task) error {
 		if err != nil {
 			return err
 		}
-		s := c.scene(robot.Point)
+		s := c.scene(c.outOfPocket(robot.Point))
 		var blockages []blockage
 		var hidden grid.Mask
 		if err := t.Compute(func() { blockages, hidden = s.blockages() }); err != nil {
@@ -202,7 +202,10 @@ func (c *coverage) scene(robot geom.Point) scene {
 	isFixture := func(h hazard.Hazard) bool {
 		return slices.ContainsFunc(c.revisits.fixtures, func(old hazard.Hazard) bool { return old.Dist(h.Point) < samePlace/3 })
 	}
-	s.fixed.Fill(slices.DeleteFunc(lowObstacles(c.floor.Hazards), isFixture).Cells(m.Layout), false)
+	s.low = grid.New[bool](m.Layout)
+	s.low.Fill(slices.DeleteFunc(lowObstacles(c.floor.Hazards), isFixture).Cells(m.Layout), true)
+	grid.Keep(s.low, s.fixed, true)
+	grid.Keep(s.fixed, s.low, false)
 	if c.dock != nil {
 		s.approach = geom.Path{c.dock.Point, c.dock.Ahead(-3 * c.Radius)}.Densify(m.Resolution)
 	}

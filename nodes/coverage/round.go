@@ -1,6 +1,7 @@
 package coverage
 
 import (
+	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -59,10 +60,22 @@ func (c *coverage) refresh(t *ros.Task) (geom.Pose, error) {
 	return c.locator.Await(t)
 }
 
+// outOfPocket returns the point from which to judge what is within reach. That is the robot's own, unless the gap through which it has
+// come under a chair has closed on the map. It can still back out of there.
+func (c *coverage) outOfPocket(robot geom.Point) geom.Point {
+	nodes := c.space.Nodes()
+	_, err := c.space.Nearest(robot, func(node int) bool { return nodes.Point(node).Dist(robot) > 3*c.Radius })
+	if c.dock == nil || !errors.Is(err, space.ErrNoRoute) {
+		return robot
+	}
+	return c.dock.Ahead(-3 * c.Radius)
+}
+
 // planStage plans the round's next stage on a background goroutine. It returns false if the round is over.
 func (c *coverage) planStage(t *ros.Task, robot geom.Pose) (more bool, err error) {
 	_, previousPass := c.round.Job()
 	c.head.markDirtySpots()
+	robot.Point = c.outOfPocket(robot.Point)
 	snapshot := c.snapshot(robot)
 	var pending grid.Mask
 	var pendingPass cover.Pass

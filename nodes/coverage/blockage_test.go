@@ -1,0 +1,49 @@
+package coverage
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/wend-robotics/wend/internal/testkit/sketch"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/space"
+)
+
+// twoRooms returns a first sight of two rooms of 3 m², with a row of cells of 10 cm between them. The robot is in the lower.
+func twoRooms(between string) scene {
+	wall, room := strings.Repeat("#", 22)+" ", strings.Repeat("#"+strings.Repeat(".", 20)+"# ", 15)
+	m := sketch.Fine(0.1, wall+room+strings.Repeat(between+" ", 2)+room+wall)
+	s := scene{
+		space: space.New(0.165, space.DefaultMargins()), tenancies: tenancies{Grid: grid.New[tenancy](m.Layout)},
+		fixed: grid.New[bool](m.Layout), low: grid.New[bool](m.Layout), wanted: grid.Convert(m, func(int8) bool { return true }),
+		robot: geom.Point{X: 1.1, Y: 0.6}, radius: 0.165, width: 0.3, leastArea: 0.04,
+	}
+	s.space.Update(m, nil)
+	return s
+}
+
+func TestARowOfStrangersIsChairs(t *testing.T) {
+	for between, want := range map[string]int{
+		"#######...##...#######": 1,
+		"#...##...##...##...###": 0,
+	} {
+		if found, _ := twoRooms(between).blockages(); len(found) != want {
+			t.Errorf("%s has %d blockages, want %d", between, len(found), want)
+		}
+	}
+}
+
+func TestASmallMarkThatBarsADoorIsABlockageUnlessTheLidarShowsIt(t *testing.T) {
+	for isLow, want := range map[bool]int{true: 1, false: 0} {
+		s := twoRooms("########......########")
+		m := s.space.Map().Clone()
+		mark := m.Index(m.CellAt(geom.Point{X: 1.11, Y: 1.71}))
+		m.Cells[mark] = grid.Occupied
+		s.space.Update(m, nil)
+		s.low.Cells[mark], s.tenancies.Cells[mark].wasFree = isLow, true
+		if found, _ := s.blockages(); len(found) != want {
+			t.Errorf("low %v: %d blockages, want %d", isLow, len(found), want)
+		}
+	}
+}
