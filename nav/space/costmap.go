@@ -42,7 +42,6 @@ type Space struct {
 	levels    []level
 	version   int
 
-	searcher search.Searcher
 	// passable holds the nodes that are not blocked, and uninflated those of the lowest cost.
 	// Both are nil until jump point search needs them.
 	passable, uninflated *search.Uniform

@@ -66,7 +66,9 @@ func (s *Space) Nearest(from geom.Point, isGoal func(node int) bool) (node int, 
 	if !ok {
 		return 0, ErrStartBlocked
 	}
-	found, ok := s.searcher.Nearest(s.costs, start, isGoal)
+	searcher := searchers.Get().(*search.Searcher)
+	defer searchers.Put(searcher)
+	found, ok := searcher.Nearest(s.costs, start, isGoal)
 	if !ok {
 		return 0, ErrNoRoute
 	}

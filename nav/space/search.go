@@ -2,6 +2,7 @@ package space
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/search"
@@ -14,6 +15,9 @@ const (
 	excessShare  = 0.03
 	excessMetres = 0.3
 )
+
+// searchers are shared, since one is larger than a costmap, and a robot has many costmaps that it seldom searches at once.
+var searchers = sync.Pool{New: func() any { return new(search.Searcher) }}
 
 // Passable returns the nodes at which the robot fits, packed for jump point search. The caller must not modify it.
 func (s *Space) Passable() *search.Uniform {
@@ -32,30 +36,32 @@ func (s *Space) Passable() *search.Uniform {
 // search returns the nodes of a path that costs no more than limit, in cells. It uses jump point search across the
 // open floor, where costs are uniform. A* plans short paths, and those on which a narrow passage may save distance.
 func (s *Space) search(start, goal int, limit float64) ([]int, bool) {
+	searcher := searchers.Get().(*search.Searcher)
+	defer searchers.Put(searcher)
 	if s.costs.Point(start).Dist(s.costs.Point(goal)) > aStarRange {
-		shortest, ok := s.searcher.Across(s.Passable(), start, goal, limit)
+		shortest, ok := searcher.Across(s.Passable(), start, goal, limit)
 		if !ok {
 			return nil, false
 		}
 		acceptable := shortest.Cost*(1+excessShare) + excessMetres/s.costs.Resolution
-		if nodes, ok := s.searchUninflated(start, goal, min(limit, acceptable)); ok {
+		if nodes, ok := s.searchUninflated(searcher, start, goal, min(limit, acceptable)); ok {
 			return nodes, true
 		}
 	}
-	found, ok := s.searcher.Between(s.costs, start, goal, limit)
+	found, ok := searcher.Between(s.costs, start, goal, limit)
 	return found.Path, ok
 }
 
 // searchUninflated returns a path that is outside the inflation radius, apart from the stretches that join it to its ends.
-func (s *Space) searchUninflated(start, goal int, limit float64) ([]int, bool) {
+func (s *Space) searchUninflated(searcher *search.Searcher, start, goal int, limit float64) ([]int, bool) {
 	isUninflated := func(node int) bool { return s.costs.Cells[node] == search.Plain }
-	head, headOK := s.searcher.Nearest(s.costs, start, isUninflated)
-	tail, tailOK := s.searcher.Nearest(s.costs, goal, isUninflated)
+	head, headOK := searcher.Nearest(s.costs, start, isUninflated)
+	tail, tailOK := searcher.Nearest(s.costs, goal, isUninflated)
 	if !headOK || !tailOK {
 		return nil, false
 	}
 	slices.Reverse(tail.Path)
 	endSteps := len(head.Path) + len(tail.Path) - 2
-	middle, ok := s.searcher.Across(s.uninflated, head.Path[len(head.Path)-1], tail.Path[0], limit-float64(endSteps))
+	middle, ok := searcher.Across(s.uninflated, head.Path[len(head.Path)-1], tail.Path[0], limit-float64(endSteps))
 	return slices.Compact(slices.Concat(head.Path, middle.Path, tail.Path)), ok
 }

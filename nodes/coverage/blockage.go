@@ -31,7 +31,7 @@ const (
 	easyGap = 0.05
 )
 
-// tenancy is the history of a cell during a round. Its times are on the node's clock.
+// tenancy is the history of a cell during a round. Its times are whole seconds on the node's clock, which halves its size.
 type tenancy struct {
 	// wasMapped is true if the map had the cell when the round began.
 	wasMapped, wasFree bool
@@ -39,7 +39,7 @@ type tenancy struct {
 	wasBlockage bool
 	isBlocked   bool
 	// It was last not free from blockedAt on. Once that has ended, blockedUntil says when.
-	blockedAt, blockedUntil time.Duration
+	blockedAt, blockedUntil int32
 }
 
 // isNew reports whether an obstacle in the cell would have come, or been found, during the round.
@@ -68,12 +68,12 @@ func (t *tenancies) update(m grid.Occupancy, now time.Duration) {
 	for i := range grid.Changes(t.last, m) {
 		cell, value := &t.Cells[i], m.Cells[i]
 		if cell.isBlocked {
-			cell.blockedUntil = t.lastAt
+			cell.blockedUntil = int32(t.lastAt / time.Second)
 		}
 		cell.wasFree = cell.wasFree || grid.IsFree(value)
 		cell.isBlocked = !grid.IsFree(value) && (value != grid.Unknown || cell.wasFree)
-		if cell.isBlocked && (cell.blockedUntil == 0 || now-cell.blockedUntil > freeAgain) {
-			cell.blockedAt = now
+		if cell.isBlocked && (cell.blockedUntil == 0 || now-time.Duration(cell.blockedUntil)*time.Second > freeAgain) {
+			cell.blockedAt = int32(now / time.Second)
 		}
 	}
 	t.last, t.lastAt = m, now
@@ -222,7 +222,7 @@ func (s scene) patches(cells grid.Mask) (found []blockage) {
 		var times []time.Duration
 		for _, i := range patch {
 			b.cells = append(b.cells, cells.Point(i))
-			times = append(times, s.tenancies.Cells[i].blockedAt)
+			times = append(times, time.Duration(s.tenancies.Cells[i].blockedAt)*time.Second)
 		}
 		low, high := b.cells.Bounds()
 		b.width = low.Dist(high)

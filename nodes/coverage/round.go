@@ -106,6 +106,10 @@ func (c *coverage) planStage(t *ros.Task, robot geom.Pose) (more bool, err error
 
 // snapshot returns the planner's input. It copies the records, which the head goes on changing during planning.
 func (c *coverage) snapshot(robot geom.Pose) cover.Knowledge {
+	records := [2]*cover.Record{cover.Dry: c.head.records[cover.Dry].Clone()}
+	if c.head.mode.Mop {
+		records[cover.Wet] = c.head.records[cover.Wet].Clone()
+	}
 	return cover.Knowledge{
 		View: cover.View{
 			Space:    c.space,
@@ -114,7 +118,7 @@ func (c *coverage) snapshot(robot geom.Pose) cover.Knowledge {
 			Standoff: float64(c.locator.Calibration.EdgeGap),
 			Random:   rand.New(rand.NewPCG(c.node.Rand().Uint64(), 0)),
 		},
-		Records:  [2]*cover.Record{c.head.records[cover.Dry].Clone(), c.head.records[cover.Wet].Clone()},
+		Records:  records,
 		Surfaces: c.surfaces,
 		Rooms:    c.rooms,
 	}
