@@ -28,7 +28,7 @@ func NewRaw() (Raw, error) {
 }
 
 func (r Raw) Discovered(writers bool) (all []RawEndpoint) {
-	for _, p := range discovered(r.entity, writers) {
+	for _, p := range new(directory).list(r.entity, writers) {
 		all = append(all, RawEndpoint{p.topic, p.typ, p.userData, p.qos})
 	}
 	return all

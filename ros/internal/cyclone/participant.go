@@ -26,6 +26,7 @@ type participant struct {
 	mutex sync.Mutex // guards nodes and their lists of endpoints
 	nodes []*node
 
+	directories          [2]directory // of writers and of readers
 	startDiscoveryReader sync.Once
 	discoveryInfo        sync.Map // the latest encoded message of each writer
 }
@@ -86,8 +87,8 @@ func (p *participant) NewNode(namespace, name string, warn func(error)) (rmw.Nod
 
 func (p *participant) Graph() (endpoints []rmw.Endpoint) {
 	owners := p.owners()
-	for _, writers := range []bool{true, false} {
-		for _, found := range discovered(p.entity, writers) {
+	for i, writers := range []bool{true, false} {
+		for _, found := range p.directories[i].list(p.entity, writers) {
 			c := rmw.Channel{Name: found.topic, Type: found.typ, QoS: found.qos}
 			if e, ok := rmw.Demangle(c, writers, found.guid[:]); ok {
 				e.Node, e.TypeHash = owners[found.guid], found.tag("typehash")

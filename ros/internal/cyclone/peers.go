@@ -8,7 +8,10 @@ package cyclone
 import "C"
 
 import (
+	"maps"
+	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -89,25 +92,37 @@ func matched(list func(*instance, C.size_t) C.dds_return_t, get func(instance) *
 	return peers
 }
 
-// discovered lists all the writers of the domain, or all its readers.
-func discovered(participant entity, writers bool) (peers []peer) {
-	which := C.int(1)
-	if writers {
-		which = 0
+// directory lists the writers or the readers that discovery knows. It keeps them between calls, and reads only what has changed.
+type directory struct {
+	mutex  sync.Mutex
+	reader C.dds_entity_t // 0 until the first call; the participant deletes it
+	peers  map[C.dds_instance_handle_t]peer
+}
+
+func (d *directory) list(participant entity, writers bool) []peer {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.reader <= 0 {
+		which := C.int(1)
+		if writers {
+			which = 0
+		}
+		// A new reader of a built-in topic starts with every endpoint discovered so far.
+		d.reader = C.dds_create_reader(participant.c(), C.wend_builtin_topic(which), nil, nil)
+		d.peers = map[C.dds_instance_handle_t]peer{}
 	}
-	// A new reader of a built-in topic starts with every endpoint discovered so far.
-	reader := C.dds_create_reader(participant.c(), C.wend_builtin_topic(which), nil, nil)
-	defer C.dds_delete(reader)
 	for {
 		var loan unsafe.Pointer
 		var info C.dds_sample_info_t
-		taken := C.dds_take(reader, &loan, &info, 1, 1)
+		taken := C.dds_take(d.reader, &loan, &info, 1, 1)
 		if taken != 1 {
-			return peers
+			return slices.SortedFunc(maps.Values(d.peers), func(a, b peer) int { return slices.Compare(a.guid[:], b.guid[:]) })
 		}
-		if info.valid_data && info.instance_state == C.DDS_IST_ALIVE {
-			peers = append(peers, describe((*C.dds_builtintopic_endpoint_t)(loan)))
+		if info.instance_state != C.DDS_IST_ALIVE {
+			delete(d.peers, info.instance_handle)
+		} else if info.valid_data {
+			d.peers[info.instance_handle] = describe((*C.dds_builtintopic_endpoint_t)(loan))
 		}
-		C.dds_return_loan(reader, &loan, 1)
+		C.dds_return_loan(d.reader, &loan, 1)
 	}
 }
