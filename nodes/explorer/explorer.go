@@ -42,6 +42,8 @@ type explorer struct {
 	finder frontier.Finder
 	// explored is the floor that the finder's blacklist is of.
 	explored uint16
+	// hasSetOut is true once the navigator has taken the robot toward a frontier.
+	hasSetOut bool
 }
 
 // Start runs the node.
@@ -67,6 +69,8 @@ func (e *explorer) serve(
 	result := &wend_msgs.ExploreResult{Visits: visits}
 	if err != nil {
 		result.ErrorMsg = err.Error()
+	} else if visits > 0 && !e.hasSetOut {
+		result.ErrorMsg = "the robot could not drive to any frontier: " + e.scout.Refusal
 	}
 	return result, err
 }
@@ -78,7 +82,7 @@ func (e *explorer) explore(t *ros.Task, resume bool, report func()) (visits uint
 	}
 	defer e.scout.Halt(t)
 	if !resume || e.explored != e.storey {
-		e.finder, e.explored = frontier.Finder{}, e.storey
+		e.finder, e.explored, e.hasSetOut = frontier.Finder{}, e.storey, false
 	}
 	if err := e.scout.MapBlindSectors(t, e.locator); err != nil {
 		return 0, err
@@ -100,6 +104,7 @@ func (e *explorer) explore(t *ros.Task, resume bool, report func()) (visits uint
 			visits++
 			waitedForMap = false
 			err = e.scout.Visit(t, target, e.finder.Blacklist)
+			e.hasSetOut = e.hasSetOut || e.scout.Refusal == ""
 		}
 		if err != nil {
 			return visits, err

@@ -48,12 +48,12 @@ func (m *mission) clean(t *ros.Task, order wend_msgs.CleaningOrder, resume bool)
 	// A door may have opened during the pass, so the robot looks for new floor.
 	for pass := 1; pass < maxPasses && m.Explore && ordered.WholeFloor(order) && !strategy.Mapless; pass++ {
 		resumeExploration := !goal.Explore || pass > 1
-		foundFrontier, err := m.explore(t, resumeExploration)
+		found, err := m.explore(t, resumeExploration)
 		if err != nil {
 			return err
 		}
 		m.finishMap(t)
-		if !foundFrontier {
+		if !found.hadFrontier {
 			break
 		}
 		shortfall, err = m.cover(t, &goal)

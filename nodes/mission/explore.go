@@ -10,16 +10,25 @@ import (
 
 // mapFloor explores the whole floor, and has the map segmented into rooms.
 func (m *mission) mapFloor(t *ros.Task) error {
-	if _, err := m.explore(t, false); err != nil {
+	found, err := m.explore(t, false)
+	if err != nil {
 		return err
+	}
+	if found.refusal != "" && m.status.Job == wend_msgs.RunMissionGoalExplore {
+		return faults.New(wend_msgs.RunMissionResultExploreFailed, "exploring failed: "+found.refusal)
 	}
 	m.finishMap(t)
 	return t.Err()
 }
 
-// explore runs frontier exploration to its end, over as many sorties as that takes. It reports whether there may have
-// been a frontier to visit.
-func (m *mission) explore(t *ros.Task, resume bool) (foundFrontier bool, err error) {
+// exploration is what came of exploring to the end.
+type exploration struct {
+	hadFrontier bool   // there may have been one to visit
+	refusal     string // why the robot got to none of them, or empty
+}
+
+// explore runs frontier exploration to its end, over as many sorties as that takes.
+func (m *mission) explore(t *ros.Task, resume bool) (found exploration, err error) {
 	onFeedback := func(f *wend_msgs.ExploreFeedback) {
 		resume = true
 		m.status.MappedM2 = f.MappedM2
@@ -32,15 +41,16 @@ func (m *mission) explore(t *ros.Task, resume bool) (foundFrontier bool, err err
 		})
 		// The visits of an interrupted goal are unknown, so it is assumed to have had some.
 		if result.Visits > 0 || goalsSent > 1 {
-			foundFrontier = true
+			found.hadFrontier = true
 		}
 		if err != nil {
 			cause := cmp.Or(result.ErrorMsg, err.Error())
 			return false, faults.New(wend_msgs.RunMissionResultExploreFailed, "exploring failed: "+cause)
 		}
+		found.refusal = result.ErrorMsg
 		return finished, nil
 	})
-	return foundFrontier, err
+	return found, err
 }
 
 // finishMap stores that the map is complete, and updates its rooms.

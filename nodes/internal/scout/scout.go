@@ -2,6 +2,7 @@
 package scout
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -34,6 +35,9 @@ type Scout struct {
 
 	goal               *ros.Goal[*nav2_msgs.NavigateToPoseResult] // of the last visit, or nil
 	blindSectorsMapped bool
+
+	// Refusal is why the navigator gave up the last visit. It is empty if it did not.
+	Refusal string
 }
 
 // New returns an idle scout, which publishes the topic frontiers.
@@ -47,6 +51,7 @@ func New(n *ros.Node, floor *sense.Map, navigator *Navigator) *Scout {
 // driving there again would not help, so Visit passes the target to blacklist.
 func (s *Scout) Visit(t *ros.Task, target frontier.Target, blacklist func(frontier.Target)) error {
 	facing := geom.Pose{Point: target.Goal, Yaw: target.Unknown.Sub(target.Goal).Angle()}
+	s.Refusal = ""
 	s.goal = s.navigator.Send(s.goals.Navigate(convert.MapPoseMsg(s.node, facing)), nil)
 	for !s.goal.Done() {
 		if err := t.Sleep(pollPeriod); err != nil {
@@ -56,11 +61,14 @@ func (s *Scout) Visit(t *ros.Task, target frontier.Target, blacklist func(fronti
 			return nil
 		}
 	}
-	_, err := s.goal.Wait(t)
+	result, err := s.goal.Wait(t)
 	switch {
 	case errors.Is(err, ros.ErrLost):
 		// The navigator has gone, which says nothing about the target.
-	case err == nil || errors.Is(err, ros.ErrAborted):
+	case err == nil:
+		blacklist(target)
+	case errors.Is(err, ros.ErrAborted):
+		s.Refusal = cmp.Or(result.ErrorMsg, err.Error())
 		blacklist(target)
 	default:
 		return err
