@@ -4,7 +4,6 @@ package coverage
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"time"
 
@@ -20,19 +19,8 @@ import (
 	"github.com/wend-robotics/wend/ros"
 )
 
-const (
-	// The map is compared every watchPeriod, or one period for each cellsPerPeriod cells.
-	watchPeriod = 2 * time.Second
-	// What the lidar sees gets a look every lookPeriod. What only a sonar or the bumper finds is tried every probePeriod.
-	lookPeriod  = time.Minute
-	probePeriod = 5 * time.Minute
-	// A blockage that hides patientArea, in m², is worth all the patience, and a smaller one its share.
-	patientArea = 0.2
-	// samePlace is the distance, in metres, within which a blockage is the one that was looked at before.
-	samePlace = 0.4
-	// maxLowWidth is in metres. What the lidar misses and is wider than this is glass or furniture, and no pet.
-	maxLowWidth = 1.8
-)
+// The map is compared every watchPeriod, or one period for each cellsPerPeriod cells.
+const watchPeriod = 2 * time.Second
 
 // revisits is what a round knows of the floor that has been occupied.
 type revisits struct {
@@ -46,11 +34,6 @@ type revisits struct {
 	blockages []blockage // when the robot last took stock
 	// began is when the robot first had nothing else to do. It is zero until then.
 	began time.Duration
-}
-
-type look struct {
-	at          geom.Point
-	first, last time.Duration
 }
 
 func isLowObstacle(h hazard.Hazard) bool {
@@ -234,107 +217,4 @@ func (c *coverage) wantedFloor() grid.Mask {
 		ordered = union(ordered, area.On(cleared))
 	}
 	return intersection(wanted, ordered)
-}
-
-// nextLook returns the blockage that is due first, or the nearest of those that are due. It returns false if none is worth another look.
-func (c *coverage) nextLook(blockages []blockage, robot geom.Point) (next blockage, due time.Duration, found bool) {
-	for _, b := range blockages {
-		at, worthIt := c.dueAt(b)
-		at = max(at, c.node.Now())
-		if worthIt && (!found || at < due || at == due && b.middle.Dist(robot) < next.middle.Dist(robot)) {
-			next, due, found = b, at, true
-		}
-	}
-	return next, due, found
-}
-
-// dueAt returns when a blockage is to get its next look. Each gets a first, and a last when the patience for it runs out.
-func (c *coverage) dueAt(b blockage) (due time.Duration, worthIt bool) {
-	period := lookPeriod
-	if !c.isOnMap(b) {
-		period = probePeriod
-		if b.width > maxLowWidth {
-			return 0, false
-		}
-	}
-	earlier := c.revisits.lookAt(b.middle)
-	if earlier == nil {
-		return 0, true
-	}
-	patience := ros.Seconds(c.Patience * min(1, b.hidden/patientArea))
-	end := b.since + patience
-	if b.hidden >= minMissedRoom {
-		// A door that is shut at two looks may well have been open between them.
-		end = max(end, earlier.first+patience/3)
-	}
-	return min(earlier.last+period, end), earlier.last < end
-}
-
-// lookAt returns the record of the looks at a place, or nil.
-func (r *revisits) lookAt(p geom.Point) *look {
-	i := slices.IndexFunc(r.looks, func(l look) bool { return l.at.Dist(p) < samePlace })
-	if i < 0 {
-		return nil
-	}
-	return &r.looks[i]
-}
-
-// isOnMap reports whether the lidar has seen a good part of a blockage.
-func (c *coverage) isOnMap(b blockage) bool {
-	seen := slices.DeleteFunc(slices.Clone(b.cells), func(p geom.Point) bool { return grid.IsFree(c.floor.Raw.At(p, grid.Unknown)) })
-	return 5*len(seen) >= len(b.cells)
-}
-
-func (c *coverage) lowObstaclesIn(b blockage) hazard.List {
-	return slices.DeleteFunc(lowObstacles(c.floor.Hazards), func(h hazard.Hazard) bool {
-		return nearestTo(h.Point, b.cells).Dist(h.Point) > c.floor.Resolution
-	})
-}
-
-// standBy waits for a time, but not where the robot would keep a door from opening.
-func (c *coverage) standBy(t *ros.Task, blockages []blockage, s scene, wait time.Duration) error {
-	c.head.switchOff()
-	i := slices.IndexFunc(blockages, func(b blockage) bool { return c.isOnMap(b) && b.middle.Dist(s.robot) < 0.9*lookout.Clear })
-	if i >= 0 {
-		if err := c.goToLookout(t, blockages[i], s, lookout.Clear); err != nil {
-			return err
-		}
-	}
-	return t.Sleep(wait)
-}
-
-// goToLookout does not fail if the robot cannot get there.
-func (c *coverage) goToLookout(t *ros.Task, b blockage, s scene, distance float64) error {
-	pose, found := s.lookout(b, distance)
-	if !found {
-		return nil
-	}
-	_, err := c.navigate.Call(t, c.goals.Navigate(convert.MapPoseMsg(c.node, pose)), nil)
-	if errors.Is(err, ros.ErrAborted) {
-		return nil
-	}
-	return err
-}
-
-// lookAt drives to where the lidar shows whether a blockage is still there. What the lidar cannot see is forgotten, and so tried again.
-func (c *coverage) lookAt(t *ros.Task, b blockage, s scene) error {
-	c.node.Log().Debug("looking again", "x", float32(b.middle.X), "y", float32(b.middle.Y), "hidden", float32(b.hidden), "since", b.since)
-	c.head.switchOff()
-	if low := c.lowObstaclesIn(b); len(low) > 0 {
-		c.editHazards.Call(&wend_msgs.EditHazardsRequest{Remove: convert.HazardsMsg(c.node, convert.MapFrame, low...).Hazards})
-	}
-	if c.isOnMap(b) {
-		if err := c.goToLookout(t, b, s, lookout.Close); err != nil {
-			return err
-		}
-	}
-	if err := t.Sleep(mapLag); err != nil {
-		return err
-	}
-	r := &c.revisits
-	if r.lookAt(b.middle) == nil {
-		r.looks = append(r.looks, look{at: b.middle, first: c.node.Now()})
-	}
-	r.lookAt(b.middle).last = c.node.Now()
-	return nil
 }

@@ -8,17 +8,11 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
-	"github.com/wend-robotics/wend/nav/building"
-	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/faults"
 	"github.com/wend-robotics/wend/ros"
 )
 
 const (
-	// approachTimeout is how long the robot holds a lift while people block the way to its door.
-	approachTimeout = 45 * time.Second
-	// fullCabinTimeout is how long people get to make room in the cabin.
-	fullCabinTimeout = 15 * time.Second
 	// liftRetryDelay is the wait after a failure, so that a lift that is full or out of service has time to recover.
 	liftRetryDelay = 15 * time.Second
 	// Without the session or away from its destination, the robot gets out only through a door that stays open: for
@@ -77,64 +71,6 @@ func (d *delivery) takeLift(t *ros.Task, lift, floor int, wanted func() bool) er
 	return errReplan
 }
 
-// approachLift drives to where a lift is awaited. A robot of a fleet first waits for its turn, and then calls the lift as it drives up.
-func (d *delivery) approachLift(t *ros.Task, lift int, waiting geom.Pose, wanted func() bool) error {
-	if d.fleet == nil {
-		return d.navigate(t, waiting, wanted)
-	}
-	if err := d.claimLift(t, lift, waiting, wanted); err != nil {
-		return err
-	}
-	if d.silentRobotNear(waiting.Point) {
-		return nil // The robot waits where it is.
-	}
-	err := d.navigate(t, waiting, wanted)
-	if err != nil {
-		d.lifts.endSession()
-	}
-	return err
-}
-
-// board calls a lift, and drives into its cabin. It returns what was wrong with the lift, or "" if nothing was.
-// It ends early if wanted returns false.
-func (d *delivery) board(t *ros.Task, lift int, door building.Spot, wanted func() bool) (failure string, err error) {
-	d.setState(wend_msgs.DeliveryStatusCallingLift)
-	d.lifts.request(lift, d.floorName(d.floor))
-	ready := func() bool { return d.lifts.readyAt(lift, door.Floor) }
-	interrupted := d.control.Watch()
-	err = d.awaitLift(t, lift, d.LiftTimeout, func() bool { return ready() || !wanted() || !d.lifts.inService(lift) || interrupted() })
-	switch {
-	case err == nil && interrupted():
-		return "", errReplan
-	case errors.Is(err, ros.ErrTimeout) && !d.lifts.hasRecentState(lift):
-		return "has no new state on /lift_states", nil
-	case errors.Is(err, ros.ErrTimeout):
-		return "does not come", nil
-	case err != nil || !ready():
-		return d.lifts.outage(lift), err
-	}
-
-	if err := d.saveLocation(d.graph.Lifts[lift].Name, ""); err != nil {
-		return "", err
-	}
-	d.setState(wend_msgs.DeliveryStatusBoarding)
-	failure, err = d.enterCabin(t, lift, door, func() bool { return ready() && wanted() && d.lifts.requested == lift })
-	switch {
-	case err != nil:
-		return "", err
-	case d.lifts.requested != lift:
-		return "", errReplan
-	case !ready():
-		return cmp.Or(d.lifts.outage(lift), "did not wait"), nil
-	case !wanted():
-		return "", nil
-	case failure != "" && d.lookAtDoor(lift) == looksShut:
-		// The lift stands open at the floor that the robot believes it is on, so that belief is in doubt.
-		return "does not open its door here", d.doubtFloor()
-	}
-	return failure, nil
-}
-
 // awaitLift waits for a condition. The timeout, in seconds, starts again whenever the lift reaches a floor for the first
 // time in this wait, so a slow lift gets the time that it needs. It does not run while the robot is held.
 func (d *delivery) awaitLift(t *ros.Task, lift int, timeout float64, condition func() bool) error {
@@ -150,53 +86,6 @@ func (d *delivery) awaitLift(t *ros.Task, lift int, timeout float64, condition f
 			return err
 		}
 	}
-}
-
-// enterCabin drives to the front of an open door, and then into the cabin if there is room. It retries once a second
-// while mayBoard returns true. It returns "" once the robot is inside, or else what kept the robot out.
-func (d *delivery) enterCabin(t *ros.Task, lift int, door building.Spot, mayBoard func() bool) (failure string, err error) {
-	const doorBlocked, cabinFull = "has something in front of its door", "is full"
-	l := d.graph.Lifts[lift]
-	failure = doorBlocked
-	deadline := d.control.WorkTime() + approachTimeout
-	for mayBoard() && t.Err() == nil && d.control.WorkTime() < deadline {
-		interrupted := d.control.Watch()
-		atDoor := false
-		if d.control.Paused() {
-			if err := d.awaitResume(t); err != nil {
-				return "", err
-			}
-			deadline = max(deadline, d.control.WorkTime()+fullCabinTimeout)
-			atDoor = d.liftAtRobot() == lift && mayBoard() // It goes on in from where it stands.
-		} else {
-			atDoor = d.navigateOnce(t, d.graph.Front(door).Pose, mayBoard) == nil && mayBoard()
-		}
-		if atDoor && failure == doorBlocked {
-			failure = cabinFull
-			deadline = d.control.WorkTime() + fullCabinTimeout
-		}
-		if atDoor && d.cabinHasRoom(l, door.Pose) {
-			if d.driveIntoCabin(t, l.Cabin(door.Pose), mayBoard) {
-				return "", nil
-			}
-		}
-		if !interrupted() {
-			_ = t.Sleep(time.Second) // The loop's condition checks for a cancellation.
-		}
-	}
-	return failure, t.Err()
-}
-
-// driveIntoCabin reports whether the robot has reached the cabin's middle. One of a fleet leaves the turn for the ride, since others wait.
-func (d *delivery) driveIntoCabin(t *ros.Task, cabin geom.Pose, mayBoard func() bool) bool {
-	const middle = 0.04 // m
-	isInside := false
-	err := d.navigateOnce(t, cabin, func() bool {
-		robot, err := d.locator.Pose()
-		isInside = isInside || d.fleet != nil && err == nil && robot.Dist(cabin.Point) < middle
-		return mayBoard() && !isInside
-	})
-	return err == nil || isInside && t.Err() == nil && !errors.Is(err, errReplan)
 }
 
 // faceDoor turns a robot of a fleet round while the lift's door shuts. If that fails, the robot turns as it leaves.
@@ -304,83 +193,4 @@ func (d *delivery) awaitExitFloor(t *ros.Task, lift, destination int) (floor int
 		return arrived || staysOpen
 	})
 	return floor, err
-}
-
-// getOut takes the robot out of a lift in which a hold or a restart has left it.
-func (d *delivery) getOut(t *ros.Task, lift int) error {
-	if d.inCabin(lift) && d.lifts.openFloor(lift) != d.floor {
-		return d.ride(t, lift, d.floor)
-	}
-	d.lifts.request(lift, d.floorName(d.floor))
-	return d.leaveLift(t, lift)
-}
-
-// leaveLift takes the robot clear of a lift, from its cabin or its doorway, and ends the session. While the way out is
-// blocked, the robot waits in the cabin, so that it does not block the door. A hold gives errReplan, and keeps the session.
-func (d *delivery) leaveLift(t *ros.Task, lift int) error {
-	l := d.graph.Lifts[lift]
-	door := d.liftDoor(lift)
-	isClear := func() bool { return d.outsideLift(lift) }
-	// While the pose is unknown, inCabin repeats its last answer.
-	wasInCabin := false
-	inCabin := func() bool {
-		robot, err := d.locator.Pose()
-		if err == nil {
-			wasInCabin = d.cabinContains(lift, robot.Point)
-		}
-		return wasInCabin
-	}
-	mayDriveOut := func() bool { return d.lifts.openFloor(lift) == d.floor || !inCabin() }
-
-	d.setState(wend_msgs.DeliveryStatusLeavingLift)
-	// Attempts alternate between two goals, in case one of them is occupied.
-	exits := []geom.Pose{d.graph.Front(door).Compose(geom.Pose{Yaw: math.Pi}), d.graph.Waiting(door).Pose}
-	deadline := d.node.Now() + ros.Seconds(d.LiftTimeout)
-	interrupted := d.control.Watch()
-	for attempt := 0; d.queue.Lift != "" && !isClear(); attempt++ {
-		if interrupted() {
-			return errReplan
-		}
-		inside := inCabin()
-		openFloor := d.lifts.openFloor(lift)
-		if inside && openFloor != noFloor && openFloor != d.floor {
-			// The lift has left with the robot in it, as it does in a fire.
-			err := d.ride(t, lift, d.floor)
-			return cmp.Or(err, errReplan)
-		}
-		if d.node.Now() > deadline {
-			return d.giveUpLeaving(l, inside)
-		}
-		if mayDriveOut() {
-			err := d.navigateOnce(t, exits[attempt%len(exits)], func() bool { return mayDriveOut() && !isClear() })
-			stuckInDoorway := err != nil && !interrupted() && !isClear() && !inCabin()
-			if stuckInDoorway {
-				// The next attempt follows whether or not the robot gets back in.
-				_ = d.navigateOnce(t, l.Cabin(door.Pose), func() bool { return d.lifts.readyAt(lift, d.floor) })
-			}
-		}
-		if isClear() {
-			break
-		}
-		if err := t.Sleep(time.Second); err != nil {
-			return err
-		}
-	}
-	d.lifts.endSession()
-	d.setState(wend_msgs.DeliveryStatusDriving)
-	return d.saveLocation("", "")
-}
-
-// giveUpLeaving ends the session, and returns the fault trapped. A robot in the cabin is stored as riding to the
-// current floor, because the lift may now take it away.
-func (d *delivery) giveUpLeaving(l building.Lift, inCabin bool) error {
-	rideTo := ""
-	if inCabin {
-		rideTo = d.floorName(d.floor)
-	}
-	d.lifts.endSession()
-	if err := d.saveLocation(l.Name, rideTo); err != nil {
-		return err
-	}
-	return faults.New(wend_msgs.RunMissionResultTrapped, "the way out of lift "+l.Name+" is blocked; clear it")
 }
