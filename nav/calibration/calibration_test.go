@@ -144,3 +144,18 @@ func TestWheelResponseFindsDelayAndDeadBand(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDeadBandWidensWithAFailedCreepButNotWithAStall(t *testing.T) {
+	var wheels calibration.WheelResponse
+	now := 0.0
+	for _, c := range []struct{ commanded, want float64 }{{0.038, 0.038}, {0.0475, 0.0475}, {0.059, 0.059}, {0.074, 0.059}, {0.3, 0.059}} {
+		for range 40 {
+			now += 0.05
+			wheels.Command(now, calibration.WheelSpeeds{Left: c.commanded, Right: c.commanded})
+			wheels.Observe(now+0.01, calibration.WheelSpeeds{})
+		}
+		if wheels.DeadBand != c.want {
+			t.Errorf("the wheels stand at %g m/s, and the dead band is %g; want %g", c.commanded, wheels.DeadBand, c.want)
+		}
+	}
+}

@@ -17,6 +17,7 @@ const (
 	excitationMemory = 20  // older observations fade over this much
 
 	// Wheels that stand for stallTime seconds are in their dead band, unless a command exceeded maxDeadBand.
+	// A band that has been found may grow to half as much again.
 	stallTime     = 0.2
 	maxDeadBand   = 0.04  // m/s
 	standingSpeed = 0.002 // m/s
