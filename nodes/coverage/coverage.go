@@ -175,7 +175,7 @@ func (c *coverage) serve(t *ros.Task, goal *wend_msgs.CoverGoal, feedback func(*
 	if err == nil {
 		err = c.revisit(t)
 	}
-	c.lastMap, c.lastObstacles = c.floor.Raw, lowObstacles(c.floor.Hazards)
+	c.lastMap, c.lastObstacles = c.floor.Raw, lookout.LowObstacles(c.floor.Hazards)
 	c.scout.Halt(t)
 	c.head.switchOff()
 	c.head.publishCleaned()

@@ -83,7 +83,7 @@ func (c *coverage) isOnMap(b blockage) bool {
 }
 
 func (c *coverage) lowObstaclesIn(b blockage) hazard.List {
-	return slices.DeleteFunc(lowObstacles(c.floor.Hazards), func(h hazard.Hazard) bool {
+	return slices.DeleteFunc(lookout.LowObstacles(c.floor.Hazards), func(h hazard.Hazard) bool {
 		return nearestTo(h.Point, b.cells).Dist(h.Point) > c.floor.Resolution
 	})
 }

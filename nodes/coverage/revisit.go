@@ -36,14 +36,6 @@ type revisits struct {
 	began time.Duration
 }
 
-func isLowObstacle(h hazard.Hazard) bool {
-	return h.Kind == wend_msgs.HazardEcho || h.Kind == wend_msgs.HazardBump
-}
-
-func lowObstacles(all hazard.List) hazard.List {
-	return slices.DeleteFunc(slices.Clone(all), func(h hazard.Hazard) bool { return !isLowObstacle(h) })
-}
-
 // prepareRevisits subscribes to what only revisits need.
 func (c *coverage) prepareRevisits() {
 	c.editHazards = ros.NewClient(c.node, "hazards/edit", wend_msgs.EditHazards)
@@ -51,7 +43,7 @@ func (c *coverage) prepareRevisits() {
 	// The last run's obstacles are forgotten just before the next round begins.
 	ros.Subscribe(c.node, "hazards", ros.LatchedQoS(), func(m *wend_msgs.Hazards) {
 		if c.round == nil {
-			c.lastObstacles = append(c.lastObstacles, slices.DeleteFunc(lowObstacles(convert.Hazards(m)), c.lastObstacles.Has)...)
+			c.lastObstacles = append(c.lastObstacles, slices.DeleteFunc(lookout.LowObstacles(convert.Hazards(m)), c.lastObstacles.Has)...)
 		}
 	})
 	c.floor.OnChange = func() {
@@ -186,7 +178,7 @@ func (c *coverage) scene(robot geom.Point) scene {
 		return slices.ContainsFunc(c.revisits.fixtures, func(old hazard.Hazard) bool { return old.Dist(h.Point) < samePlace/3 })
 	}
 	s.low = grid.New[bool](m.Layout)
-	s.low.Fill(slices.DeleteFunc(lowObstacles(c.floor.Hazards), isFixture).Cells(m.Layout), true)
+	s.low.Fill(slices.DeleteFunc(lookout.LowObstacles(c.floor.Hazards), isFixture).Cells(m.Layout), true)
 	grid.Keep(s.low, s.fixed, true)
 	grid.Keep(s.fixed, s.low, false)
 	if c.dock != nil {

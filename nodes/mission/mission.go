@@ -24,6 +24,7 @@ type mission struct {
 	explorer     *ros.ActionClient[*wend_msgs.ExploreGoal, *wend_msgs.ExploreResult, *wend_msgs.ExploreFeedback]
 	coverage     *ros.ActionClient[*wend_msgs.CoverGoal, *wend_msgs.CoverResult, *wend_msgs.CoverFeedback]
 	rooms        *ros.Client[*wend_msgs.EditRoomsRequest, *wend_msgs.EditRoomsResponse]
+	hazards      *ros.Client[*wend_msgs.EditHazardsRequest, *wend_msgs.EditHazardsResponse]
 	self         *ros.ActionClient[*wend_msgs.RunMissionGoal, *wend_msgs.RunMissionResult, *wend_msgs.RunMissionFeedback]
 	statuses     *ros.Publisher[*wend_msgs.MissionStatus]
 	memory       *memory
@@ -67,6 +68,7 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) error {
 	maps.Copy(m.strategies, strategies)
 	m.status.State = wend_msgs.MissionStatusIdle
 	m.localization = sense.NewLocalization(n)
+	m.hazards = ros.NewClient(n, "hazards/edit", wend_msgs.EditHazards)
 	m.explorer = ros.NewActionClient(n, "explore", wend_msgs.Explore)
 	m.coverage = ros.NewActionClient(n, "cover", wend_msgs.Cover)
 	m.robot = job.NewRobot(n, m.localization)

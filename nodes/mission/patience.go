@@ -1,6 +1,7 @@
 package mission
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
@@ -8,6 +9,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/faults"
 	"github.com/wend-robotics/wend/nodes/internal/lookout"
@@ -33,11 +35,26 @@ func runPatiently[T any, R messagePointer[T]](t *ros.Task, m *mission, send func
 			return result, err
 		}
 		m.node.Log().Info("something is in the way of the dock; waiting for it to go", "cause", err)
+		inTheWay := m.lowObstaclesInTheWay()
 		m.stepAside(t)
 		if err := t.Sleep(retryPeriod); err != nil {
 			return result, err
 		}
+		if len(inTheWay) > 0 {
+			m.hazards.Call(&wend_msgs.EditHazardsRequest{Remove: convert.HazardsMsg(m.node, convert.MapFrame, inTheWay...).Hazards})
+		}
 	}
+}
+
+// lowObstaclesInTheWay returns those beside the dock, and beside the place where the robot has been stopped.
+func (m *mission) lowObstaclesInTheWay() hazard.List {
+	const beside = 1.0 // m
+	robot, err := m.zones.locator.Pose()
+	return slices.DeleteFunc(lookout.LowObstacles(m.floor.Hazards), func(h hazard.Hazard) bool {
+		byRobot := err == nil && h.Dist(robot.Point) < beside
+		byDock := m.zones.dock != nil && h.Dist(m.zones.dock.Point) < beside
+		return !byRobot && !byDock
+	})
 }
 
 // stepAside leaves the place where the robot has been stopped, since a door may have to swing through it. A failure does not matter.
