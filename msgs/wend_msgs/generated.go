@@ -140,7 +140,7 @@ func (m *ExploreGoal) CDR(s *cdr.Stream) {
 // ExploreResult is wend_msgs/action/Explore_Result.
 type ExploreResult struct {
 	Visits   uint32 // frontiers that the robot set out for; 0 if the map was complete
-	ErrorMsg string // also set on success, if the navigator refused every frontier
+	ErrorMsg string // also set on success, if floor that the body could reach is left
 }
 
 // ROSType implements msgs.Message.

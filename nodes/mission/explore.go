@@ -14,8 +14,9 @@ func (m *mission) mapFloor(t *ros.Task) error {
 	if err != nil {
 		return err
 	}
-	if found.refusal != "" && m.status.Job == wend_msgs.RunMissionGoalExplore {
-		return faults.New(wend_msgs.RunMissionResultExploreFailed, "exploring failed: "+found.refusal)
+	if found.shortfall != "" && m.status.Job == wend_msgs.RunMissionGoalExplore {
+		m.updateRooms(t)
+		return faults.New(wend_msgs.RunMissionResultIncomplete, found.shortfall)
 	}
 	m.finishMap(t)
 	return t.Err()
@@ -24,7 +25,7 @@ func (m *mission) mapFloor(t *ros.Task) error {
 // exploration is what came of exploring to the end.
 type exploration struct {
 	hadFrontier bool   // there may have been one to visit
-	refusal     string // why the robot got to none of them, or empty
+	shortfall   string // why floor is left unexplored, or empty
 }
 
 // explore runs frontier exploration to its end, over as many sorties as that takes.
@@ -47,7 +48,7 @@ func (m *mission) explore(t *ros.Task, resume bool) (found exploration, err erro
 			cause := cmp.Or(result.ErrorMsg, err.Error())
 			return false, faults.New(wend_msgs.RunMissionResultExploreFailed, "exploring failed: "+cause)
 		}
-		found.refusal = result.ErrorMsg
+		found.shortfall = result.ErrorMsg
 		return finished, nil
 	})
 	return found, err

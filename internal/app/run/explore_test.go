@@ -10,7 +10,7 @@ import (
 	"github.com/wend-robotics/wend/stack"
 )
 
-func TestExploringFailsIfTheNavigatorRefusesEveryFrontier(t *testing.T) {
+func TestExploringIsIncompleteIfTheNavigatorRefusesEveryFrontier(t *testing.T) {
 	t.Parallel()
 	r := startWith(t, smallHome, impatient, stack.Config{Without: []string{"navigator"}}, 1)
 	type outcome = nav2_msgs.NavigateToPoseResult
@@ -19,7 +19,20 @@ func TestExploringFailsIfTheNavigatorRefusesEveryFrontier(t *testing.T) {
 	}
 	ros.ServeAction(r.Operator, "navigate_to_pose", nav2_msgs.NavigateToPose, refuse)
 	result := r.Execute(t.Context(), "explore", nil)
-	if result.Outcome != "explore_failed" || !strings.Contains(result.Message, "no room to turn") {
+	if result.Outcome != "incomplete" || !strings.Contains(result.Message, "no room to turn") {
 		t.Error(result.Summary())
+	}
+}
+
+func TestExploringSaysThatADoorIsTooNarrowForThePadding(t *testing.T) {
+	for door, want := range map[string]string{"0.5": "too narrow for a least_gap of 0.12 m", "0.8": ""} {
+		t.Run(door, func(t *testing.T) {
+			t.Parallel()
+			home := strings.Replace(smallHome, "[0.1, 0.8]", "[0.1, "+door+"]", 1)
+			result := startWith(t, home, everyNode("least_gap: 0.12"), stack.Config{}, 1).Execute(t.Context(), "explore", nil)
+			if result.Done() != (want == "") || !strings.Contains(result.Message, want) {
+				t.Error(result.Summary())
+			}
+		})
 	}
 }
