@@ -139,12 +139,12 @@ func TestSmoothDampsOnlyWhatJitterCanExplain(t *testing.T) {
 }
 
 func TestAPlantTellsTheEndsOfARoomApart(t *testing.T) {
-	const wall, row = "######################## ", "#......................# "
+	const wall, row = "########################", "#......................#"
 	room := func(middle string) grid.Occupancy {
-		return sketch.Fine(0.2, wall+strings.Repeat(row, 4)+strings.Repeat(middle, 2)+strings.Repeat(row, 10)+wall)
+		return sketch.Fine(0.2, wall+" "+strings.Repeat(row+" ", 4)+strings.Repeat(middle+" ", 2)+strings.Repeat(row+" ", 10)+wall)
 	}
 	truth := geom.NewPose(2, 1.9, 0.5)
-	for middle, wantFound := range map[string]bool{row: false, "#...............##.....# ": true} {
+	for middle, wantFound := range map[string]bool{row: false, "#...............##.....#": true} {
 		var finder locate.FloorFinder
 		finder.Add(scanner.Scan(room(middle), truth, rand.New(rand.NewPCG(1, 1))))
 		s := finder.Search([]locate.Floor{{Map: locate.NewMap(room(middle))}})
