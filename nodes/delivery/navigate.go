@@ -108,6 +108,7 @@ func (d *delivery) drive(t *ros.Task, to geom.Pose, wanted func() bool) error {
 	const notBlocked = -1
 	var blockedAt *building.Spot
 	var blockedSince time.Duration
+	hasBackedOff := false
 	interrupted := d.control.Watch()
 	for !interrupted() {
 		here, err := d.locate(t)
@@ -133,11 +134,13 @@ func (d *delivery) drive(t *ros.Task, to geom.Pose, wanted func() bool) error {
 		switch {
 		case madeProgress:
 			blockedAt.Pose = pose
-			blockedSince = notBlocked
+			blockedSince, hasBackedOff = notBlocked, false
 		case blockedSince == notBlocked:
 			blockedSince = d.node.Now()
 		case d.node.Now()-blockedSince > ros.Seconds(d.BlockedTimeout):
 			return err
+		case !hasBackedOff:
+			hasBackedOff = d.backOffIfJammed(t, d.node.Now()-blockedSince, wanted)
 		}
 		_ = t.Sleep(blockedRetryDelay) // The next wait returns a cancellation.
 	}

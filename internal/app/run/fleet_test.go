@@ -163,6 +163,25 @@ furniture: [{at: [5, 0.25], size: [2, 0.5]}, {at: [5, 2.3], size: [2, 1.6]}, {at
 	}
 }
 
+// People stand along both walls of a corridor that is wide enough on the map, and a robot enters it from each end.
+func TestOneOfTwoRobotsThatBlockEachOtherBacksOff(t *testing.T) {
+	t.Parallel()
+	const plan = `version: 1
+size: [12, 4.2]
+furniture: [{at: [6, 0.55], size: [5, 1.1]}, {at: [6, 3.65], size: [5, 1.1]}, {at: [0.3, 0.3], size: [0.4, 0.4]}]
+`
+	f := startFleet(t, dumbbell, plan, "a,0,west,east\nb,0,east,west\n")
+	for x := 4.0; x <= 8; x += 0.8 {
+		for _, y := range []float64{1.45, 2.75} {
+			f.Truth.AddEvent(world.Event{Place: &world.Shape{At: [2]float64{x, y}, Radius: 0.15}})
+		}
+	}
+	r := f.finish(2)
+	if r.Robots[0].GaveWay+r.Robots[1].GaveWay == 0 {
+		t.Errorf("one should have given way: %+v", r.Robots)
+	}
+}
+
 func TestARobotThatDiesKeepsOnlyWhatItMayHaveLoaded(t *testing.T) {
 	t.Parallel()
 	f := startFleet(t, dumbbell, dumbbellPlan, "a,0,west,east\nb,0,west,east\nc,0,west,east\nd,0,west,east\n")
