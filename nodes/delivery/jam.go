@@ -22,7 +22,7 @@ const (
 	passingTime = 8 * time.Second
 )
 
-// backOffIfJammed has a robot that has been blocked for some time stand aside for one that is trying to drive too. It reports whether it has.
+// backOffIfJammed has a blocked robot stand aside for one that is trying to drive too. It reports whether it has.
 func (d *delivery) backOffIfJammed(t *ros.Task, blockedFor time.Duration, wanted func() bool) bool {
 	robot, err := d.locator.Pose()
 	if d.fleet == nil || err != nil {
