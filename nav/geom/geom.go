@@ -38,7 +38,7 @@ func (p Point) Angle() float64 { return math.Atan2(p.Y, p.X) }
 // It is several times faster than [Point.Angle], and its borders are right to 0.0001 rad. It is 0 if p has no direction.
 func (p Point) Sector(count int) int {
 	x, y := math.Abs(p.X), math.Abs(p.Y)
-	// This is the arc tangent of t, as a polynomial that holds from −1 to 1 (Abramowitz and Stegun, 4.4.47).
+	// This is the arc tangent of t, as a polynomial that holds from −1 to 1.
 	t := (y - x) / (y + x)
 	s := t * t
 	angle := math.Pi/4 + t*(0.9998660+s*(-0.3302995+s*(0.1801410+s*(-0.0851330+s*0.0208351))))

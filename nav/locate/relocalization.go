@@ -76,7 +76,7 @@ func (s *Search) Run() {
 	for _, peak := range peaks {
 		hypotheses = append(hypotheses, s.evaluate(peak.Pose))
 	}
-	best := slices.MaxFunc(hypotheses, byScore)
+	best := slices.MaxFunc(hypotheses, func(a, b hypothesis) int { return cmp.Compare(a.meanScore, b.meanScore) })
 	expected, drifted := expected.withoutDrift(hypotheses)
 
 	switch {
@@ -92,8 +92,6 @@ func (s *Search) Run() {
 	}
 	s.correction = best.Compose(predicted.Inverse())
 }
-
-func byScore(a, b hypothesis) int { return cmp.Compare(a.meanScore, b.meanScore) }
 
 // withoutDrift returns a clearly better hypothesis close by, which ICP has not reached from h. If there is none, it returns h.
 func (h hypothesis) withoutDrift(all []hypothesis) (nearby hypothesis, drifted bool) {

@@ -182,7 +182,7 @@ func (c *coverage) scene(robot geom.Point) scene {
 	grid.Keep(s.low, s.fixed, true)
 	grid.Keep(s.fixed, s.low, false)
 	if c.dock != nil {
-		s.approach = geom.Path{c.dock.Point, c.dock.Ahead(-3 * c.Radius)}.Densify(m.Resolution)
+		s.approach = geom.Path{c.dock.Point, c.beforeDock()}.Densify(m.Resolution)
 	}
 	return s
 }

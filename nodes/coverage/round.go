@@ -68,8 +68,11 @@ func (c *coverage) outOfPocket(robot geom.Point) geom.Point {
 	if c.dock == nil || !errors.Is(err, space.ErrNoRoute) {
 		return robot
 	}
-	return c.dock.Ahead(-3 * c.Radius)
+	return c.beforeDock()
 }
+
+// beforeDock returns the point at which the approach to the dock begins. The dock must be known.
+func (c *coverage) beforeDock() geom.Point { return c.dock.Ahead(-3 * c.Radius) }
 
 // planStage plans the round's next stage on a background goroutine. It returns false if the round is over.
 func (c *coverage) planStage(t *ros.Task, robot geom.Pose) (more bool, err error) {

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
@@ -224,7 +223,7 @@ func (d *delivery) findBerth(area, tried geom.Path) (berth building.Spot, found 
 	}
 	taken := slices.Clone(tried)
 	for _, other := range d.fleet.others {
-		if strings.EqualFold(other.Floor, d.floorName(d.floor)) {
+		if d.isOnThisFloor(other) {
 			waitsAt, _ := convert.Points(other.WaitsAt)
 			taken = append(taken, waitsAt...)
 			if other.State != wend_msgs.DeliveryStatusDriving || d.isSilent(other) {

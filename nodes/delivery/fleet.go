@@ -5,6 +5,7 @@ package delivery
 import (
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
@@ -67,6 +68,10 @@ func (d *delivery) onNeighbour(m *wend_msgs.Courier) {
 
 func (d *delivery) isSilent(other neighbour) bool {
 	return d.node.Now()-other.heardAt > courier.Silence
+}
+
+func (d *delivery) isOnThisFloor(other neighbour) bool {
+	return strings.EqualFold(other.Floor, d.floorName(d.floor))
 }
 
 // silentRobotNear reports whether a robot that may be dead was last heard of beside a point of this floor.

@@ -3,7 +3,6 @@ package delivery
 // This file undoes a jam that no claim prevents: where people or a trolley narrow a corridor, two robots may block each other.
 
 import (
-	"strings"
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
@@ -30,7 +29,7 @@ func (d *delivery) backOffIfJammed(t *ros.Task, blockedFor time.Duration, wanted
 	}
 	for _, other := range d.fleet.others {
 		at := convert.Pose(other.Pose).Point
-		isNear := strings.EqualFold(other.Floor, d.floorName(d.floor)) && at.Dist(robot.Point) < jamRange
+		isNear := d.isOnThisFloor(other) && at.Dist(robot.Point) < jamRange
 		isDue := blockedFor >= secondBackOff || blockedFor >= firstBackOff && d.fleet.name > other.Name
 		if isNear && isDue && other.State == wend_msgs.DeliveryStatusDriving && !d.isSilent(other) {
 			d.backOff(t, other.Name, at, wanted)

@@ -104,8 +104,8 @@ func (r *ring) chain(base int, gain float64, depth int) []int {
 
 // reverse makes a 2-opt move: it reverses the part of the ring between the links at two stops. Flipping that part again undoes it.
 func (r *ring) reverse(a, b int) (from, to int) {
-	afterLink := func(stop int) int { return r.wrap(r.position[stop] + r.position[stop]&1 - len(r.stops)) }
-	from, to = min(afterLink(a), afterLink(b)), max(afterLink(a), afterLink(b))
+	afterA, afterB := r.afterLink(a), r.afterLink(b)
+	from, to = min(afterA, afterB), max(afterA, afterB)
 	// Reversing the rest of the ring gives the same tour, so the shorter part is reversed.
 	if 2*(to-from) > len(r.stops) {
 		from, to = to-len(r.stops), from

@@ -110,11 +110,19 @@ func (r *ring) findCandidates(inTour []bool) {
 
 // linked returns the stop at the other end of a stop's link.
 func (r *ring) linked(stop int) int {
-	position := r.position[stop] + r.position[stop]&1*2 - 1
-	if position == len(r.stops) {
-		return r.stops[0]
+	if r.position[stop]%2 == 1 {
+		return r.stops[r.afterLink(stop)]
 	}
-	return r.stops[r.wrap(position)]
+	return r.stops[r.wrap(r.position[stop]-1)]
+}
+
+// afterLink returns the position at which a stop's link ends, which is even.
+func (r *ring) afterLink(stop int) int {
+	position := r.position[stop] + r.position[stop]%2
+	if position == len(r.stops) {
+		return 0
+	}
+	return position
 }
 
 func (r *ring) linkLength(a, b int) float64 {
