@@ -49,8 +49,8 @@ func localServer(n *Node, service string) *Node {
 	if !isLocal {
 		return nil
 	}
-	local.mutex.Lock()
-	defer local.mutex.Unlock()
+	local.guard.lock()
+	defer local.guard.unlock()
 	for _, e := range local.endpoints {
 		if e.role == RoleServer && e.name == service {
 			return e.node

@@ -11,6 +11,8 @@ const (
 	// maxBurst is how far the publisher of /clock may fall behind before simulated time slows down.
 	// Catching up would leave the other nodes no time to react.
 	maxBurst = 50 * time.Millisecond
+	// leaderSlack is how long a timer of the publisher of /clock may wait, to share its wake-up with later ones.
+	leaderSlack = 10 * time.Millisecond
 	// clockStep is the smallest change of the system clock that counts as a jump and not as jitter.
 	clockStep = time.Millisecond
 )
@@ -58,11 +60,24 @@ func (e *liveExecutor) spin() {
 			e.runReady()
 			continue
 		}
-		timer.Reset(e.idleFor())
-		select {
-		case <-e.wake:
-		case <-timer.C:
-		}
+		e.sleep(timer)
+	}
+}
+
+// sleep waits for a posted callback or the next timer.
+func (e *liveExecutor) sleep(timer *time.Timer) {
+	if e.simulated != nil {
+		e.simulated.prepareSleep()
+		defer e.simulated.wakeUp()
+	}
+	if len(e.timers) == 0 || e.rate() == 0 {
+		<-e.wake
+		return
+	}
+	timer.Reset(e.idleFor())
+	select {
+	case <-e.wake:
+	case <-timer.C:
 	}
 }
 
@@ -98,10 +113,13 @@ func (e *liveExecutor) readClock() {
 
 // idleFor returns the wall time until the next timer, but at most an hour.
 func (e *liveExecutor) idleFor() time.Duration {
-	if len(e.timers) == 0 || e.rate() == 0 {
-		return time.Hour
+	next := e.timers[len(e.timers)-1].due
+	untilDue := next - e.target
+	if e.simulated != nil {
+		for i := len(e.timers) - 1; i >= 0 && e.timers[i].due <= next+leaderSlack; i-- {
+			untilDue = e.timers[i].due - e.target
+		}
 	}
-	untilDue := e.timers[len(e.timers)-1].due - e.target
 	return time.Duration(min(float64(untilDue)/e.rate(), float64(time.Hour)))
 }
 

@@ -28,7 +28,11 @@ type Lockstep struct {
 }
 
 // NewLockstep returns an empty graph at time zero.
-func NewLockstep(seed uint64) *Lockstep { return &Lockstep{seed: seed, transport: newIntraProcess()} }
+func NewLockstep(seed uint64) *Lockstep {
+	l := &Lockstep{seed: seed, transport: newIntraProcess()}
+	l.transport.guard.unused = true
+	return l
+}
 
 // NewNode adds a node to the graph, for the caller to set up.
 func (l *Lockstep) NewNode(name string, opts NodeOptions) (*Node, error) {
@@ -71,6 +75,7 @@ func (l *Lockstep) Close() {
 	for _, n := range slices.Backward(l.nodes) {
 		n.Close()
 	}
+	l.nodes, l.scheduler = nil, scheduler{clock: l.clock}
 }
 
 // enqueuePosted makes the callbacks that other goroutines have posted ready to run.

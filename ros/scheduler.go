@@ -2,7 +2,6 @@ package ros
 
 import (
 	"slices"
-	"sort"
 	"time"
 )
 
@@ -20,9 +19,12 @@ func (q *queue[T]) pop() T {
 	item := q.items[q.head]
 	q.items[q.head] = *new(T)
 	q.head++
-	if q.head >= q.len() {
-		q.items = slices.Delete(q.items, 0, q.head)
-		q.head = 0
+	const minShift = 64 // so that a short burst moves nothing
+	switch {
+	case q.len() == 0:
+		q.items, q.head = q.items[:0], 0
+	case q.head >= max(q.len(), minShift):
+		q.items, q.head = slices.Delete(q.items, 0, q.head), 0
 	}
 	return item
 }
@@ -47,8 +49,13 @@ func (s *scheduler) enqueue(f func()) { s.ready.push(f) }
 // schedule runs f at time t. Timers with equal times fire in the order in which they were scheduled.
 // Most timers are due soon, so an insertion moves few entries.
 func (s *scheduler) schedule(t time.Duration, f func()) {
-	i := sort.Search(len(s.timers), func(i int) bool { return s.timers[i].due <= t })
-	s.timers = slices.Insert(s.timers, i, timerEntry{t, f})
+	i := len(s.timers)
+	for i > 0 && s.timers[i-1].due <= t {
+		i--
+	}
+	s.timers = append(s.timers, timerEntry{})
+	copy(s.timers[i+1:], s.timers[i:])
+	s.timers[i] = timerEntry{t, f}
 }
 
 func (s *scheduler) runReady() {
@@ -72,7 +79,8 @@ func (s *scheduler) fireNextTimer() bool {
 		return false
 	}
 	next := s.timers[last]
-	s.timers = slices.Delete(s.timers, last, last+1)
+	s.timers[last] = timerEntry{}
+	s.timers = s.timers[:last]
 	next.call()
 	return true
 }

@@ -1,6 +1,7 @@
 package ros_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/wend-robotics/wend/ros"
@@ -86,6 +87,41 @@ func TestCloseDuringAndAfterTheNodesShutdown(t *testing.T) {
 				n.Post(func() { closed = true })
 			})
 			h.expect(t, "no subscriber", func() bool { return closed && countSubscribers(n) == 0 })
+		})
+	})
+}
+
+func TestPolledMessagesWaitUntilAskedForOrHalfTheHistoryIsTaken(t *testing.T) {
+	onEveryTransport(t, func(h harness) {
+		h.runScript(func(n *ros.Node, t *ros.Task) {
+			qos := ros.QoS{Depth: 6}
+			publisher := ros.Advertise[*text](n, "x", qos)
+			got := ""
+			subscription := ros.NewSubscription(n, "x", qos, func(m *text) { got += m.Data })
+			subscription.SetPolled(true)
+			other := collect(n, "x", qos)
+			h.expect(t, "two subscribers", func() bool { return countSubscribers(n) == 2 })
+			send := func(letters string) {
+				for _, letter := range letters {
+					publisher.Publish(&text{Data: string(letter)})
+				}
+				h.expect(t, "the other subscription's messages", func() bool { return strings.HasSuffix(*other, letters) })
+			}
+
+			send("abc")
+			if got != "" {
+				h.Errorf("got %q without asking", got)
+			}
+			h.expect(t, "the waiting messages", func() bool {
+				subscription.Poll()
+				return got == "abc"
+			})
+			send("defg")
+			h.expect(t, "messages before they overflow", func() bool { return got == "abcdefg" })
+			send("h")
+			subscription.SetPolled(false)
+			send("i")
+			h.expect(t, "every message again", func() bool { return got == "abcdefghi" })
 		})
 	})
 }

@@ -1,7 +1,9 @@
 package ros
 
 import (
+	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/rosgraph_msgs"
@@ -54,6 +56,9 @@ type simClock struct {
 	node      *Node
 	params    *clockParams
 	publisher *Publisher[*rosgraph_msgs.Clock]
+	ticks     *Subscription
+	// While the node sleeps, no time from sleepsFrom until just before sleepsUntil wakes it.
+	sleepsFrom, sleepsUntil atomic.Int64
 
 	leading    bool // whether this node publishes /clock
 	hasTime    bool // whether this node has received or published a time
@@ -75,10 +80,41 @@ func (e *liveExecutor) setTimeSource(n *Node, p *clockParams) {
 	}
 	c := &simClock{exec: e, node: n, params: p}
 	e.simulated = c
-	Subscribe(n, clockTopic, QoS{BestEffort: true, Depth: 1}, func(m *rosgraph_msgs.Clock) {
+	c.ticks = NewSubscription(n, clockTopic, QoS{BestEffort: true, Depth: 1}, func(m *rosgraph_msgs.Clock) {
 		c.onClock(StampTime(m.Clock))
 	})
+	c.ticks.pacing.canWait.Store(new(c.canWait))
 	c.checkClock()
+}
+
+// canWait reports whether a message on /clock brings no timer due. It is false for one that is still serialized.
+func (c *simClock) canWait(message any) bool {
+	m, isDecoded := message.(*rosgraph_msgs.Clock)
+	if !isDecoded {
+		return false
+	}
+	t := int64(StampTime(m.Clock))
+	return t >= c.sleepsFrom.Load() && t < c.sleepsUntil.Load()
+}
+
+// prepareSleep lets /clock pass the node by until its next timer. A node that may have to take over /clock hears every message.
+func (c *simClock) prepareSleep() {
+	e := c.exec
+	if !c.hasTime || c.params.serves {
+		return
+	}
+	until := time.Duration(math.MaxInt64)
+	if len(e.timers) > 0 {
+		until = e.timers[len(e.timers)-1].due + e.offset
+	}
+	c.sleepsFrom.Store(int64(e.target + e.offset))
+	c.sleepsUntil.Store(int64(until))
+}
+
+// wakeUp takes the time that has passed meanwhile. Every message that comes from now on is handled in its turn.
+func (c *simClock) wakeUp() {
+	c.sleepsUntil.Store(math.MinInt64)
+	c.ticks.Poll()
 }
 
 // onClock moves the node's steady clock only forward. The first message, or a jump back in time,

@@ -23,6 +23,7 @@ func Subscribe[M msgs.Message](n *Node, topic string, qos QoS, handle func(M)) {
 // Subscription is a subscription that can be closed before its node.
 type Subscription struct {
 	unsubscribe func() // nil once closed
+	pacing      *pacing
 }
 
 // NewSubscription calls handle with each message on a topic, until the subscription or the node closes.
@@ -31,7 +32,23 @@ func NewSubscription[M msgs.Message](n *Node, topic string, qos QoS, handle func
 	var none M
 	e := newEndpoint[M](n, topic, none.ROSType(), qos)
 	unsubscribe := n.transport.subscribe(e, func(m msgs.Message) { handle(m.(M)) })
-	return &Subscription{unsubscribe}
+	return &Subscription{unsubscribe, e.pacing}
+}
+
+// SetPolled lets the node sleep while messages come. They then wait for [Subscription.Poll], or until
+// more than half of the history's depth is taken. When polling ends, the waiting messages are handled at once.
+func (s *Subscription) SetPolled(polled bool) {
+	wasPolled := s.pacing.polled.Swap(polled)
+	if wasPolled && !polled {
+		s.Poll()
+	}
+}
+
+// Poll calls the callback now, with each message that is waiting.
+func (s *Subscription) Poll() {
+	for _, drain := range s.pacing.drains {
+		drain()
+	}
 }
 
 // Close ends the subscription and removes it from the graph. The callback is not called again, even for

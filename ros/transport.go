@@ -17,6 +17,7 @@ type transport interface {
 	// serve creates a service server. The handler may call reply at any later time.
 	serve(e endpoint, handle func(request msgs.Message, reply func(msgs.Message)))
 	connect(e endpoint) transportClient
+	mayBeHeard(topic channel) bool
 	graph() []Endpoint
 	// leave removes the node's endpoints.
 	leave(n *Node)
@@ -36,6 +37,7 @@ type endpoint struct {
 	qos QoS
 	// incoming returns an empty message of the type that this endpoint receives.
 	incoming func() msgs.Message
+	pacing   *pacing // of a subscription
 }
 
 // channel identifies a topic or a service. Two endpoints match only if their channels are equal.
@@ -43,7 +45,7 @@ type channel struct{ name, rosType string }
 
 func newEndpoint[Incoming msgs.Message](n *Node, name, rosType string, qos QoS) endpoint {
 	qos.Depth = max(qos.Depth, 1)
-	return endpoint{n, channel{n.Resolve(name), rosType}, qos, func() msgs.Message { return blank[Incoming]() }}
+	return endpoint{n, channel{n.Resolve(name), rosType}, qos, func() msgs.Message { return blank[Incoming]() }, &pacing{}}
 }
 
 // blank returns a message with every field zero.

@@ -2,14 +2,13 @@ package ros
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/wend-robotics/wend/msgs"
 )
 
 // intraProcess is the transport between the nodes of one process. Messages pass as pointers and are not copied.
 type intraProcess struct {
-	mutex     sync.Mutex
+	guard     guard
 	channels  map[channel]*localChannel
 	endpoints []*localEndpoint
 }
@@ -43,7 +42,7 @@ type localEndpoint struct {
 
 func newIntraProcess() *intraProcess { return &intraProcess{channels: map[channel]*localChannel{}} }
 
-// add registers an endpoint and returns its channel. The caller must hold the mutex.
+// add registers an endpoint and returns its channel. The caller must hold the guard.
 func (t *intraProcess) add(e *localEndpoint) *localChannel {
 	c := t.channels[e.channel]
 	if c == nil {
@@ -58,8 +57,8 @@ func (t *intraProcess) add(e *localEndpoint) *localChannel {
 
 // remove unregisters the endpoints that match.
 func (t *intraProcess) remove(matches func(*localEndpoint) bool) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
+	t.guard.lock()
+	defer t.guard.unlock()
 	for _, e := range t.endpoints {
 		if matches(e) {
 			e.removed = true
@@ -75,8 +74,8 @@ func (t *intraProcess) leave(n *Node) {
 }
 
 func (t *intraProcess) graph() (endpoints []Endpoint) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
+	t.guard.lock()
+	defer t.guard.unlock()
 	for _, e := range t.endpoints {
 		endpoints = append(endpoints, Endpoint{Node: e.node.FullName(), Role: e.role, Name: e.name, Type: e.rosType, QoS: e.qos})
 	}
@@ -84,13 +83,13 @@ func (t *intraProcess) graph() (endpoints []Endpoint) {
 }
 
 func (t *intraProcess) advertise(e endpoint) func(msgs.Message) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
+	t.guard.lock()
+	defer t.guard.unlock()
 	publisher := &localEndpoint{endpoint: e, role: RolePublisher}
 	topic := t.add(publisher)
 	return func(m msgs.Message) {
-		t.mutex.Lock()
-		defer t.mutex.Unlock()
+		t.guard.lock()
+		defer t.guard.unlock()
 		if publisher.removed {
 			return
 		}
@@ -107,8 +106,8 @@ func (t *intraProcess) advertise(e endpoint) func(msgs.Message) {
 }
 
 func (t *intraProcess) subscribe(e endpoint, deliver func(msgs.Message)) (unsubscribe func()) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
+	t.guard.lock()
+	defer t.guard.unlock()
 	subscription := &localEndpoint{endpoint: e, role: RoleSubscription, queue: newMessageQueue(e, deliver)}
 	topic := t.add(subscription)
 	for _, publisher := range topic.publishers {
@@ -125,14 +124,14 @@ func (t *intraProcess) subscribe(e endpoint, deliver func(msgs.Message)) (unsubs
 }
 
 func (t *intraProcess) serve(e endpoint, handle func(msgs.Message, func(msgs.Message))) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
+	t.guard.lock()
+	defer t.guard.unlock()
 	t.add(&localEndpoint{endpoint: e, role: RoleServer, handle: handle})
 }
 
 func (t *intraProcess) connect(e endpoint) transportClient {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
+	t.guard.lock()
+	defer t.guard.unlock()
 	service := t.add(&localEndpoint{endpoint: e, role: RoleClient})
 	return localClient{t, service, e.node}
 }
@@ -145,14 +144,14 @@ type localClient struct {
 }
 
 func (c localClient) available() bool {
-	c.transport.mutex.Lock()
-	defer c.transport.mutex.Unlock()
+	c.transport.guard.lock()
+	defer c.transport.guard.unlock()
 	return len(c.service.servers) > 0
 }
 
 func (c localClient) call(request msgs.Message, reply func(msgs.Message)) (forget func()) {
-	c.transport.mutex.Lock()
-	defer c.transport.mutex.Unlock()
+	c.transport.guard.lock()
+	defer c.transport.guard.unlock()
 	respond := func(response msgs.Message) { c.node.deliver(func() { reply(response) }) }
 	for _, server := range c.service.servers {
 		server.node.deliver(func() { server.handle(request, respond) })

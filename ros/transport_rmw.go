@@ -20,13 +20,20 @@ type rmwTransport struct {
 	node       *Node
 	rmwNode    rmw.Node
 	layout     cdr.Layout
-	leftOut    []string // the topics, services and actions whose types this ROS 2 lacks
+	leftOut    []string               // the topics, services and actions whose types this ROS 2 lacks
+	writers    map[channel]*rmwWriter // one on each topic
 	quietUntil time.Duration
 	closed     bool
 }
 
+// rmwWriter remembers whether it has had a reader.
+type rmwWriter struct {
+	rmw.Writer
+	wasMatched bool
+}
+
 func newRMWTransport(n *Node, middleware rmw.Middleware) (t *rmwTransport, err error) {
-	t = &rmwTransport{node: n, layout: rmw.Layout()}
+	t = &rmwTransport{node: n, layout: rmw.Layout(), writers: map[channel]*rmwWriter{}}
 	warn := func(err error) { n.deliver(func() { t.warnThrottled(err) }) }
 	t.rmwNode, err = middleware.NewNode(n.namespace, n.name, warn)
 	return t, err
@@ -83,6 +90,7 @@ func (t *rmwTransport) advertise(e endpoint) func(msgs.Message) {
 		t.creationFailed(e, err)
 		return func(msgs.Message) {}
 	}
+	t.writers[e.channel] = &rmwWriter{Writer: writer}
 	return func(m msgs.Message) {
 		// A latched message is also for those who come later.
 		if e.qos.TransientLocal || writer.IsMatched == nil || writer.IsMatched() {

@@ -15,6 +15,7 @@ type NoiseEstimator struct {
 
 	// These are the latest absolute second differences, of hits that are close together and of those further apart.
 	close, apart []float64
+	scans        int
 }
 
 // Add updates the estimate with the hits of a scan, which must be in order of angle.
@@ -23,6 +24,8 @@ func (n *NoiseEstimator) Add(hits []Hit) {
 		// Across more than closeSpan metres, three hits show the shape of a surface too, and across maxSpan mostly that.
 		closeSpan, maxSpan = 0.05, 0.12
 		maxSamples         = 2000
+		// After the first settlingScans scans, the estimate is renewed only with one in every renewEvery.
+		settlingScans, renewEvery = 200, 8
 	)
 	for i := 2; i < len(hits); i++ {
 		before, middle, after := hits[i-2].Len(), hits[i-1].Len(), hits[i].Len()
@@ -35,6 +38,10 @@ func (n *NoiseEstimator) Add(hits []Hit) {
 		}
 	}
 	n.close, n.apart = lastN(n.close, maxSamples), lastN(n.apart, maxSamples)
+	n.scans++
+	if n.scans > settlingScans && n.scans%renewEvery != 0 {
+		return
+	}
 	n.Sigma = sigmaOf(n.close)
 	// Far from any wall, the only hits that are close together are those at the edges of objects.
 	bound := sigmaOf(n.apart)

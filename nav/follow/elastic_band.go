@@ -61,14 +61,20 @@ func (f *Follower) findPushes(obstacles []geom.Point, clearance float64) (pushes
 	const nearest, furthest = 0.08, 0.45
 	bottleneck.Clearance = math.Inf(1)
 	nextCheck := math.Inf(-1)
-	var near []geom.Point
+	// Each point needs only the obstacles that are near an earlier one, while it is within leeway metres of that.
+	const leeway = 0.2
+	centre := geom.Point{X: math.Inf(1)}
 	for along, p := range f.band() {
 		if along < nextCheck && !p.corner {
 			continue
 		}
 		nextCheck = along + bandSpacing
-		near = appendNear(near[:0], obstacles, p.planned, clearance+maxDisplacement)
-		shift, result := displace(p.planned, near, clearance)
+		if p.planned.Dist(centre) > leeway {
+			centre = p.planned
+			f.around = appendNear(f.around[:0], obstacles, centre, clearance+maxDisplacement+leeway)
+		}
+		f.near = appendNear(f.near[:0], f.around, p.planned, clearance+maxDisplacement)
+		shift, result := displace(p.planned, f.near, clearance)
 		if along > nearest && along < furthest && result.Clearance < bottleneck.Clearance {
 			bottleneck = result
 		}
@@ -197,7 +203,8 @@ func (f *Follower) Brake(robot geom.Pose, obstacles []geom.Point, clearance floa
 func (f *Follower) freeDistance(robot geom.Pose, obstacles []geom.Point, clearance float64) float64 {
 	const straightTolerance = 0.008 // m
 	toLocal := geom.Polar(1, -robot.Yaw)
-	local := appendNear(nil, obstacles, robot.Point, clearance+bandLength/2)
+	f.near = appendNear(f.near[:0], obstacles, robot.Point, clearance+bandLength/2)
+	local := f.near
 	for i, p := range local {
 		local[i] = p.Sub(robot.Point).Turn(toLocal)
 	}

@@ -53,6 +53,8 @@ type Follower struct {
 
 	rotating bool
 	command  drive.Twist // the last one
+
+	around, near []geom.Point // buffers
 }
 
 // New returns a follower for a robot that is at the path's start, moving at velocity.

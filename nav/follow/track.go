@@ -57,15 +57,15 @@ func splitAtCorners(path geom.Path) []track {
 	return tracks
 }
 
-func (t track) length() float64 { return t.along[len(t.along)-1] }
+func (t *track) length() float64 { return t.along[len(t.along)-1] }
 
 // segment returns the index of the point that begins the segment at the arc length s.
-func (t track) segment(s float64) int {
+func (t *track) segment(s float64) int {
 	return min(max(sort.SearchFloat64s(t.along, s)-1, 0), len(t.along)-2)
 }
 
 // at returns the point at the arc length s. Beyond its end, the track is extended in a straight line.
-func (t track) at(s float64) geom.Point {
+func (t *track) at(s float64) geom.Point {
 	if over := s - t.length(); over > 0 {
 		heading := t.points.End().Sub(t.at(t.length() - cornerSpan)).Angle()
 		return t.points.End().Add(geom.Polar(over, heading))
@@ -75,13 +75,13 @@ func (t track) at(s float64) geom.Point {
 }
 
 // bend returns the signed angle between the chords over span metres before and after point i.
-func (t track) bend(i int, span float64) float64 {
+func (t *track) bend(i int, span float64) float64 {
 	if i == 0 || i == len(t.points)-1 {
 		return 0
 	}
-	before := t.at(t.along[i] - span)
-	after := t.at(min(t.along[i]+span, t.length()))
-	return geom.Wrap(after.Sub(t.points[i]).Angle() - t.points[i].Sub(before).Angle())
+	before := t.points[i].Sub(t.at(t.along[i] - span))
+	after := t.at(min(t.along[i]+span, t.length())).Sub(t.points[i])
+	return math.Atan2(before.Cross(after), before.Dot(after))
 }
 
 // planSpeeds computes the velocity profile. It limits the speed in each bend to one at which the wheels can steer
@@ -107,7 +107,7 @@ func (t *track) planSpeeds(body drive.Body, top float64) {
 
 // stoppingShare returns the share of the wheels' acceleration with which the robot can count on stopping at the end.
 // If the track bends there, steering takes its half first.
-func (t track) stoppingShare() float64 {
+func (t *track) stoppingShare() float64 {
 	const slightBend, whileSteering = 0.15, 0.4 // rad, and a share
 	if math.Abs(t.bend(t.segment(t.length()-cornerSpan/2), minLookahead)) > slightBend {
 		return whileSteering
@@ -117,7 +117,7 @@ func (t track) stoppingShare() float64 {
 
 // project returns the arc length of the point nearest to p. It searches only from s to s+window,
 // so progress never goes back and a track that crosses itself is never cut short.
-func (t track) project(p geom.Point, s, window float64) float64 {
+func (t *track) project(p geom.Point, s, window float64) float64 {
 	best, nearest := s, math.Inf(1)
 	for i := t.segment(s); i < len(t.points)-1 && t.along[i] <= s+window; i++ {
 		share := p.Project(t.points[i], t.points[i+1])

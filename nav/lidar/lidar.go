@@ -4,6 +4,7 @@ package lidar
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/logodds"
@@ -52,36 +53,50 @@ type Readings struct {
 // space. So a narrow run of missing returns is skipped, and a wide run yields beams that are free up to Max. NaN is an
 // invalid reading (REP 117). It is skipped, as is a range below Min.
 func (r Readings) Beams(yield func(int, logodds.Beam) bool) {
+	for _, ray := range r.AppendRays(nil) {
+		if !yield(ray.Index, ray.Beam) {
+			return
+		}
+	}
+}
+
+// AppendRays appends all that [Readings.Beams] yields to a buffer.
+func (r Readings) AppendRays(buffer []Ray) []Ray {
+	count := len(buffer)
+	buffer = slices.Grow(buffer, len(r.Ranges))[:count+len(r.Ranges)]
 	direction := geom.Polar(1, r.First)
 	rotation := geom.Polar(1, r.Step)
 	runEnd := 0        // the index after the latest run of missing returns
 	runIsFree := false // whether that run is wide enough to be free space
 	for i, reading := range r.Ranges {
-		if i >= runEnd && r.missing(i) {
+		if i >= runEnd && isMissing(reading, r.Max) {
 			runEnd = r.endOfMissingRun(i)
 			runIsFree = float64(runEnd-i)*math.Abs(r.Step) > maxDropOut
 		}
 
-		beam := logodds.Beam{Direction: direction, Range: r.Max}
+		ray := &buffer[count]
+		ray.Index, ray.Direction, ray.Range, ray.Hit = i, direction, r.Max, i >= runEnd
 		valid := runIsFree
-		if i >= runEnd {
-			beam.Range = float64(reading)
-			beam.Hit = true
-			valid = reading > 0 && beam.Range >= r.Min
+		if ray.Hit {
+			ray.Range = float64(reading)
+			valid = reading > 0 && ray.Range >= r.Min
 		}
-		if valid && !yield(i, beam) {
-			return
+		if valid {
+			count++
 		}
 		direction = direction.Turn(rotation)
 	}
+	return buffer[:count]
 }
 
-// missing reports whether reading i has no return.
-func (r Readings) missing(i int) bool { return r.Ranges[i] == 0 || float64(r.Ranges[i]) > r.Max }
+// isMissing reports whether a reading has no return.
+func isMissing(reading float32, maxRange float64) bool {
+	return reading == 0 || float64(reading) > maxRange
+}
 
 // endOfMissingRun returns the index after the run of missing returns that starts at i.
 func (r Readings) endOfMissingRun(i int) int {
-	for i < len(r.Ranges) && r.missing(i) {
+	for i < len(r.Ranges) && isMissing(r.Ranges[i], r.Max) {
 		i++
 	}
 	return i

@@ -37,6 +37,7 @@ func (r *FloorReview) Add(scan lidar.Scan, robot geom.Pose) (check func() bool) 
 	if len(r.views) >= maxViews || slices.ContainsFunc(r.views, near) {
 		return nil
 	}
+	scan.Beams = slices.Clone(scan.Beams)
 	r.views = append(r.views, keyScan{scan: scan, robot: robot})
 	views := r.views
 	switch {

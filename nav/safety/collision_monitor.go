@@ -38,7 +38,7 @@ func (f *Filter) SetScan(scan lidar.Scan, takenAt geom.Pose) {
 	f.rangesValidUntil = f.after(f.params.ScanTimeout)
 	f.scan.inOdom = f.scan.inOdom[:0]
 	for _, beam := range scan.Beams {
-		p := scan.End(beam)
+		p := scan.Origin.Add(beam.Direction.Scale(beam.Range))
 		if beam.Hit && p.Dot(p) < reach*reach {
 			f.scan.inOdom = append(f.scan.inOdom, p.Turn(heading).Add(robot.Point))
 		}

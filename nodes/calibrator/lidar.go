@@ -92,6 +92,7 @@ func (c *calibrator) hits(m *sensor_msgs.LaserScan, noise float64) []calibration
 // outside returns the hits of those of a scan's rays that end outside the footprint.
 func (c *calibrator) outside(m *sensor_msgs.LaserScan, mount sense.Mount, rays []lidar.Ray) (hits []calibration.Hit) {
 	const tolerance = 0.02 // m by which noise may put a wall inside the footprint
+	hits = make([]calibration.Hit, 0, len(rays))
 	for _, ray := range rays {
 		end := mount.End(ray.Beam)
 		if ray.Hit && c.clearance(end) > -tolerance {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,6 +56,8 @@ const (
 	minTurnRate = 0.6
 	// Once the estimate has converged, at most one scan is fitted in each refitInterval.
 	refitInterval = 3 * time.Second
+	// A driver whose stamps have proved right is checked once in each recheckInterval.
+	recheckInterval = 20 * time.Second
 )
 
 // timingState is what is known of the lidar's timing.
@@ -102,7 +105,7 @@ func (c *calibrator) queueForTiming(m *sensor_msgs.LaserScan) {
 	t.queue = append(t.queue, m)
 	for len(t.queue) > 1 && (stampOf(m)-stampOf(t.queue[0])).Abs().Seconds() > wait {
 		c.updateTiming(t.queue[0])
-		t.queue = t.queue[1:]
+		t.queue = slices.Delete(t.queue, 0, 1)
 	}
 }
 
@@ -111,10 +114,14 @@ func (c *calibrator) queueForTiming(m *sensor_msgs.LaserScan) {
 func (c *calibrator) updateTiming(m *sensor_msgs.LaserScan) {
 	t := &c.timing
 	stamp := stampOf(m)
-	if t.estimator.Converged() && (stamp-t.lastFit).Abs() < refitInterval {
+	timing, interval := c.scanTiming(), refitInterval
+	if !timing.retimed && timing.jitter == 0 && t.estimator.Unmatched == 0 {
+		interval = recheckInterval
+	}
+	if t.estimator.Converged() && (stamp-t.lastFit).Abs() < interval {
 		return
 	}
-	from, to := c.scanTiming().interval()
+	from, to := timing.interval()
 	turned := c.totalTurn(stamp, from, to)
 	hasReference := t.reference != nil && (stamp-stampOf(t.reference)).Abs() < maxReferenceAge
 	switch {

@@ -27,7 +27,9 @@ func (d *Dashboard) watchControl() {
 	d.control.stops = ros.Advertise[*std_msgs.Bool](d.node, "emergency_stop", ros.DefaultQoS())
 	ros.Subscribe(d.node, "emergency_stop", ros.DefaultQoS(), func(m *std_msgs.Bool) { d.followBase(m.Data) })
 	ros.Subscribe(d.node, controlTopic, ros.LatchedQoS(), func(m *wend_msgs.Control) {
-		d.refreshGraph()
+		if !d.isServed(controlTopic) {
+			d.refreshGraph()
+		}
 		if m.Paused && !d.control.Paused {
 			d.started.goal = nil
 		}

@@ -115,15 +115,11 @@ func joinPrefixed(n *ros.Node, plain convert.Frames, static *tf.Broadcaster) {
 	if prefixed == plain {
 		return
 	}
-	joined := false
 	var frames *tf.Buffer
 	frames = tf.Listen(n, func() {
-		if joined {
-			return
-		}
 		_, _, err := frames.Latest(prefixed.Odom, prefixed.Base)
 		if err == nil {
-			joined = true
+			frames.Notify(nil)
 			static.Send(convert.TransformMsg(convert.Header(n, prefixed.Base), plain.Base, geom.Pose{}))
 		}
 	})

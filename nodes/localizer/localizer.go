@@ -56,7 +56,8 @@ func Start(n *ros.Node) error {
 			return err
 		}
 	}
-	locator.OnScanForMatching(l.onScan)
+	locator.OnScanForMatching(func(s sense.Scan) { l.onScan(s.Kept()) })
+	locator.DozeOnDock(func() bool { return !locator.Lost() })
 	ros.Subscribe(n, "initialpose", ros.DefaultQoS(), l.onInitialPose)
 	ros.Serve(n, "~/load_map", nav2_msgs.LoadMap, l.serveLoadMap)
 	if n.Resolve("map_server/load_map") != n.Resolve("~/load_map") {

@@ -4,6 +4,8 @@
 package mapper
 
 import (
+	"time"
+
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
@@ -71,7 +73,8 @@ type mapper struct {
 	atWork, held bool // whether a job is under way, and paused
 
 	grid             *logodds.Map
-	publishedVersion int            // the grid's version when it was last published
+	publishedVersion int // the grid's version when it was last published
+	publishedAt      time.Duration
 	publishedCells   int            // its size then
 	beams            []logodds.Beam // a buffer
 }
@@ -118,8 +121,9 @@ func start(n *ros.Node, slamByDefault bool) error {
 			m.belief.PublishPose(robot, scan, [3][3]float64{}) // In ROS, zeros mean that the covariance is unknown.
 		}
 	})
+	m.locator.DozeOnDock(func() bool { return m.search == nil })
 	n.Every(ros.Seconds(m.PublishPeriod), func() {
-		if m.grid.Version() != m.publishedVersion && !m.settling {
+		if m.mapIsDue() && !m.settling {
 			m.publishMap()
 		}
 	})
@@ -164,7 +168,7 @@ func (m *mapper) onScan(scan sense.Scan) {
 		m.method.onScan(scan)
 		m.reviewScan(scan)
 	case !scan.Blurred:
-		m.search.onScan(scan)
+		m.search.onScan(scan.Kept())
 	}
 }
 
@@ -186,7 +190,20 @@ func (m *mapper) insertScan(scan lidar.Scan, robot geom.Pose) {
 	}
 }
 
+// mapIsDue reports whether the map has changed. A large one, which costs every subscriber a copy, waits while only a few cells have.
+func (m *mapper) mapIsDue() bool {
+	const (
+		cellsPerChange = 10_000
+		largeCells     = 150_000
+		maxWait        = 1400 * time.Millisecond
+	)
+	changes := m.grid.Version() - m.publishedVersion
+	mayWait := m.publishedCells > largeCells && m.node.Now()-m.publishedAt < maxWait
+	return changes != 0 && !(mayWait && changes < m.publishedCells/cellsPerChange)
+}
+
 func (m *mapper) publishMap() {
+	m.publishedAt = m.node.Now()
 	occupancy := m.grid.Occupancy()
 	m.publishedVersion = m.grid.Version()
 	m.publishedCells = occupancy.Size()

@@ -47,8 +47,11 @@ func (m *mapper) onMissionStatus(status *wend_msgs.MissionStatus) {
 // reviewScan takes a scan of a robot that is localized.
 func (m *mapper) reviewScan(scan sense.Scan) {
 	r := m.review
+	if r == nil || scan.Blurred {
+		return
+	}
 	robot, localized := m.belief.Pose(scan)
-	if r == nil || scan.Blurred || !localized {
+	if !localized {
 		return
 	}
 	check := r.Add(scan.Scan, robot)

@@ -1,10 +1,12 @@
 package navigator
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/logodds"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 )
 
@@ -32,16 +34,19 @@ type localScan struct {
 // sectorSet says for each direction around the robot whether a scan has a beam there.
 type sectorSet [sectorCount]bool
 
-// nearBlindSpot reports whether a sector is in or near a stretch without beams. A point that is remembered
+// nearBlindSpots returns the sectors that are in or near a stretch without beams. A point that is remembered
 // there has drifted a little with the pose, so the beams next to the stretch do not prove that it has gone.
-func (covered *sectorSet) nearBlindSpot(sector int) bool {
+func (covered *sectorSet) nearBlindSpots() (near sectorSet) {
 	const margin = 3 // sectors
-	for k := sector + sectorCount - margin; k < sector+sectorCount+margin; k++ {
-		if !covered[k%sectorCount] && !covered[(k+1)%sectorCount] {
-			return true
+	for blind := range sectorCount {
+		if covered[blind] || covered[(blind+1)%sectorCount] {
+			continue
+		}
+		for k := blind + 1 - margin; k <= blind+margin; k++ {
+			near[(k+sectorCount)%sectorCount] = true
 		}
 	}
-	return false
+	return near
 }
 
 // update replaces the points in each direction in which a scan has a beam.
@@ -52,17 +57,19 @@ func (s *localScan) update(scan sense.Scan, robot geom.Pose, radius float64, bli
 	}
 	s.updatedAt = scan.Stamp
 	s.version++
-	fresh, covered := nearHits(s.fresh[:0], scan, robot, radius+localScanRange)
+	fresh, covered := nearHits(s.fresh[:0], &scan, robot, radius+localScanRange), coveredSectors(scan.Beams)
 	s.fresh = fresh
-	hasBlindSpot := slices.Contains(covered[:], false)
+	nearBlindSpot := covered.nearBlindSpots()
+	hasBlindSpot := nearBlindSpot != sectorSet{}
 
 	origin := robot.Global(scan.Origin)
 	toLocal := geom.Polar(1, -robot.Yaw)
 	kept := 0
 	for i, p := range s.points {
 		age := (scan.Stamp - s.seenAt[i]).Abs()
-		hidden := hasBlindSpot && age < blindLifetime && covered.nearBlindSpot(p.Sub(origin).Turn(toLocal).Sector(sectorCount))
-		tooClose := p.Dist(origin) < lidarMinRange && age < closeLifetime
+		offset := p.Sub(origin)
+		hidden := hasBlindSpot && age < blindLifetime && nearBlindSpot[offset.Turn(toLocal).Sector(sectorCount)]
+		tooClose := offset.Dot(offset) < lidarMinRange*lidarMinRange && age < closeLifetime
 		replaces := func(q geom.Point) bool { return q.Dist(p) < 3*localScanSpacing }
 		if (hidden || tooClose) && !slices.ContainsFunc(fresh, replaces) {
 			s.points[kept] = p
@@ -77,22 +84,49 @@ func (s *localScan) update(scan sense.Scan, robot geom.Pose, radius float64, bli
 	}
 }
 
-// nearHits appends a scan's hits within a range, thinned out and in the map frame. It also returns the sectors that the scan covers.
-func nearHits(hits []geom.Point, scan sense.Scan, robot geom.Pose, maxRange float64) (_ []geom.Point, covered sectorSet) {
+// coveredSectors takes beams in order of angle. A single sector between two beams counts as covered.
+func coveredSectors(beams []logodds.Beam) (covered sectorSet) {
+	if len(beams) == 0 {
+		return covered
+	}
+	narrow := math.Cos(2 * 2 * math.Pi / sectorCount)
+	first := 0 // of a stretch in which no two sectors fit between two neighbours
+	for i := range beams {
+		if i+1 < len(beams) && i-first < sectorCount/6 && beams[i].Direction.Dot(beams[i+1].Direction) > narrow {
+			continue
+		}
+		from, to := beams[first].Direction, beams[i].Direction
+		if from.Cross(to) < 0 {
+			from, to = to, from
+		}
+		last := to.Sector(sectorCount)
+		for sector := from.Sector(sectorCount); sector != last; sector = (sector + 1) % sectorCount {
+			covered[sector] = true
+		}
+		covered[last] = true
+		first = i + 1
+	}
+	return covered
+}
+
+// nearHits appends a scan's hits within a range, thinned out and in the map frame.
+func nearHits(hits []geom.Point, scan *sense.Scan, robot geom.Pose, maxRange float64) []geom.Point {
 	origin := robot.Global(scan.Origin)
 	heading := geom.Polar(1, robot.Yaw)
 	previous := scan.Origin
 	for i, b := range scan.Beams {
-		covered[b.Direction.Sector(sectorCount)] = true
+		if !b.Hit || b.Range > maxRange {
+			continue
+		}
 		end := scan.Origin.Add(b.Direction.Scale(b.Range))
-		if !b.Hit || b.Range > maxRange || end.Dist(previous) < localScanSpacing {
+		if step := end.Sub(previous); step.Dot(step) < localScanSpacing*localScanSpacing {
 			continue
 		}
 		previous = end
-		distance := b.Range - thinObstacleBias(&scan, i)
+		distance := b.Range - thinObstacleBias(scan, i)
 		hits = append(hits, origin.Add(b.Direction.Scale(distance).Turn(heading)))
 	}
-	return hits, covered
+	return hits
 }
 
 // thinObstacleBias returns how much nearer than beam i a thin obstacle, such as a chair leg, may be.

@@ -89,6 +89,7 @@ func newObstacleLayer(n *ros.Node, locator *sense.Locator, p *params) *obstacleL
 		otherPoints: func() []geom.Point { return nil },
 	}
 	locator.OnScan(o.onScan)
+	locator.DozeOnDock(func() bool { return o.surroundings.users == 0 })
 	ros.Subscribe(n, "bumper", ros.SensorQoS(), o.onBumper)
 	ros.Subscribe(n, "hazard_found", ros.DefaultQoS(), o.onHazards)
 	return o
@@ -99,7 +100,7 @@ func (o *obstacleLayer) onScan(scan sense.Scan) {
 	heading := geom.Polar(1, scan.Robot.Yaw)
 	for _, b := range scan.Beams {
 		if b.Hit {
-			o.odomHits = append(o.odomHits, scan.End(b).Turn(heading).Add(scan.Robot.Point))
+			o.odomHits = append(o.odomHits, scan.Origin.Add(b.Direction.Scale(b.Range)).Turn(heading).Add(scan.Robot.Point))
 		}
 	}
 	// This uses the latest transform to the map, because the one at the scan's stamp would lack the latest correction.

@@ -72,7 +72,7 @@ func OnScanForMatching(n *ros.Node, use func(Scan)) error {
 	if err := n.Declare(&frames); err != nil {
 		return err
 	}
-	sense.NewLocator(n, frames).OnScanForMatching(func(s sense.Scan) { use(newScan(s)) })
+	sense.NewLocator(n, frames).OnScanForMatching(func(s sense.Scan) { use(newScan(s.Kept())) })
 	return nil
 }
 

@@ -30,7 +30,9 @@ const (
 
 // Buffer holds the transform tree of the last ten seconds. The zero value is empty.
 type Buffer struct {
-	frames map[string]*frame
+	frames   map[string]*frame
+	recent   [8]*frame // the last that were found by name, since nearly all calls name the same few
+	listener *listener // nil unless the buffer is from [Listen]
 }
 
 // frame has the history of the transform to its parent.
@@ -47,9 +49,11 @@ type sample struct {
 }
 
 // Add stores a transform, unless it is malformed. Stamps may come in any order.
-func (b *Buffer) Add(m geometry_msgs.TransformStamped, static bool) {
+func (b *Buffer) Add(m geometry_msgs.TransformStamped, static bool) { b.add(&m, static) }
+
+func (b *Buffer) add(m *geometry_msgs.TransformStamped, static bool) {
 	s := sample{ros.StampTime(m.Header.Stamp), Transform(m.Transform)}
-	if !s.valid() || m.ChildFrameID == m.Header.FrameID {
+	if !valid(&s.Transform) || m.ChildFrameID == m.Header.FrameID {
 		return
 	}
 	f := b.ensureFrame(m.ChildFrameID)
@@ -69,8 +73,21 @@ func (b *Buffer) Add(m geometry_msgs.TransformStamped, static bool) {
 	}
 }
 
-func (b *Buffer) ensureFrame(name string) *frame {
+// find returns nil if there is no such frame.
+func (b *Buffer) find(name string) *frame {
+	for _, f := range &b.recent {
+		if f != nil && f.name == name {
+			return f
+		}
+	}
 	f := b.frames[name]
+	copy(b.recent[1:], b.recent[:])
+	b.recent[0] = f
+	return f
+}
+
+func (b *Buffer) ensureFrame(name string) *frame {
+	f := b.find(name)
 	if f == nil {
 		if b.frames == nil {
 			b.frames = map[string]*frame{}
@@ -107,21 +124,35 @@ func (b *Buffer) lookup(target, source string, at time.Duration) (Transform, tim
 	if target == source {
 		return identity(), forever, nil
 	}
-	from, to := b.frames[source], b.frames[target]
+	b.listener.poll()
+	from, to := b.find(source), b.find(target)
 	ancestor := commonAncestor(from, to)
 	if ancestor == nil {
-		return Transform{}, 0, fmt.Errorf("%w from %s to %s", ErrNotConnected, source, target)
+		return Transform{}, 0, &lookupError{ErrNotConnected, source, target}
 	}
-	up, upErr := from.poseIn(ancestor, at)
-	down, downErr := to.poseIn(ancestor, at)
-	if upErr != nil || downErr != nil {
-		return Transform{}, 0, fmt.Errorf("%w from %s to %s", cmp.Or(upErr, downErr), source, target)
-	}
-	if to == ancestor {
+	var up, down sample
+	err := from.poseIn(&up, ancestor, at)
+	if err == nil && to == ancestor {
 		return up.Transform, up.stamp, nil
+	}
+	err = cmp.Or(err, to.poseIn(&down, ancestor, at))
+	if err != nil {
+		return Transform{}, 0, &lookupError{err, source, target}
 	}
 	return down.Inverse().Mul(up.Transform), min(up.stamp, down.stamp), nil
 }
+
+// lookupError makes its text only on demand, since a scan that waits for its transforms fails many lookups.
+type lookupError struct {
+	cause          error
+	source, target string
+}
+
+func (e *lookupError) Error() string {
+	return fmt.Sprintf("%v from %s to %s", e.cause, e.source, e.target)
+}
+
+func (e *lookupError) Unwrap() error { return e.cause }
 
 // commonAncestor returns the lowest frame that is at or above both, or nil.
 func commonAncestor(a, b *frame) *frame {
@@ -149,18 +180,20 @@ func (f *frame) depth() (depth int) {
 	return depth
 }
 
-// poseIn returns the frame's pose in one above it, with the oldest stamp on the way.
-func (f *frame) poseIn(ancestor *frame, at time.Duration) (sample, error) {
+// poseIn sets pose to the frame's in one above it, with the oldest stamp on the way.
+func (f *frame) poseIn(pose *sample, ancestor *frame, at time.Duration) error {
 	if f == ancestor {
-		return sample{forever, identity()}, nil
+		*pose = sample{forever, identity()}
+		return nil
 	}
-	pose, err := f.at(at)
+	err := f.at(pose, at)
 	for f = f.parent; f != ancestor && err == nil; f = f.parent {
 		var above sample
-		above, err = f.at(at)
-		pose = sample{min(pose.stamp, above.stamp), above.Mul(pose.Transform)}
+		err = f.at(&above, at)
+		pose.stamp = min(pose.stamp, above.stamp)
+		pose.Transform = above.Mul(pose.Transform)
 	}
-	return pose, err
+	return err
 }
 
 // firstFrom returns the index of the first sample at or after t. It looks among the latest first, since most lookups ask for those.
@@ -173,25 +206,30 @@ func (f *frame) firstFrom(t time.Duration) int {
 	return from + sort.Search(len(f.samples)-from, func(i int) bool { return f.samples[from+i].stamp >= t })
 }
 
-func (f *frame) at(t time.Duration) (sample, error) {
-	last := f.samples[len(f.samples)-1]
+// at sets pose to the frame's in its parent.
+func (f *frame) at(pose *sample, t time.Duration) error {
+	last := &f.samples[len(f.samples)-1]
 	switch {
 	case f.static:
-		return sample{forever, last.Transform}, nil
+		pose.stamp, pose.Transform = forever, last.Transform
+		return nil
 	case t == newest || t == last.stamp:
-		return last, nil
+		*pose = *last
+		return nil
 	case t > last.stamp:
-		return sample{}, ErrTooLate
+		return ErrTooLate
 	}
 	i := f.firstFrom(t)
-	after := f.samples[i]
+	after := &f.samples[i]
 	if after.stamp == t {
-		return after, nil
+		*pose = *after
+		return nil
 	}
 	if i == 0 {
-		return sample{}, ErrTooEarly
+		return ErrTooEarly
 	}
-	before := f.samples[i-1]
+	before := &f.samples[i-1]
 	fraction := float64(t-before.stamp) / float64(after.stamp-before.stamp)
-	return sample{t, before.interpolate(after.Transform, fraction)}, nil
+	pose.stamp, pose.Transform = t, before.interpolate(after.Transform, fraction)
+	return nil
 }

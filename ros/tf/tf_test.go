@@ -65,3 +65,27 @@ func TestALateListenerGetsEveryStaticTransform(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
+
+func TestAListenerThatSleepsMissesNothing(t *testing.T) {
+	graph := ros.NewLockstep(1)
+	n, _ := graph.NewNode("n", ros.NodeOptions{})
+	b, broadcaster := tf.Listen(n, nil), tf.NewBroadcaster(n)
+	broadcaster.Send(link("map", "odom", 0, 1, 0, 0))
+	n.Every(10*time.Millisecond, func() { broadcaster.Send(link("odom", "base", n.Now().Seconds(), n.Now().Seconds(), 0, 0)) })
+	graph.Run(5 * time.Second)
+	if got, _, err := b.Latest("map", "base"); err != nil || got.Translation.X != 6 {
+		t.Errorf("the latest is %+v, %v", got, err)
+	}
+	if got, err := b.Lookup("odom", "base", time.Second); err != nil || got.Translation.X != 1 {
+		t.Errorf("an early one is %+v, %v", got, err)
+	}
+
+	calls := 0
+	b.Notify(func() { calls++ })
+	graph.Run(100 * time.Millisecond)
+	b.Notify(nil)
+	graph.Run(time.Second)
+	if calls != 10 {
+		t.Errorf("notified %d times, want 10", calls)
+	}
+}

@@ -17,33 +17,62 @@ const (
 	maxLead = 3 * time.Second
 )
 
+// listener feeds a buffer from the topics.
+type listener struct {
+	node    *ros.Node
+	buffer  *Buffer
+	dynamic *ros.Subscription
+	changed func()
+	last    time.Duration // when the last message was handled
+	// outdated is true while the messages that have waited through a jump back in time are taken.
+	outdated bool
+}
+
 // Listen is the transform listener. It returns a buffer that fills from /tf and /tf_static, and calls
 // changed, if not nil, after each message. When time jumps back, the buffer drops its dynamic transforms.
 func Listen(n *ros.Node, changed func()) *Buffer {
-	b := &Buffer{}
-	var last time.Duration
-	listen := func(topic string, static bool) {
-		// Dynamic transforms are best-effort, since waiting for a lost one would hold up the newer ones.
-		qos := ros.QoS{BestEffort: !static, TransientLocal: static, Depth: depth}
-		ros.Subscribe(n, topic, qos, func(m *tf2_msgs.TFMessage) {
-			now := n.ROSTime()
-			if now < last {
-				b.dropDynamic()
-			}
-			last = now
-			for _, t := range m.Transforms {
-				if static || ros.StampTime(t.Header.Stamp) <= now+maxLead {
-					b.Add(t, static)
-				}
-			}
-			if changed != nil {
-				changed()
-			}
-		})
+	l := &listener{node: n}
+	l.buffer = &Buffer{listener: l}
+	// Dynamic transforms are best-effort, since waiting for a lost one would hold up the newer ones.
+	l.dynamic = ros.NewSubscription(n, dynamicTopic, ros.QoS{BestEffort: true, Depth: depth}, func(m *tf2_msgs.TFMessage) { l.add(m, false) })
+	ros.Subscribe(n, staticTopic, ros.QoS{TransientLocal: true, Depth: depth}, func(m *tf2_msgs.TFMessage) { l.add(m, true) })
+	l.buffer.Notify(changed)
+	return l.buffer
+}
+
+// Notify replaces the callback of a buffer that [Listen] has returned. Without one, transforms do not wake the node.
+func (b *Buffer) Notify(changed func()) {
+	l := b.listener
+	l.poll()
+	l.dynamic.SetPolled(changed == nil)
+	l.changed = changed
+}
+
+func (l *listener) add(m *tf2_msgs.TFMessage, static bool) {
+	now := l.node.ROSTime()
+	if now < l.last {
+		l.buffer.dropDynamic()
 	}
-	listen(dynamicTopic, false)
-	listen(staticTopic, true)
-	return b
+	l.last = now
+	for i := range m.Transforms {
+		t := &m.Transforms[i]
+		if static || !l.outdated && ros.StampTime(t.Header.Stamp) <= now+maxLead {
+			l.buffer.add(t, static)
+		}
+	}
+	if l.changed != nil {
+		l.changed()
+	}
+}
+
+// poll takes the messages that have not woken the node.
+func (l *listener) poll() {
+	if l == nil || l.changed != nil {
+		return
+	}
+	l.outdated = l.node.ROSTime() < l.last
+	l.dynamic.Poll()
+	l.outdated = false
 }
 
 // Broadcaster publishes transforms.

@@ -50,7 +50,7 @@ func (t Transform) Inverse() Transform {
 func dot(a, b quaternion) float64 { return a.X*b.X + a.Y*b.Y + a.Z*b.Z + a.W*b.W }
 
 // valid reports whether t is finite and its rotation has unit length.
-func (t Transform) valid() bool {
+func valid(t *Transform) bool {
 	p := t.Translation
 	return math.Abs(dot(t.Rotation, t.Rotation)-1) < 0.01 && math.Abs(p.X)+math.Abs(p.Y)+math.Abs(p.Z) < math.Inf(1)
 }

@@ -2,6 +2,7 @@ package sense
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
@@ -48,6 +49,12 @@ func (m *Mount) End(b logodds.Beam) geom.Point {
 	return m.Origin.Add(m.ahead.Scale(b.Direction.X * b.Range)).Add(m.left.Scale(b.Direction.Y * b.Range))
 }
 
+// isLevel reports whether the lidar's ranges are distances along the floor.
+func (m *Mount) isLevel() bool {
+	const tolerance = 1e-9
+	return math.Abs(m.ahead.Len()-1)+math.Abs(m.left.Len()-1) < tolerance
+}
+
 // ClaimedSweep returns the duration of a scan according to its time_increment, or 0 if that is implausible.
 func ClaimedSweep(m *sensor_msgs.LaserScan) time.Duration {
 	duration := ros.Seconds(float64(m.TimeIncrement) * float64(len(m.Ranges)-1)).Round(10 * time.Microsecond)
@@ -67,7 +74,7 @@ func SweepShare(m *sensor_msgs.LaserScan, index int) float64 {
 	return float64(index) / float64(max(len(m.Ranges)-1, 1))
 }
 
-// Rays appends a scan's valid readings to a buffer.
+// Rays returns a scan's valid readings, in the storage of a buffer.
 func Rays(buffer []lidar.Ray, m *sensor_msgs.LaserScan) []lidar.Ray {
 	// Drivers that spread a turn over more bins than this copy each return into several.
 	const maxDistinctBins = 600
@@ -75,13 +82,11 @@ func Rays(buffer []lidar.Ray, m *sensor_msgs.LaserScan) []lidar.Ray {
 		First: float64(m.AngleMin), Step: float64(m.AngleIncrement), Ranges: m.Ranges,
 		Min: float64(m.RangeMin), Max: min(float64(m.RangeMax), maxRange),
 	}
-	for i, b := range readings.Beams {
-		copied := len(m.Ranges) > maxDistinctBins && b.Hit && i > 0 && m.Ranges[i] == m.Ranges[i-1]
-		if !copied {
-			buffer = append(buffer, lidar.Ray{Beam: b, Index: i})
-		}
+	rays := readings.AppendRays(buffer[:0])
+	if len(m.Ranges) <= maxDistinctBins {
+		return rays
 	}
-	return buffer
+	return slices.DeleteFunc(rays, func(r lidar.Ray) bool { return r.Hit && r.Index > 0 && m.Ranges[r.Index] == m.Ranges[r.Index-1] })
 }
 
 // deskewer removes the robot's motion from laser scans, by interpolating odometry over each sweep. It reuses its buffers.
@@ -130,7 +135,7 @@ func (d *deskewer) read(m *sensor_msgs.LaserScan) error {
 	s.JitterMotion = d.jitterMotion(start, s.Stamp)
 	s.Blurred = s.JitterMotion.Angular > maxSharpTurn
 	s.Noise = float64(d.Calibration.RangeNoise)
-	d.deskew(m, mount, motion, reversed)
+	d.deskew(m, &mount, &motion, reversed)
 	return nil
 }
 
@@ -172,15 +177,24 @@ func (d *deskewer) unoccludedRays(m *sensor_msgs.LaserScan, mount Mount) []lidar
 }
 
 // deskew moves each ray to where it would be if measured at the end of the sweep.
-func (d *deskewer) deskew(m *sensor_msgs.LaserScan, mount Mount, motion [poseSamples]geom.Pose, reversed bool) {
+func (d *deskewer) deskew(m *sensor_msgs.LaserScan, mount *Mount, motion *[poseSamples]geom.Pose, reversed bool) {
 	s := &d.scan
 	s.Origin = mount.Origin
-	beams := s.Beams[:0]
+	d.smooth = lidar.Denoise(d.smooth[:0], d.unoccludedRays(m, *mount), float64(m.AngleIncrement), s.Noise)
+	s.Beams = slices.Grow(s.Beams[:0], len(d.smooth))[:len(d.smooth)]
+	hasAngles := math.Abs(float64(m.AngleMin))+math.Abs(float64(m.AngleIncrement)) < math.Inf(1)
+	if *motion == [poseSamples]geom.Pose{} && mount.isLevel() && hasAngles {
+		for i := range d.smooth {
+			ray, beam := &d.smooth[i], &s.Beams[i]
+			beam.Direction = mount.ahead.Scale(ray.Direction.X).Add(mount.left.Scale(ray.Direction.Y))
+			beam.Range, beam.Hit = ray.Range, ray.Hit
+		}
+		return
+	}
 	var headings [poseSamples]geom.Point
 	for k, pose := range motion {
 		headings[k] = geom.Polar(1, pose.Yaw)
 	}
-	moved := motion != [poseSamples]geom.Pose{}
 	first, last := SweepShare(m, 0), SweepShare(m, len(m.Ranges)-1)
 	// A revolution need not begin at the first ray of the list. The rays between the two are a whole sweep off in time.
 	seam := 0.0
@@ -188,27 +202,27 @@ func (d *deskewer) deskew(m *sensor_msgs.LaserScan, mount Mount, motion [poseSam
 		seam = seamShare
 	}
 	sharePerRay := (last - first) / float64(max(len(m.Ranges)-1, 1))
-	d.smooth = lidar.Denoise(d.smooth[:0], d.unoccludedRays(m, mount), float64(m.AngleIncrement), s.Noise)
-	for _, ray := range d.smooth {
-		end := mount.End(ray.Beam)
+	count := 0
+	for i := range d.smooth {
+		ray := &d.smooth[i]
 		place := first + sharePerRay*float64(ray.Index)
-		if place < seam {
+		if !(place >= seam) {
 			continue
 		}
-		if moved {
-			at := place * (poseSamples - 1)
-			if reversed {
-				at = max(0, poseSamples-1-at)
-			}
-			k := min(int(at), poseSamples-2)
-			share := at - float64(k)
-			end = end.Turn(headings[k].Lerp(headings[k+1], share)).Add(motion[k].Lerp(motion[k+1].Point, share))
+		at := place * (poseSamples - 1)
+		if reversed {
+			at = max(0, poseSamples-1-at)
 		}
-		beam := end.Sub(s.Origin)
-		length := beam.Len()
+		k := min(int(at), poseSamples-2)
+		share := at - float64(k)
+		end := mount.End(ray.Beam).Turn(headings[k].Lerp(headings[k+1], share)).Add(motion[k].Lerp(motion[k+1].Point, share))
+		vector := end.Sub(mount.Origin)
+		length := vector.Len()
 		if length > 0 { // The length is NaN if an angle is.
-			beams = append(beams, logodds.Beam{Direction: beam.Scale(1 / length), Range: length, Hit: ray.Hit})
+			beam := &s.Beams[count]
+			beam.Direction, beam.Range, beam.Hit = vector.Scale(1/length), length, ray.Hit
+			count++
 		}
 	}
-	s.Beams = beams
+	s.Beams = s.Beams[:count]
 }

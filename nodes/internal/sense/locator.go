@@ -38,29 +38,48 @@ type Locator struct {
 	node   *ros.Node
 	gyro   *gyro
 	frames *tf.Buffer
-	onTF   func()
+	// onTF is called for each transform while scans are waiting. It is nil otherwise.
+	onTF func()
+	// namesSettled is false while the base's driver may yet turn out to prefix its frames.
+	namesSettled bool
+	rest         *rest // nil unless the node dozes
 
 	dropped droppedScans
 }
 
 // NewLocator listens to tf. If the base's driver prefixes its frames with the namespace, the locator adopts those names.
 func NewLocator(n *ros.Node, names convert.Frames) *Locator {
-	l := &Locator{Localization: NewLocalization(n), Frames: names, node: n, onTF: func() {}}
+	l := &Locator{Localization: NewLocalization(n), Frames: names, node: n}
 	ros.Subscribe(n, "calibration", ros.LatchedQoS(), func(m *wend_msgs.Calibration) { l.Calibration = *m })
-	prefixed := names.Prefixed(n)
-	settled := prefixed == names
+	l.namesSettled = names.Prefixed(n) == names
+	l.frames = tf.Listen(n, nil)
+	l.wakeFor(nil)
+	return l
+}
+
+// wakeFor sets onTF. Transforms wake the node only while there is something to do for each.
+func (l *Locator) wakeFor(onTF func()) {
+	l.onTF = onTF
+	if l.namesSettled {
+		l.frames.Notify(onTF)
+	} else {
+		l.frames.Notify(l.settleNames)
+	}
+}
+
+func (l *Locator) settleNames() {
 	connected := func(f convert.Frames) bool {
 		_, _, err := l.frames.Latest(f.Odom, f.Base)
 		return err == nil
 	}
-	l.frames = tf.Listen(n, func() {
-		if !settled && connected(prefixed) {
-			l.Frames = prefixed
-		}
-		settled = settled || connected(l.Frames)
+	if prefixed := l.Prefixed(l.node); connected(prefixed) {
+		l.Frames = prefixed
+	}
+	l.namesSettled = connected(l.Frames)
+	l.wakeFor(l.onTF)
+	if l.onTF != nil {
 		l.onTF()
-	})
-	return l
+	}
 }
 
 // Pose returns the robot's latest pose on the map, or [ErrNoPose] if that is stale or the robot is lost.

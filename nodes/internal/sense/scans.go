@@ -42,10 +42,13 @@ type Scan struct {
 func (l *Locator) OnScan(use func(Scan)) {
 	var waiting []*sensor_msgs.LaserScan
 	d := &deskewer{Locator: l, pose: l.poseAt}
-	l.onTF = func() {
-		for ; len(waiting) > 0; waiting = waiting[1:] {
+	var readWaiting func()
+	readWaiting = func() {
+		l.wakeFor(nil)
+		for ; len(waiting) > 0; waiting = slices.Delete(waiting, 0, 1) {
 			err := d.read(waiting[0])
 			if err != nil && !errors.Is(err, tf.ErrTooEarly) && len(waiting) <= maxWaitingScans {
+				l.wakeFor(readWaiting)
 				return
 			}
 			l.NoteScan(err)
@@ -55,6 +58,9 @@ func (l *Locator) OnScan(use func(Scan)) {
 		}
 	}
 	ros.Subscribe(l.node, "scan", ros.SensorQoS(), func(m *sensor_msgs.LaserScan) {
+		if l.dozesThroughScan() {
+			return
+		}
 		// The queue is sorted by stamp, so that a scan stamped in the future holds up no other.
 		stamp := ros.StampTime(m.Header.Stamp)
 		at := len(waiting)
@@ -62,7 +68,7 @@ func (l *Locator) OnScan(use func(Scan)) {
 			at--
 		}
 		waiting = slices.Insert(waiting, at, m)
-		l.onTF()
+		readWaiting()
 	})
 }
 
@@ -78,7 +84,13 @@ func (l *Locator) OnScanImmediately(use func(Scan)) {
 	})
 }
 
-// OnScanForMatching is [Locator.OnScan] for scan matching. The scans come in order of time, and the caller may keep them.
+// Kept returns a copy of the scan whose beams stay valid.
+func (s Scan) Kept() Scan {
+	s.Beams = slices.Clone(s.Beams)
+	return s
+}
+
+// OnScanForMatching is [Locator.OnScan] for scan matching. The scans come in order of time.
 // Their odometry takes its rotation from the gyro, if there is one. Of a fast lidar's scans, only the useful ones come.
 func (l *Locator) OnScanForMatching(use func(Scan)) {
 	l.UseGyro()
@@ -105,8 +117,10 @@ func (l *Locator) OnScanForMatching(use func(Scan)) {
 		if !s.Blurred {
 			sharpAt = s.Stamp
 		}
-		s.Beams = slices.Clone(s.Beams)
-		last = &s
+		if last == nil {
+			last = new(Scan)
+		}
+		*last = s
 		use(s)
 	})
 }
