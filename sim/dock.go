@@ -76,7 +76,7 @@ func (r *Robot) DockInSight() bool {
 
 // hasLineOfSight reports whether a ray from the robot's centre is clear for a distance.
 func (r *Robot) hasLineOfSight(direction geom.Point, distance float64) bool {
-	return r.raycast(&r.floor.lidarField, r.state.Pose.Point, direction, distance) >= distance
+	return r.raycast(r.floor.lidarField, r.state.Pose.Point, direction, distance) >= distance
 }
 
 // angleBetween returns the absolute difference of two angles, from 0 to π.

@@ -20,8 +20,8 @@ type floor struct {
 	echoing   grid.Mask // what the sonars see, which includes glass and most low objects
 	collision grid.Mask // what the body collides with
 
-	lidarField distanceField // of solid
-	sonarField distanceField // of echoing
+	lidarField *rayField // of solid
+	sonarField *rayField // of echoing
 
 	dock        geom.Pose // noDock if the floor has none
 	dockPowered bool
@@ -63,7 +63,7 @@ func newFloor(w *world.World, dust DustParams) *floor {
 	return f
 }
 
-// setPlaced replaces the placed objects, and rebuilds the masks and distance fields.
+// setPlaced replaces the placed objects, and rebuilds the masks and ray fields.
 func (f *floor) setPlaced(placed []world.Shape) {
 	const minEchoHeight = 0.015 // m; the sonars miss anything lower
 	var seenByLidar, seenBySonar, unseen []world.Shape
@@ -87,10 +87,10 @@ func (f *floor) setPlaced(placed []world.Shape) {
 	f.solid = withShapes(f.static, seenByLidar)
 	f.echoing = withShapes(f.solid, seenBySonar)
 	f.collision = withShapes(f.echoing, unseen)
-	f.lidarField = newDistanceField(f.solid)
-	f.sonarField = f.lidarField
+	f.lidarField = newRayField(f.solid)
+	f.sonarField = new(*f.lidarField)
 	if len(seenBySonar) > 0 {
-		f.sonarField = newDistanceField(f.echoing)
+		f.sonarField = newRayField(f.echoing)
 	}
 	f.sonarField.low = true
 }

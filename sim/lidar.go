@@ -35,11 +35,15 @@ func (r *Robot) instantScan(robot geom.Pose) []float32 {
 	first, increment := lidar.Angles(lidar.Rays)
 	direction := geom.Polar(1, pose.Yaw+first)
 	turn := geom.Polar(1, increment)
-	ranges := make([]float32, lidar.Rays)
-	for i := range ranges {
-		distance := r.raycast(&r.floor.lidarField, pose.Point, direction, lidar.Range)
-		ranges[i] = float32(distance + lidar.Noise*r.random.NormFloat64())
+	rays := r.bundle.rays[:0]
+	for range lidar.Rays {
+		rays = append(rays, ray{pose.Point, direction})
 		direction = direction.Turn(turn)
+	}
+	r.bundle.rays = rays
+	ranges := make([]float32, lidar.Rays)
+	for i, distance := range r.raycastBundle(lidar.Range) {
+		ranges[i] = float32(distance + lidar.Noise*r.random.NormFloat64())
 	}
 	return ranges
 }
@@ -51,25 +55,47 @@ func (r *Robot) distortedScan(end float64) []float32 {
 	first, _ := lidar.Angles(rays)
 	perTurn := lidar.RaysPerTurn(rays)
 	hidden := perTurn - float64(rays)
+	stepsPerRay := (end - r.sweepStart) / perTurn
+	r.bundle.rays = r.bundle.rays[:0]
+	// Within a step the lidar moves evenly, so only a step's first ray needs a sine.
+	var before, after geom.Pose
+	var direction, turn geom.Point
+	lastStep := -1
+	for i := range rays {
+		at := r.sweepStart + stepsPerRay*(hidden+float64(i+1))
+		step := int(at)
+		fraction := at - float64(step)
+		if step != lastStep {
+			lastStep = step
+			before, after = r.sweepStep(step)
+			before, after = before.Compose(lidar.Pose()), after.Compose(lidar.Pose())
+			turned := geom.Wrap(after.Yaw - before.Yaw)
+			direction = geom.Polar(1, before.Yaw+fraction*turned+first+2*math.Pi*float64(i)/perTurn)
+			turn = geom.Polar(1, 2*math.Pi/perTurn+stepsPerRay*turned)
+		}
+		r.bundle.rays = append(r.bundle.rays, ray{before.Lerp(after.Point, fraction), direction})
+		direction = direction.Turn(turn)
+	}
 	ranges := make([]float32, rays)
-	for i := range ranges {
-		step := r.sweepStart + (end-r.sweepStart)*(hidden+float64(i+1))/perTurn
-		pose := r.sweepPoseAt(step).Compose(lidar.Pose())
-		direction := geom.Polar(1, pose.Yaw+first+2*math.Pi*float64(i)/perTurn)
-		distance := r.raycast(&r.floor.lidarField, pose.Point, direction, lidar.Range)
+	for i, distance := range r.raycastBundle(lidar.Range) {
 		ranges[i] = float32(r.noisyRange(distance))
 	}
 	return ranges
 }
 
+// sweepStep returns the robot's poses before and after a step since the last scan. They are the same if it was carried.
+func (r *Robot) sweepStep(step int) (before, after geom.Pose) {
+	const teleportDistance = 0.1 // m in one step
+	before, after = r.sweepPoses[step], r.sweepPoses[min(step+1, len(r.sweepPoses)-1)]
+	if after.Dist(before.Point) >= teleportDistance {
+		return before, before
+	}
+	return before, after
+}
+
 // sweepPoseAt interpolates the robot's pose at a fractional number of steps after the last scan.
 func (r *Robot) sweepPoseAt(step float64) geom.Pose {
-	const teleportDistance = 0.1 // m in one step
-	before := r.sweepPoses[int(step)]
-	after := r.sweepPoses[min(int(step)+1, len(r.sweepPoses)-1)]
-	if after.Dist(before.Point) >= teleportDistance {
-		return before
-	}
+	before, after := r.sweepStep(int(step))
 	_, fraction := math.Modf(step)
 	return geom.Pose{
 		Point: before.Lerp(after.Point, fraction),

@@ -94,19 +94,21 @@ func (r *Robot) spinLidar(from geom.Pose) {
 	l, mount := r.spinningLidar, r.params.Lidar.Pose()
 	before, after := from.Compose(mount), r.state.Pose.Compose(mount)
 	turned := geom.Wrap(after.Yaw - before.Yaw)
-	l.returns = l.returns[:0]
+	l.returns, r.bundle.rays = l.returns[:0], r.bundle.rays[:0]
+	direction := geom.Polar(1, before.Yaw+l.startAngle-l.angle+turned*(1-(r.state.Time-l.time)/dt))
+	turn := geom.Polar(1, (turned/dt-2*math.Pi*l.scanRate)/l.sampleRate)
 	for l.time+1/l.sampleRate <= r.state.Time {
-		sample := l.nextSample()
+		l.returns = append(l.returns, l.nextSample())
+		direction = direction.Turn(turn)
+		r.bundle.rays = append(r.bundle.rays, ray{before.Lerp(after.Point, 1-(r.state.Time-l.time)/dt), direction})
+	}
+	for i, distance := range r.raycastBundle(l.maxRange) {
+		sample := &l.returns[i]
 		if !r.params.Lidar.Sees(sample.Bearing) { // The driver masks it.
-			l.returns = append(l.returns, sample)
 			continue
 		}
-		distance, occluded := l.occlusion(sample.Bearing + mount.Yaw)
-		if !occluded {
-			fraction := 1 - (r.state.Time-sample.Time)/dt
-			origin := before.Lerp(after.Point, fraction)
-			direction := geom.Polar(1, before.Yaw+fraction*turned+sample.Bearing)
-			distance = r.raycast(&r.floor.lidarField, origin, direction, l.maxRange)
+		if toPost, occluded := l.occlusion(sample.Bearing + mount.Yaw); occluded {
+			distance = toPost
 		}
 		if distance >= l.minRange {
 			sample.Range = max(0, r.noisyRange(distance))
@@ -114,7 +116,6 @@ func (r *Robot) spinLidar(from geom.Pose) {
 		if math.IsInf(sample.Range, 1) {
 			sample.Range = 0
 		}
-		l.returns = append(l.returns, sample)
 	}
 }
 

@@ -87,7 +87,7 @@ type Simulation struct {
 
 	state  State
 	totals Totals
-	trace  []State
+	trace  trace
 
 	// Motion.
 	link       commandLink
@@ -109,7 +109,8 @@ type Simulation struct {
 	sweepPoses     []geom.Pose    // the pose at each step since the last scan
 	sweepStart     float64        // the share of the first of those steps that had passed at the last scan
 	spinningLidar  *spinningLidar // nil without a lidar.model
-	cliffFaults    []cliffFaults  // by floor, since a floor's events apply only there
+	bundle         bundle
+	cliffFaults    []cliffFaults // by floor, since a floor's events apply only there
 
 	// Cleaning.
 	mop           mop
@@ -161,7 +162,7 @@ func (r *Robot) State() State { return r.state }
 func (r *Robot) Totals() Totals { return r.totals }
 
 // Trace returns the ground truth since the robot started, sampled ten times a second.
-func (r *Robot) Trace() []State { return r.trace }
+func (r *Robot) Trace() []State { return r.trace.all() }
 
 // StopTracing discards the trace and records no more. A trace otherwise grows for as long as the simulation runs.
 func (r *Robot) StopTracing() { r.trace = nil }
@@ -211,6 +212,6 @@ func (r *Robot) finishStep() {
 	r.stepMop(command)
 	r.stepBattery(command)
 	if r.env.steps%stepsPerSample == 0 && r.trace != nil {
-		r.trace = append(r.trace, r.state)
+		r.trace.add(r.state)
 	}
 }

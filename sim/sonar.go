@@ -31,7 +31,7 @@ func (r *Robot) Sonar(bearing float64) float64 {
 	increment := geom.Polar(1, SonarSpread/(rays-1))
 	nearest := math.Inf(1)
 	for range rays {
-		distance := r.raycast(&r.floor.sonarField, from, direction, min(nearest, SonarRange))
+		distance := r.raycast(r.floor.sonarField, from, direction, min(nearest, SonarRange))
 		if distance < nearest && r.returnsEcho(from, direction, distance) {
 			nearest = distance
 		}
@@ -50,8 +50,8 @@ func (r *Robot) returnsEcho(from, direction geom.Point, distance float64) bool {
 	// One more ray to each side gives the surface's orientation.
 	const sideAngle = 0.15 // rad
 	maxRange := 3 * distance
-	left := r.raycast(&r.floor.sonarField, from, direction.Rotate(sideAngle), maxRange)
-	right := r.raycast(&r.floor.sonarField, from, direction.Rotate(-sideAngle), maxRange)
+	left := r.raycast(r.floor.sonarField, from, direction.Rotate(sideAngle), maxRange)
+	right := r.raycast(r.floor.sonarField, from, direction.Rotate(-sideAngle), maxRange)
 	if math.IsInf(left, 1) && math.IsInf(right, 1) {
 		return true // A leg or a post reflects in every direction.
 	}
