@@ -5,6 +5,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 	"github.com/wend-robotics/wend/nav/rooms"
 )
 
@@ -89,14 +90,9 @@ func (a Area) On(m grid.Occupancy) grid.Mask {
 	}
 	grid.Keep(free, a.otherRooms, false)
 	grid.Keep(free, grid.Grow(own, areaMargin/2), true)
-	return grid.Flood(free, cellsOf(own)...)
-}
-
-func cellsOf(m grid.Mask) (indices []int) {
-	for i, in := range m.Cells {
-		if in {
-			indices = append(indices, i)
-		}
+	var seeds []int
+	for from, to := range runs.Of(own.Cells, true) {
+		seeds = append(seeds, from, to-1)
 	}
-	return indices
+	return grid.Flood(free, seeds...)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 )
 
 const (
@@ -50,9 +51,16 @@ func (c *claim) area(m grid.Occupancy, finished grid.Mask) Area {
 
 // spread grows a room by a distance, in metres along the grid's axes, over some floor. So it does not grow through walls.
 func spread(room, floor grid.Mask, distance float64) {
-	wave := cellsOf(room)
+	var wave, next []int
+	for from, to := range runs.Of(room.Cells, true) {
+		for cell := from; cell < to; cell++ {
+			below, above := max(cell-room.Width, 0), min(cell+room.Width, len(room.Cells)-1)
+			if cell == from || cell == to-1 || !room.Cells[below] || !room.Cells[above] {
+				wave = append(wave, cell)
+			}
+		}
+	}
 	for range int(distance / room.Resolution) {
-		var next []int
 		for _, cell := range wave {
 			for neighbour := range room.Neighbours(cell, grid.BySides) {
 				if floor.Cells[neighbour] && !room.Cells[neighbour] {
@@ -61,7 +69,7 @@ func spread(room, floor grid.Mask, distance float64) {
 				}
 			}
 		}
-		wave = next
+		wave, next = next, wave[:0]
 	}
 }
 

@@ -17,17 +17,21 @@ const (
 
 // roundCorners replaces the corners at the joints by circular arcs, so that the robot need not stop there.
 // A corner stays sharp if its arc would be too tight, or would come too close to an obstacle.
-func (p Params) roundCorners(s *space.Space, path geom.Path, joints map[geom.Point]bool) geom.Path {
+func (p Params) roundCorners(s *space.Space, path, joints geom.Path) geom.Path {
 	edgeClearance := p.Radius + p.EdgeGap
 	collides := func(at geom.Point) bool { return s.Clearance(at) < s.Least() }
 	rounded := geom.Path{path[0]}
 	for i := 1; i < len(path)-1; i++ {
 		corner := path[i]
+		if !slices.Contains(joints, corner) {
+			rounded = append(rounded, corner)
+			continue
+		}
 		in, out := corner.Sub(rounded.End()), path[i+1].Sub(corner)
 		turn := geom.Wrap(out.Angle() - in.Angle())
 		tangent := math.Tan(math.Abs(turn) / 2) // the distance from the corner to the arc's ends, per unit of radius
 		ahead := out.Len()
-		if joints[path[i+1]] {
+		if slices.Contains(joints, path[i+1]) {
 			ahead /= 2 // the next arc needs the other half
 		}
 		laneLimit := p.CellSpacing * p.Width / 2
@@ -35,7 +39,7 @@ func (p Params) roundCorners(s *space.Space, path geom.Path, joints map[geom.Poi
 		wallLimit := minTurnRadius + max(0, s.Clearance(corner)-edgeClearance)
 		lengthLimit := min(in.Len(), ahead, p.Width/2) / tangent
 		radius := min(laneLimit, wallLimit, lengthLimit)
-		if !joints[corner] || radius < minTurnRadius || math.Abs(turn) < arcStep {
+		if radius < minTurnRadius || math.Abs(turn) < arcStep {
 			rounded = append(rounded, corner)
 			continue
 		}
@@ -56,8 +60,11 @@ func (p Params) roundCorners(s *space.Space, path geom.Path, joints map[geom.Poi
 func arc(start geom.Point, heading, radius, turn float64) (points geom.Path) {
 	centre := start.Add(geom.Polar(radius, heading+math.Copysign(math.Pi/2, turn)))
 	steps := math.Ceil(math.Abs(turn) / arcStep)
-	for k := 0.0; k <= steps; k++ {
-		points = append(points, centre.Add(start.Sub(centre).Rotate(turn*k/steps)))
+	arm, step := start.Sub(centre), geom.Polar(1, turn/steps)
+	points = make(geom.Path, int(steps)+1)
+	for k := range points {
+		points[k] = centre.Add(arm)
+		arm = arm.Turn(step)
 	}
 	return points
 }

@@ -95,12 +95,16 @@ func (r *raster) splitCandidates(cell box, axis int) (positions []int) {
 
 // cellCost returns the cost, in metres, of covering a cell with lanes along the cheaper axis, and that axis.
 func (r *raster) cellCost(cell box) (cost float64, axis int) {
-	along, _ := r.placeStrips(r.rows(cell, 0))
-	across, _ := r.placeStrips(r.rows(cell, 1))
-	if across < along {
-		return across, 1
+	costs, known := r.costs[cell]
+	if !known {
+		costs[0], _ = r.placeStrips(r.rows(cell, 0))
+		costs[1], _ = r.placeStrips(r.rows(cell, 1))
+		r.costs[cell] = costs
 	}
-	return along, 0
+	if costs[1] < costs[0] {
+		return costs[1], 1
+	}
+	return costs[0], 0
 }
 
 // placeStrips groups rows into strips that one lane can cover, by dynamic programming. The cost, in metres,

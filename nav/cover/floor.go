@@ -1,12 +1,12 @@
 package cover
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 	"github.com/wend-robotics/wend/nav/space"
 )
 
@@ -60,20 +60,15 @@ func (f *Floor) easilyReached() grid.Mask {
 		nodes.Cells[node] = forStrokes.Cells[node]
 	}
 
-	floor := grid.New[bool](f.Dirty.Layout)
-	for node, in := range nodes.Cells {
-		if !in {
-			continue
+	// Only the nodes at the rim reach further than the floor that is nearest to them.
+	floor := nodes.Resample(f.Dirty.Layout, false)
+	for from, to := range runs.Of(nodes.Cells, true) {
+		for node := from; node < to; node++ {
+			// Nodes on the grid's border have no clearance, so all four neighbours exist.
+			if node == from || node == to-1 || !nodes.Cells[node-nodes.Width] || !nodes.Cells[node+nodes.Width] {
+				floor.FillDisc(nodes.Point(node), f.Width/2, true)
+			}
 		}
-		// Nodes on the grid's border have no clearance, so all four neighbours exist.
-		interior := nodes.Cells[node-1] && nodes.Cells[node+1] &&
-			nodes.Cells[node-nodes.Width] && nodes.Cells[node+nodes.Width]
-		radius := f.Width / 2
-		if interior {
-			// An interior node need only add the floor that is nearest to it.
-			radius = min(radius, nodes.Resolution*math.Sqrt2/2)
-		}
-		floor.FillDisc(nodes.Point(node), radius, true)
 	}
 	grid.Keep(floor, f.cleanable, true)
 	return floor
@@ -82,11 +77,7 @@ func (f *Floor) easilyReached() grid.Mask {
 // dirtyUnderHead counts the dirty cells under the head at p.
 func (f *Floor) dirtyUnderHead(p geom.Point) (cells int) {
 	for from, to := range f.Dirty.DiscRows(p, f.Width/2) {
-		for _, dirty := range f.Dirty.Cells[from:to] {
-			if dirty {
-				cells++
-			}
-		}
+		cells += runs.Count(f.Dirty.Cells[from:to], true)
 	}
 	return cells
 }
@@ -113,8 +104,8 @@ func (f *Floor) Drivable(p geom.Point) bool {
 // Draw removes the floor that the strokes sweep from the dirty cells. It returns the strokes unchanged.
 func (f *Floor) Draw(strokes []geom.Path) []geom.Path {
 	for _, s := range strokes {
-		for _, p := range s.Densify(fineCell) {
-			f.Dirty.FillDisc(p, f.Width/2, false)
+		for _, part := range newSwath(&f.Dirty.Layout, s, f.Width) {
+			clear(f.Dirty.Cells[part.from:part.to])
 		}
 	}
 	return strokes

@@ -8,6 +8,7 @@ import (
 	"github.com/wend-robotics/wend/nav/frontier"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 	"github.com/wend-robotics/wend/nav/internal/tour"
 	"github.com/wend-robotics/wend/nav/rooms"
 	"github.com/wend-robotics/wend/nav/space"
@@ -50,7 +51,7 @@ func (it *itinerary) next(s *space.Space, robot geom.Pose, known rooms.Plan) (*f
 	if it.home == nil {
 		it.home = &robot.Point
 	}
-	it.finished = it.finished.Resample(m.Layout, false)
+	it.fit(m.Layout)
 	target := it.nextFrontier(s, robot)
 	plan := known
 	if len(plan.Rooms) == 0 {
@@ -119,8 +120,14 @@ func (it *itinerary) current(chosen Area, m grid.Occupancy) Area {
 	if it.claim == nil {
 		return chosen
 	}
-	it.finished = it.finished.Resample(m.Layout, false)
+	it.fit(m.Layout)
 	return it.claim.area(m, it.finished)
+}
+
+func (it *itinerary) fit(m grid.Layout) {
+	if it.finished.Layout != m {
+		it.finished = it.finished.Resample(m, false)
+	}
 }
 
 // leave marks a room as finished, with all that it has had, so that no part of it is chosen again.
@@ -133,11 +140,8 @@ func (it *itinerary) leave(room Area) {
 }
 
 func (it *itinerary) markFinished(floor grid.Mask) {
-	for i, in := range floor.Cells {
-		c := it.finished.CellAt(floor.Point(i))
-		if in && it.finished.Contains(c) {
-			it.finished.Cells[it.finished.Index(c)] = true
-		}
+	for from, to := range overlay(it.finished.Layout, floor) {
+		runs.Fill(it.finished.Cells[from:to], true)
 	}
 }
 
@@ -152,8 +156,9 @@ func (it *itinerary) segmentUnfinished(m grid.Occupancy) rooms.Plan {
 	layout := m.Crop(geom.Path{low, high}, assumedDepth+2*m.Resolution)
 	unfinished = unfinished.Resample(layout, false)
 	floor := behindFrontier(m.Resample(layout, grid.Unknown), it.frontier)
-	floor.Fill(slices.Values(cellsOf(unfinished)), true)
-	return rooms.Plan{}.Fit(grid.AsMap(grid.Convert(floor, func(free bool) bool { return !free })))
+	walls := grid.Convert(floor, func(free bool) bool { return !free })
+	grid.Keep(walls, unfinished, false)
+	return rooms.Plan{}.Fit(grid.AsMap(walls))
 }
 
 // behindFrontier returns the unknown cells that are taken for floor. Without them, a door would not be narrower than
@@ -163,10 +168,11 @@ func behindFrontier(m grid.Occupancy, frontier []geom.Point) grid.Mask {
 	var seeds []int
 	for _, p := range frontier {
 		if c := m.CellAt(p); m.Contains(c) {
-			near.FillDisc(p, assumedDepth, true)
 			seeds = append(seeds, m.Index(c))
 		}
 	}
+	near.Fill(slices.Values(seeds), true)
+	near = grid.Grow(near, assumedDepth)
 	grid.Keep(near, grid.Convert(m, func(value int8) bool { return value == grid.Unknown }), true)
 	return grid.Flood(near, seeds...)
 }
@@ -182,16 +188,15 @@ func wavefront(s *space.Space, from geom.Point) (reachable grid.Mask, steps grid
 		return reachable, steps
 	}
 	reachable.Cells[start] = true
-	queue := []int{start}
-	for len(queue) > 0 {
-		node := queue[0]
-		queue = queue[1:]
-		// Nodes on the grid's border have no clearance, so no index here is negative or wraps around.
-		for _, next := range [...]int{node - 1, node + 1, node - nodes.Width, node + nodes.Width} {
-			if next < len(nodes.Cells) && !reachable.Cells[next] && float64(nodes.Cells[next]) >= s.Least() {
-				reachable.Cells[next] = true
-				steps.Cells[next] = steps.Cells[node] + 1
-				queue = append(queue, next)
+	for wave, later := []int{start}, []int(nil); len(wave) > 0; wave, later = later, wave[:0] {
+		for _, node := range wave {
+			// Nodes on the grid's border have no clearance, so no index here is negative or wraps around.
+			for _, next := range [...]int{node - 1, node + 1, node - nodes.Width, node + nodes.Width} {
+				if next < len(nodes.Cells) && !reachable.Cells[next] && float64(nodes.Cells[next]) >= s.Least() {
+					reachable.Cells[next] = true
+					steps.Cells[next] = steps.Cells[node] + 1
+					later = append(later, next)
+				}
 			}
 		}
 	}
@@ -200,18 +205,21 @@ func wavefront(s *space.Space, from geom.Point) (reachable grid.Mask, steps grid
 
 // stops returns the rooms that are reachable and not finished, the nearest first.
 func (it *itinerary) stops(plan rooms.Plan, m grid.Occupancy, reachable grid.Mask, steps grid.Grid[int32]) []stop {
-	entrances := map[uint16]int{} // the nearest node of each room
+	if len(plan.Rooms) == 0 {
+		return nil
+	}
+	entrances := make([]int, int(plan.Rooms[len(plan.Rooms)-1].ID)+1) // the nearest node of each room; node 0 is never reachable
 	for node, id := range plan.Labels.Resample(m.Layout, 0).Cells {
-		if id == 0 || !reachable.Cells[node] || it.finished.Cells[node] {
+		if id == 0 || int(id) >= len(entrances) || !reachable.Cells[node] || it.finished.Cells[node] {
 			continue
 		}
-		if nearest, ok := entrances[id]; !ok || steps.Cells[node] < steps.Cells[nearest] {
+		if nearest := entrances[id]; nearest == 0 || steps.Cells[node] < steps.Cells[nearest] {
 			entrances[id] = node
 		}
 	}
 	var stops []stop
 	for _, r := range plan.Rooms {
-		if node, ok := entrances[r.ID]; ok {
+		if node := entrances[r.ID]; node != 0 {
 			stops = append(stops, stop{r, steps.Point(node), float64(steps.Cells[node]) * m.Resolution})
 		}
 	}

@@ -68,17 +68,14 @@ func (j *Job) Next(s *space.Space, robot geom.Point, record *Record) (Leg, bool)
 		return leg, true
 	}
 
-	joints := map[geom.Point]bool{} // the corners between strokes
+	var joints geom.Path // the corners between strokes
 	length := first.path.Length()
 	for length < maxLegLength && len(first.path) > 1 {
 		next, route, ok := j.popStroke(s, leg.Stroke.End(), record, j.params.LongApproach)
 		if !ok {
 			break
 		}
-		for _, p := range route {
-			joints[p] = true
-		}
-		joints[next.path[0]] = true
+		joints = append(append(joints, route...), next.path[0])
 		leg.Stroke = slices.Concat(leg.Stroke, route, next.path.Simplify(simplifyTolerance))
 		length = length + route.Length() + next.path.Length()
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 )
 
 // planMissed plans a stage over missed floor. Once such a stage yields nothing to drive, a job on the whole floor
@@ -49,8 +50,10 @@ func (f *Floor) dropStandoffStrip() {
 		return
 	}
 	strip := f.Radius + f.standoff + mapError - f.Width/2
-	for i, dirty := range f.Dirty.Cells {
-		f.Dirty.Cells[i] = dirty && f.Space.Clearance(f.Dirty.Point(i)) >= strip
+	for from, to := range runs.Of(f.Dirty.Cells, true) {
+		for i := from; i < to; i++ {
+			f.Dirty.Cells[i] = f.Space.Clearance(f.Dirty.Point(i)) >= strip
+		}
 	}
 }
 
@@ -117,15 +120,14 @@ func (f *Floor) worthwhile(dirty grid.Mask, strokes []geom.Path) []geom.Path {
 // is clean. It is infinite if skipping the stroke could leave a gap that makes the job incomplete.
 // Both functions take indices into on: dirty selects the cells to clean, and inGap those that count toward a gap.
 func (p Params) detourBudget(stroke geom.Path, on grid.Mask, dirty, inGap func(cell int) bool) float64 {
-	dirtyCells := map[int]bool{}
-	gapCells := 0
+	dirtyCells, gapCells := 0, 0
 	length := stroke.Length()
-	for _, at := range stroke.Densify(sampleStep) {
-		for i := range on.Disc(at, p.Width/2) {
-			if !dirty(i) || dirtyCells[i] {
+	for _, part := range newSwath(&on.Layout, stroke, p.Width) {
+		for i := part.from; i < part.to; i++ {
+			if !dirty(i) {
 				continue
 			}
-			dirtyCells[i] = true
+			dirtyCells++
 			if inGap(i) {
 				gapCells++
 			}
@@ -134,7 +136,7 @@ func (p Params) detourBudget(stroke geom.Path, on grid.Mask, dirty, inGap func(c
 			return math.Inf(1)
 		}
 	}
-	area := on.Area(len(dirtyCells))
+	area := on.Area(dirtyCells)
 	if area >= p.SmallestSpot {
 		return p.Detour*area - length
 	}

@@ -1,6 +1,8 @@
 package cover
 
 import (
+	"cmp"
+
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/space"
@@ -33,7 +35,8 @@ func (j *Job) prepareFloor(f *Floor, v View) bool {
 		}
 		f.transit = v.Space.On(m.Resample(j.areaCells.Layout, grid.Unknown))
 		f.Entry = *entry
-		f.Exit = j.entrance(v.Space, j.exit)
+		// The doorway of the last stage is on the way there, and saves a search across the whole floor.
+		f.Exit = j.entrance(v.Space, cmp.Or(j.doorway, j.exit))
 		j.doorway = f.Exit
 		f.transitReachable = f.transit.Reachable(f.Entry)
 		j.cramped = crampedNodes(v.Space, j.areaCells)
@@ -59,14 +62,12 @@ func (f *Floor) resetDirty(record *Record) {
 func crampedNodes(s *space.Space, area grid.Mask) (nodes geom.Path) {
 	near := grid.Grow(area, areaMargin/2)
 	halfCell := geom.Point{X: area.Resolution / 2, Y: area.Resolution / 2}
-	for i, in := range near.Cells {
-		if !in {
-			continue
-		}
-		centre := near.Point(i)
-		node := centre.Sub(halfCell)
-		if s.Map().At(centre, grid.Occupied) != grid.Occupied && s.Clearance(node) < s.Least() {
-			nodes = append(nodes, node)
+	m, clearances := s.Map(), s.Nodes().Cells
+	for from, to := range overlay(m.Layout, near) {
+		for i := from; i < to; i++ {
+			if float64(clearances[i]) < s.Least() && m.Cells[i] != grid.Occupied {
+				nodes = append(nodes, m.Point(i).Sub(halfCell))
+			}
 		}
 	}
 	return nodes

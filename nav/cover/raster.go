@@ -2,6 +2,7 @@ package cover
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
@@ -18,6 +19,11 @@ type raster struct {
 	detour    float64 // see [Params.Detour]
 	size      [2]int  // pixels along each axis
 	bits      [2][][]uint64
+	costs     map[box][2]float64 // of lanes along each axis, as far as they are known
+
+	// These hold the last result of [raster.rows].
+	rowBuffer  [][]uint64
+	wordBuffer []uint64
 }
 
 // box is a rectangle of a raster. Along each axis, it includes low and excludes high.
@@ -30,6 +36,7 @@ func newRaster(f *Floor, patch []int, angle float64, dirty grid.Mask) *raster {
 		frame:     geom.Pose{Point: low.Rotate(angle), Yaw: angle},
 		pixelSize: f.CellSpacing * f.Width / laneRows,
 		detour:    f.Detour,
+		costs:     map[box][2]float64{},
 	}
 	r.size = [2]int{int((high.X-low.X)/r.pixelSize) + 1, int((high.Y-low.Y)/r.pixelSize) + 1}
 	for axis := range 2 {
@@ -78,12 +85,13 @@ func (r *raster) point(axis int, along, across float64) geom.Point {
 }
 
 // rows returns a copy of a box's rows along an axis, with the bits outside the box cleared.
-// Each row starts at the word that holds the box's first bit.
+// Each row starts at the word that holds the box's first bit. The copy is valid until the next call.
 func (r *raster) rows(b box, axis int) [][]uint64 {
 	from, to := b.low[axis], b.high[axis]
 	words := to/64 - from/64 + 1
-	rows := make([][]uint64, b.high[1-axis]-b.low[1-axis])
-	backing := make([]uint64, words*len(rows))
+	count := b.high[1-axis] - b.low[1-axis]
+	r.rowBuffer, r.wordBuffer = slices.Grow(r.rowBuffer[:0], count), slices.Grow(r.wordBuffer[:0], words*count)
+	rows, backing := r.rowBuffer[:count], r.wordBuffer[:words*count]
 	for i := range rows {
 		rows[i] = backing[i*words : (i+1)*words]
 		copy(rows[i], r.bits[axis][b.low[1-axis]+i][from/64:])

@@ -1,8 +1,12 @@
 package cover
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 )
 
 // fineCell is the side, in metres, of the cells in which cleaning is recorded.
@@ -35,13 +39,9 @@ func (r *Record) Bend(w geom.Warp) {
 }
 
 func (r *Record) recount() {
-	r.cleaned, r.remaining = 0, 0
-	for i, swept := range r.swept.Cells {
-		if swept {
-			r.cleaned++
-		} else if r.pending.Cells[i] {
-			r.remaining++
-		}
+	r.cleaned, r.remaining = r.swept.Count(true), 0
+	for from, to := range runs.Of(r.pending.Cells, true) {
+		r.remaining += runs.Count(r.swept.Cells[from:to], false)
 	}
 }
 
@@ -74,18 +74,20 @@ func (r *Record) MarkDirty(centre geom.Point, radius float64) {
 // ClearPending drops the pending floor within a layout.
 // Use it when floor may have turned out to be forbidden, or to lie under furniture.
 func (r *Record) ClearPending(within grid.Layout) {
-	for i, pending := range r.pending.Cells {
-		if pending && within.Contains(within.CellAt(r.pending.Point(i))) {
-			r.pending.Cells[i] = false
-		}
+	everywhere := grid.Mask{Layout: within, Cells: slices.Repeat([]bool{true}, within.Size())}
+	for from, to := range overlay(r.pending.Layout, everywhere) {
+		clear(r.pending.Cells[from:to])
 	}
 	r.recount()
 }
 
 // Sweep records that a head of the given width went from a to b.
 func (r *Record) Sweep(a, b geom.Point, width float64) {
-	for _, p := range (geom.Path{a, b}).Densify(fineCell / 2) {
-		for i := range r.swept.Disc(p, width/2) {
+	if r.swept.Size() == 0 {
+		return
+	}
+	eachRow(&r.swept.Layout, a, b, width, func(_, from, to int) {
+		for i := from; i < to; i++ {
 			if !r.swept.Cells[i] {
 				r.swept.Cells[i] = true
 				r.cleaned++
@@ -94,7 +96,7 @@ func (r *Record) Sweep(a, b geom.Point, width float64) {
 				}
 			}
 		}
-	}
+	})
 }
 
 // Cleaned returns the swept area in m².
@@ -108,15 +110,28 @@ func (r *Record) Swept() grid.Mask { return r.swept }
 
 // AddPending adds floor that must be cleaned before the job is complete.
 func (r *Record) AddPending(floor grid.Mask) {
-	for k, in := range floor.Cells {
-		if !in {
-			continue
+	for from, to := range overlay(r.pending.Layout, floor) {
+		pending, swept := r.pending.Cells[from:to], r.swept.Cells[from:to]
+		for first, end := range runs.Of(pending, false) {
+			runs.Fill(pending[first:end], true)
+			r.remaining += runs.Count(swept[first:end], false)
 		}
-		c := r.pending.CellAt(floor.Point(k))
-		if !r.pending.Get(c, true) {
-			r.pending.Cells[r.pending.Index(c)] = true
-			if !r.swept.Get(c, false) {
-				r.remaining++
+	}
+}
+
+// overlay yields the index ranges [from, to) of the cells of a layout that lie in a mask.
+func overlay(on grid.Layout, m grid.Mask) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		if m.Size() == 0 || on.Size() == 0 {
+			return
+		}
+		part := m.Resample(on.Crop(geom.Path{m.Origin, m.Corner()}, 0), false)
+		first := on.Index(on.CellAt(part.Centre(grid.Cell{})))
+		for y := range part.Height {
+			for from, to := range runs.Of(part.Cells[y*part.Width:][:part.Width], true) {
+				if !yield(first+y*on.Width+from, first+y*on.Width+to) {
+					return
+				}
 			}
 		}
 	}

@@ -64,7 +64,7 @@ func reversed(path geom.Path) geom.Path {
 
 // link is the drive from the middle of one span to that of the next.
 type link struct {
-	swept    []geom.Path
+	swept    swath
 	length   float64 // m
 	straight bool    // whether nothing stands between the two spans
 }
@@ -86,14 +86,14 @@ func (f *Floor) tighten(dirty grid.Mask, strokes []geom.Path) (tight []geom.Path
 	if f.Exit != nil {
 		exit = *f.Exit
 	}
-	c := &chain{Floor: f, tally: newTally(dirty, f.Width)}
+	c := &chain{Floor: f, tally: newTally(dirty)}
 	for _, stroke := range slices.Concat([]geom.Path{{f.Entry}}, strokes, []geom.Path{{exit}}) {
 		c.spans = append(c.spans, newSpan(stroke))
 	}
 	for i := 1; i < len(c.spans); i++ {
 		c.links = append(c.links, c.connect(c.spans[i-1].ends[1], c.spans[i].ends[0], i == len(c.spans)-1))
-		c.tally.add(c.spans[i-1].middle)
-		c.add(c.links[i-1])
+		c.tally.add(c.swathOf(c.spans[i-1].middle))
+		c.tally.add(c.links[i-1].swept)
 	}
 	for i := 1; i < len(c.spans)-1; i++ {
 		dropped := c.drop(i)
@@ -121,35 +121,25 @@ func (c *chain) connect(from, to geom.Path, isLast bool) link {
 	if !l.straight {
 		around, err := c.transit.Route(a, b, 2*c.LongApproach)
 		if err != nil {
-			return link{swept: []geom.Path{from, to}, length: from.Length() + max(a.Dist(b), c.LongApproach) + to.Length()}
+			return link{swept: c.swathOf(from, to), length: from.Length() + max(a.Dist(b), c.LongApproach) + to.Length()}
 		}
 		route = around
 	}
 	if isLast || route.Length() > c.LongApproach {
-		l.swept, l.length = []geom.Path{from, to}, from.Length()+route.Length()+to.Length()
+		l.swept, l.length = c.swathOf(from, to), from.Length()+route.Length()+to.Length()
 		return l
 	}
-	joints := map[geom.Point]bool{}
-	for _, p := range route {
-		joints[p] = true
-	}
-	path := c.roundCorners(c.transit, slices.Compact(slices.Concat(from, route, reversed(to))), joints)
-	l.swept, l.length = []geom.Path{path}, path.Length()
+	path := c.roundCorners(c.transit, slices.Compact(slices.Concat(from, route, reversed(to))), route)
+	l.swept, l.length = c.swathOf(path), path.Length()
 	return l
 }
 
-func (c *chain) add(l link) (area float64) {
-	for _, path := range l.swept {
-		area += c.tally.add(path)
+func (c *chain) swathOf(path geom.Path, more ...geom.Path) swath {
+	s := newSwath(&c.tally.Layout, path, c.Width)
+	for _, p := range more {
+		s = append(s, newSwath(&c.tally.Layout, p, c.Width)...)
 	}
-	return area
-}
-
-func (c *chain) remove(l link) (area float64) {
-	for _, path := range l.swept {
-		area += c.tally.remove(path)
-	}
-	return area
+	return s
 }
 
 // pays reports whether saving a distance, in metres, is worth losing an area. Either may be negative.
@@ -163,19 +153,18 @@ func (c *chain) drop(i int) bool {
 	in, out, middle := c.links[i-1], c.links[i], c.spans[i].middle
 	from, to := c.spans[i-1].ends[1], c.spans[i+1].ends[0]
 	length := in.length + middle.Length() + out.length
-	lost := c.remove(in) + c.tally.remove(middle) + c.remove(out)
+	swept := slices.Concat(in.swept, c.swathOf(middle), out.swept)
+	lost := c.tally.remove(swept)
 	shortcut := c.connect(from, to, i+1 == len(c.links))
-	lost -= c.add(shortcut)
+	lost -= c.tally.add(shortcut.swept)
 	leavesGap := lost > c.LargestGap/2+c.spans[i].path().Length()/c.Detour
 	if !leavesGap && c.pays(length-shortcut.length+strokeCost, lost) {
 		c.spans = slices.Delete(c.spans, i, i+1)
 		c.links = slices.Replace(c.links, i-1, i+1, shortcut)
 		return true
 	}
-	c.remove(shortcut)
-	c.add(in)
-	c.tally.add(middle)
-	c.add(out)
+	c.tally.remove(shortcut.swept)
+	c.tally.add(swept)
 	return false
 }
 
@@ -221,12 +210,12 @@ func (c *chain) relink(i int) bool {
 		return false
 	}
 	old, fresh := c.links[i], c.connect(from, to, i+1 == len(c.links))
-	lost := c.remove(old) - c.add(fresh)
+	lost := c.tally.remove(old.swept) - c.tally.add(fresh.swept)
 	if c.pays(old.length-fresh.length, lost) {
 		c.links[i] = fresh
 		return true
 	}
-	c.remove(fresh)
-	c.add(old)
+	c.tally.remove(fresh.swept)
+	c.tally.add(old.swept)
 	return false
 }

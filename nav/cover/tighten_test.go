@@ -24,10 +24,37 @@ func TestATallyCountsTheCellsWithinReachOfALine(t *testing.T) {
 				want++
 			}
 		}
-		passes, line := newTally(dirty, 0.3), geom.Path{a, b}
+		passes, line := newTally(dirty), newSwath(&dirty.Layout, geom.Path{a, b}, 0.3)
 		got := []float64{passes.add(line), passes.add(line), passes.remove(line), passes.remove(line)}
 		if !slices.Equal(got, []float64{dirty.Area(want), 0, 0, dirty.Area(want)}) {
 			t.Fatalf("from %v to %v: got %v, want %v m² for the first pass alone", a, b, got, dirty.Area(want))
+		}
+	}
+}
+
+func TestASwathHasEachCellOfAWindingPathOnce(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 3))
+	on := grid.Covering(geom.Point{}, geom.Point{X: 1, Y: 1}, fineCell)
+	for range 50 {
+		var path geom.Path
+		for range 6 {
+			path = append(path, geom.Point{X: 1.4*random.Float64() - 0.2, Y: 1.4*random.Float64() - 0.2})
+		}
+		got, want := make([]int, on.Size()), make([]int, on.Size())
+		for _, part := range newSwath(&on, path, 0.2) {
+			for cell := part.from; cell < part.to; cell++ {
+				got[cell]++
+			}
+		}
+		for cell := range want {
+			for k := 1; k < len(path); k++ {
+				if p, a, b := on.Point(cell), path[k-1], path[k]; p.Dist(a.Lerp(b, p.Project(a, b))) <= 0.1 {
+					want[cell] = 1
+				}
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("the swath of %v is wrong", path)
 		}
 	}
 }

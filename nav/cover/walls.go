@@ -17,7 +17,8 @@ func wallDirection(outlines []geom.Path) float64 {
 	for _, candidate := range walls {
 		deviation := func(wall geom.Point) float64 { return math.Remainder(wall.Angle()-candidate.Angle(), math.Pi/2) }
 		aligned := slices.DeleteFunc(slices.Clone(walls), func(wall geom.Point) bool {
-			return math.Abs(deviation(wall)) >= parallelTolerance
+			along, across := math.Abs(wall.Dot(candidate)), math.Abs(wall.Cross(candidate))
+			return min(along, across) > parallelTolerance*max(along, across)
 		})
 		support := 0.0
 		for _, wall := range aligned {

@@ -5,7 +5,7 @@ import "iter"
 // Changes yields the indices at which a map differs from an earlier one, or all if their layouts differ.
 // It passes quickly over what is the same.
 func Changes(before, after Occupancy) iter.Seq[int] {
-	const block = 64
+	const block, page = 64, 1024
 	return func(yield func(int) bool) {
 		old, cells := before.Cells, after.Cells
 		isNew := before.Layout != after.Layout
@@ -13,6 +13,10 @@ func Changes(before, after Occupancy) iter.Seq[int] {
 			return
 		}
 		for start := 0; start < len(cells); start += block {
+			if !isNew && start%page == 0 && start+page <= len(cells) && *(*[page]int8)(old[start:]) == *(*[page]int8)(cells[start:]) {
+				start += page - block
+				continue
+			}
 			end := min(start+block, len(cells))
 			if !isNew && end-start == block && *(*[block]int8)(old[start:]) == *(*[block]int8)(cells[start:]) {
 				continue

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 )
 
 // Grid holds a value for each cell of a layout. Copies of a Grid share their cells.
@@ -18,20 +19,34 @@ func New[T comparable](l Layout) Grid[T] { return Grid[T]{l, make([]T, l.Size())
 
 // Get returns a cell's value, or outside if the grid has no such cell.
 func (g Grid[T]) Get(c Cell, outside T) T {
-	if !g.Contains(c) {
+	if uint(c.X) >= uint(g.Width) || uint(c.Y) >= uint(g.Height) {
 		return outside
 	}
-	return g.Cells[g.Index(c)]
+	return g.Cells[c.Y*g.Width+c.X]
 }
 
 // At is like [Grid.Get], for the cell that contains a point.
-func (g Grid[T]) At(p geom.Point, outside T) T { return g.Get(g.CellAt(p), outside) }
+func (g Grid[T]) At(p geom.Point, outside T) T {
+	// This is written out, since each call of a method would copy the grid's header.
+	scale := 1 / g.Resolution
+	x, y := (p.X-g.Origin.X)*scale, (p.Y-g.Origin.Y)*scale
+	if x >= 0 && y >= 0 && x < float64(g.Width) && y < float64(g.Height) {
+		return g.Cells[int(y)*g.Width+int(x)]
+	}
+	return outside
+}
 
 // Clone returns a copy that shares nothing with g.
 func (g Grid[T]) Clone() Grid[T] { return Grid[T]{g.Layout, slices.Clone(g.Cells)} }
 
 // Count returns the number of cells that have the given value.
 func (g Grid[T]) Count(value T) (n int) {
+	switch cells := any(g.Cells).(type) {
+	case []bool:
+		return runs.Count(cells, any(value).(bool))
+	case []int8:
+		return runs.Count(cells, any(value).(int8))
+	}
 	for _, v := range g.Cells {
 		if v == value {
 			n++
@@ -45,12 +60,17 @@ func (g Grid[T]) Count(value T) (n int) {
 func (g Grid[T]) Bounds(value T) (low, high geom.Point) {
 	first, last := Cell{g.Width, g.Height}, Cell{-1, -1}
 	for y := range g.Height {
-		for x, v := range g.Cells[y*g.Width : (y+1)*g.Width] {
-			if v == value {
-				first = Cell{min(first.X, x), min(first.Y, y)}
-				last = Cell{max(last.X, x), y}
-			}
+		row := g.Cells[y*g.Width : (y+1)*g.Width]
+		left := slices.Index(row, value)
+		if left < 0 {
+			continue
 		}
+		right := len(row) - 1
+		for right > last.X && row[right] != value {
+			right--
+		}
+		first = Cell{min(first.X, left), min(first.Y, y)}
+		last = Cell{right, y}
 	}
 	return g.Centre(first), g.Centre(last)
 }
@@ -83,29 +103,35 @@ func (g Grid[T]) Resample(l Layout, outside T) Grid[T] {
 	for x := range columns {
 		columns[x] = g.CellAt(l.Centre(Cell{X: x})).X
 	}
-	// Most often the new columns are a contiguous range of the old ones, so whole rows can be copied.
-	contiguous := l.Width > 0 && columns[0] >= 0 && columns[0]+l.Width <= g.Width
-	for x, column := range columns {
-		contiguous = contiguous && column == columns[0]+x
+	// The columns rise, so those from begin to end are the ones that g reaches.
+	begin, _ := slices.BinarySearch(columns, 0)
+	end, _ := slices.BinarySearch(columns, g.Width)
+	// Most often they are a contiguous range of the old ones, so whole rows can be copied.
+	contiguous := begin < end
+	for x := begin; x < end; x++ {
+		contiguous = contiguous && columns[x] == columns[begin]+x-begin
 	}
+	if outside != *new(T) {
+		runs.Fill(out.Cells, outside)
+	}
+	lastRow := -1
 	for y := range l.Height {
-		var from []T
 		row := g.CellAt(l.Centre(Cell{Y: y})).Y
-		if uint(row) < uint(g.Height) {
-			from = g.Cells[row*g.Width : (row+1)*g.Width]
-		}
-		to := out.Cells[y*l.Width:][:l.Width]
-		if from != nil && contiguous {
-			copy(to, from[columns[0]:])
+		if uint(row) >= uint(g.Height) {
 			continue
 		}
-		for x, column := range columns {
-			if uint(column) < uint(len(from)) {
+		from, to := g.Cells[row*g.Width:][:g.Width], out.Cells[y*l.Width:][begin:end]
+		switch {
+		case row == lastRow:
+			copy(to, out.Cells[(y-1)*l.Width+begin:])
+		case contiguous:
+			copy(to, from[columns[begin]:])
+		default:
+			for x, column := range columns[begin:end] {
 				to[x] = from[column]
-			} else {
-				to[x] = outside
 			}
 		}
+		lastRow = row
 	}
 	return out
 }
@@ -117,17 +143,16 @@ func (g Grid[T]) Bend(w geom.Warp) Grid[T] {
 	inverse := w.Inverse()
 	warped := New[T](g.Layout)
 	var outside T
-	var transform geom.Pose
-	var heading geom.Point
+	var source, step geom.Point
 	for y := range g.Height {
 		for x := range g.Width {
-			p := g.Centre(Cell{X: x, Y: y})
 			if x%runLength == 0 {
-				transform = inverse.At(p)
-				heading = geom.Polar(1, transform.Yaw)
+				p := g.Centre(Cell{X: x, Y: y})
+				transform := inverse.At(p)
+				source, step = transform.Global(p), geom.Polar(g.Resolution, transform.Yaw)
 			}
-			source := p.Turn(heading).Add(transform.Point)
 			warped.Cells[y*g.Width+x] = g.At(source, outside)
+			source = source.Add(step)
 		}
 	}
 	return warped

@@ -108,3 +108,20 @@ func TestMaskOperations(t *testing.T) {
 		}
 	}
 }
+
+func TestResamplingTakesTheValueAtEachCentre(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 3))
+	g := grid.New[int](layout)
+	for i := range g.Cells {
+		g.Cells[i] = i
+	}
+	for trial := range 200 {
+		to := grid.Layout{Resolution: []float64{0.025, 0.05, 0.1, 0.07}[trial%4], Width: random.IntN(60), Height: random.IntN(60)}
+		to.Origin = geom.Point{X: 6*random.Float64() - 4, Y: 6*random.Float64() - 4}
+		for i, got := range g.Resample(to, -1).Cells {
+			if want := g.At(to.Point(i), -1); got != want {
+				t.Fatalf("trial %d, cell %d: got %d, want %d", trial, i, got, want)
+			}
+		}
+	}
+}

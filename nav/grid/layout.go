@@ -42,8 +42,8 @@ func (l Layout) Scaled(p geom.Point) geom.Point { return p.Sub(l.Origin).Scale(1
 
 // CellAt returns the cell that contains p. The cell may lie outside the grid.
 func (l Layout) CellAt(p geom.Point) Cell {
-	p = l.Scaled(p)
-	return Cell{int(math.Floor(p.X)), int(math.Floor(p.Y))}
+	scale := 1 / l.Resolution
+	return Cell{int(math.Floor((p.X - l.Origin.X) * scale)), int(math.Floor((p.Y - l.Origin.Y) * scale))}
 }
 
 // Centre returns the centre of a cell.
@@ -61,7 +61,10 @@ func (l Layout) Index(c Cell) int { return c.Y*l.Width + c.X }
 func (l Layout) Cell(index int) Cell { return Cell{index % l.Width, index / l.Width} }
 
 // Point returns the centre of the cell at an index.
-func (l Layout) Point(index int) geom.Point { return l.Centre(l.Cell(index)) }
+func (l Layout) Point(index int) geom.Point {
+	x, y := float64(index%l.Width)+0.5, float64(index/l.Width)+0.5
+	return geom.Point{X: l.Origin.X + x*l.Resolution, Y: l.Origin.Y + y*l.Resolution}
+}
 
 // Refine returns a layout of the same area in which each cell is split evenly, into cells with sides of at most
 // resolution.

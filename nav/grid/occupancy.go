@@ -1,5 +1,7 @@
 package grid
 
+import "github.com/wend-robotics/wend/nav/internal/runs"
+
 // Occupancy is an occupancy grid with the values of ROS's OccupancyGrid message: the probability, in percent, that a
 // cell is occupied, or [Unknown].
 type Occupancy = Grid[int8]
@@ -21,10 +23,8 @@ func IsFree(value int8) bool { return value >= 0 && value < freeThreshold }
 // AsMap returns the occupancy grid in which the cells of a mask are occupied, and all others are free.
 func AsMap(solid Mask) Occupancy {
 	m := New[int8](solid.Layout) // The zero value is Free.
-	for i, in := range solid.Cells {
-		if in {
-			m.Cells[i] = Occupied
-		}
+	for from, to := range runs.Of(solid.Cells, true) {
+		runs.Fill(m.Cells[from:to], Occupied)
 	}
 	return m
 }

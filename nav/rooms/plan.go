@@ -35,6 +35,13 @@ type Plan struct {
 // and grow into floor that has become free beside them. A segment that is mostly new floor becomes a new room.
 func (p Plan) Fit(m grid.Occupancy) Plan {
 	segments := Segment(m)
+	if m.Size() > 0 && p.Labels.Size() == 0 && p.highestID() == 0 {
+		fresh := Plan{Labels: segments, Past: p.Past}
+		for range slices.Max(segments.Cells) {
+			fresh.add()
+		}
+		return fresh
+	}
 	next := Plan{p.Labels.Resample(m.Layout, 0), slices.Clone(p.Rooms), p.Past}
 	type tally struct {
 		cells    int

@@ -30,6 +30,7 @@ func DefaultMargins() Margins { return Margins{Least: 0.015, Preferred: 0.12} }
 type Space struct {
 	// least is the radius of the padded footprint, and preferred is the inflation radius. Both are in metres.
 	least, preferred float64
+	cellsPerMetre    float64
 
 	source grid.Occupancy
 	marked []int     // the cells that are obstacles whatever the map says, sorted
@@ -38,6 +39,7 @@ type Space struct {
 	clearance grid.Grid[float32]
 	costs     search.Costs
 	stale     grid.Mask // the tiles that must be inflated again
+	isStale   bool      // whether there is one
 	reach     int       // the distance, in cells, at which clearance is capped
 	levels    []level
 	version   int
@@ -88,6 +90,7 @@ func (s *Space) setMap(m grid.Occupancy) {
 
 // clearFreeCells takes the whole map after a reset. A node has clearance only if its own cell is free, so no other tile goes stale.
 func (s *Space) clearFreeCells() {
+	s.isStale = true
 	for y := range s.solid.Height {
 		stale := s.stale.Cells[y/tileSide*s.stale.Width:]
 		solid := s.solid.Cells[y*s.solid.Width:][:s.solid.Width]
@@ -135,7 +138,7 @@ func (s *Space) setSolid(i int, solid bool) {
 func (s *Space) reset(cells grid.Layout) {
 	nodes := cells
 	nodes.Origin = cells.Origin.Sub(geom.Point{X: cells.Resolution / 2, Y: cells.Resolution / 2})
-	s.marked = nil
+	s.marked, s.cellsPerMetre = nil, 1/cells.Resolution
 	s.solid = grid.Mask{Layout: cells, Cells: slices.Repeat([]bool{true}, cells.Size())}
 	s.clearance = grid.New[float32](nodes)
 	s.costs = grid.New[uint8](nodes)

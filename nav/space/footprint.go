@@ -14,7 +14,7 @@ func (s *Space) Least() float64 { return s.least }
 // Clearance returns the distance from p to the nearest obstacle, by bilinear interpolation between the nodes.
 // It is capped a little above the inflation radius, and is zero outside the map.
 func (s *Space) Clearance(p geom.Point) float64 {
-	p = s.solid.Scaled(p)
+	p = p.Sub(s.solid.Origin).Scale(s.cellsPerMetre)
 	w := s.solid.Width
 	inside := p.X >= 0 && p.Y >= 0 && p.X < float64(w-1) && p.Y < float64(s.solid.Height-1)
 	if !inside {

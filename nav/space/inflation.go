@@ -2,9 +2,9 @@ package space
 
 import (
 	"math"
-	"slices"
 
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 	"github.com/wend-robotics/wend/nav/search"
 )
 
@@ -21,6 +21,7 @@ const (
 
 // invalidateAround marks as stale each tile in which a cell may affect the clearance.
 func (s *Space) invalidateAround(c grid.Cell) {
+	s.isStale = true
 	left := max(0, c.X-s.reach) / tileSide
 	right := min(s.solid.Width, c.X+1+s.reach) / tileSide
 	bottom := max(0, c.Y-s.reach) / tileSide
@@ -34,9 +35,10 @@ func (s *Space) invalidateAround(c grid.Cell) {
 
 // inflate brings the stale tiles up to date.
 func (s *Space) inflate() {
-	if !slices.Contains(s.stale.Cells, true) {
+	if !s.isStale {
 		return
 	}
+	s.isStale = false
 	rows := make([][tileSide]int, tileSide+2*s.reach)
 	for tile, stale := range s.stale.Cells {
 		if stale {
@@ -61,7 +63,10 @@ func (s *Space) inflateTile(tile grid.Cell, rows [][tileSide]int) {
 	for y := range min(tileSide, height-bottom) {
 		squared := squaredDistances(rows[y:][:2*s.reach])
 		for x := range min(tileSide, width-left) {
-			s.setLevel((bottom+y)*width+left+x, s.levels[squared[x]])
+			node, l := (bottom+y)*width+left+x, s.levels[squared[x]]
+			if s.clearance.Cells[node] != l.clearance {
+				s.setLevel(node, l)
+			}
 		}
 	}
 }
@@ -88,6 +93,12 @@ func squaredDistances(rows [][tileSide]int) (squared [tileSide]int) {
 // rowDistances returns, for each column of a tile, the number of cells between its node and the nearest solid cell of a row.
 // The cells beyond the ends of the row count as solid.
 func rowDistances(solid []bool, left, reach int) (distances [tileSide]int) {
+	if end := left + tileSide + reach; left >= reach && end <= len(solid) && runs.Find(solid[:end], left-reach, true) == end {
+		for x := range distances {
+			distances[x] = reach
+		}
+		return distances
+	}
 	isSolid := func(x int) bool { return uint(left+x) >= uint(len(solid)) || solid[left+x] }
 	distance := 0
 	for distance < reach && !isSolid(-distance-1) {

@@ -66,8 +66,8 @@ func (s *Space) Nearest(from geom.Point, isGoal func(node int) bool) (node int, 
 	if !ok {
 		return 0, ErrStartBlocked
 	}
-	searcher := searchers.Get().(*search.Searcher)
-	defer searchers.Put(searcher)
+	searcher := borrowSearcher()
+	defer spareSearcher.Store(searcher)
 	found, ok := searcher.Nearest(s.costs, start, isGoal)
 	if !ok {
 		return 0, ErrNoRoute

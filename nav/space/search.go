@@ -2,7 +2,7 @@ package space
 
 import (
 	"slices"
-	"sync"
+	"sync/atomic"
 
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/search"
@@ -16,8 +16,17 @@ const (
 	excessMetres = 0.3
 )
 
-// searchers are shared, since one is larger than a costmap, and a robot has many costmaps that it seldom searches at once.
-var searchers = sync.Pool{New: func() any { return new(search.Searcher) }}
+// spareSearcher is shared, since one is larger than a costmap, and a robot has many costmaps that it seldom searches at once.
+// A sync.Pool would keep one for each processor, and lose them to every other collection.
+var spareSearcher atomic.Pointer[search.Searcher]
+
+// borrowSearcher returns one to store in spareSearcher after use.
+func borrowSearcher() *search.Searcher {
+	if spare := spareSearcher.Swap(nil); spare != nil {
+		return spare
+	}
+	return new(search.Searcher)
+}
 
 // Passable returns the nodes at which the robot fits, packed for jump point search. The caller must not modify it.
 func (s *Space) Passable() *search.Uniform {
@@ -36,8 +45,8 @@ func (s *Space) Passable() *search.Uniform {
 // search returns the nodes of a path that costs no more than limit, in cells. It uses jump point search across the
 // open floor, where costs are uniform. A* plans short paths, and those on which a narrow passage may save distance.
 func (s *Space) search(start, goal int, limit float64) ([]int, bool) {
-	searcher := searchers.Get().(*search.Searcher)
-	defer searchers.Put(searcher)
+	searcher := borrowSearcher()
+	defer spareSearcher.Store(searcher)
 	if s.costs.Point(start).Dist(s.costs.Point(goal)) > aStarRange {
 		shortest, ok := searcher.Across(s.Passable(), start, goal, limit)
 		if !ok {

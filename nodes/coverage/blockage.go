@@ -165,9 +165,9 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 
 // cropped returns some cells of a layout as a mask with a margin around them. A large floor has hundreds of such patches.
 func cropped(l grid.Layout, cells []int, margin float64) grid.Mask {
-	var centres geom.Path
-	for _, cell := range cells {
-		centres = append(centres, l.Point(cell))
+	centres := make(geom.Path, len(cells))
+	for i, cell := range cells {
+		centres[i] = l.Point(cell)
 	}
 	m := grid.New[bool](l.Crop(centres, margin))
 	for _, p := range centres {

@@ -69,6 +69,10 @@ type head struct {
 	position geom.Point // at the last sweep
 	driven   float64    // m with the head on
 
+	// While the planner reads the records, what is swept waits in putOff.
+	isLent bool
+	putOff []func()
+
 	publishedAt   time.Duration
 	publishedArea float64 // m²
 	savedArea     float64 // m²
@@ -131,8 +135,11 @@ func (h *head) begin(m ordered.Mode, floor grid.Layout, resume bool) {
 
 // fit resizes the records to cover a map.
 func (h *head) fit(floor grid.Layout) {
-	for _, record := range h.records {
-		record.Fit(floor)
+	h.records[cover.Dry].Fit(floor)
+	if h.mode.Mop {
+		h.records[cover.Wet].Fit(floor)
+	} else {
+		h.records[cover.Wet].Fit(grid.Layout{Resolution: floor.Resolution, Width: 1, Height: 1}) // It must not be stored empty.
 	}
 	if h.mode.Vacuum && h.mode.Mop {
 		h.dustFree.Fit(floor)
@@ -146,6 +153,19 @@ func (h *head) followLoopClosure(c anchor.Correction) {
 		}
 	}
 	h.position = c.Point(h.position)
+}
+
+// lend returns the records for use on another goroutine, until [head.takeBack]. They share their cells with the head's own.
+func (h *head) lend() [2]*cover.Record {
+	h.isLent = true
+	return [2]*cover.Record{new(*h.records[cover.Dry]), new(*h.records[cover.Wet])}
+}
+
+func (h *head) takeBack() {
+	for _, sweep := range h.putOff {
+		sweep()
+	}
+	h.isLent, h.putOff = false, nil
 }
 
 // sweptArea returns the area, in m², that both passes together have swept.
@@ -231,7 +251,12 @@ func (h *head) recordStep(to geom.Point) {
 	h.driven += step
 	dry := h.pass == cover.Dry
 	if dry || h.padDown {
-		h.records[h.pass].Sweep(h.position, to, h.width)
+		record, from := h.records[h.pass], h.position
+		if h.isLent {
+			h.putOff = append(h.putOff, func() { record.Sweep(from, to, h.width) })
+		} else {
+			record.Sweep(from, to, h.width)
+		}
 	}
 	if dry && h.mode.Vacuum && h.mode.Mop {
 		h.dustFree.Sweep(h.position, to, h.width-2*poseUncertainty)
@@ -252,7 +277,8 @@ func (h *head) dustNear(p geom.Point) bool {
 // publishIfDue publishes a large floor less often, which bounds the cost for each second.
 func (h *head) publishIfDue() {
 	periods := h.records[cover.Dry].Swept().Size() / cellsPerPeriod
-	if h.node.Now()-h.publishedAt >= publishPeriod*time.Duration(periods) {
+	due := h.node.Now()-h.publishedAt >= publishPeriod*time.Duration(periods)
+	if due && ros.MayBeHeard[*nav_msgs.OccupancyGrid](h.node, "cleaned") {
 		h.publishedAt = h.node.Now()
 		h.publishCleaned()
 	}

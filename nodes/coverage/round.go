@@ -83,6 +83,7 @@ func (c *coverage) planStage(t *ros.Task, robot geom.Pose) (more bool, err error
 	var pending grid.Mask
 	var pendingPass cover.Pass
 	err = t.Compute(func() { pending, pendingPass, more = c.round.Advance(snapshot) })
+	c.head.takeBack()
 	record := c.head.records[pendingPass]
 	// On a stored map, floor that has gone is under furniture that was moved, so only the latest view counts.
 	if c.storedMap && pending.Size() > 0 {
@@ -107,12 +108,8 @@ func (c *coverage) planStage(t *ros.Task, robot geom.Pose) (more bool, err error
 	return more, err
 }
 
-// snapshot returns the planner's input. It copies the records, which the head goes on changing during planning.
+// snapshot returns the planner's input. It borrows the head's records.
 func (c *coverage) snapshot(robot geom.Pose) cover.Knowledge {
-	records := [2]*cover.Record{cover.Dry: c.head.records[cover.Dry].Clone()}
-	if c.head.mode.Mop {
-		records[cover.Wet] = c.head.records[cover.Wet].Clone()
-	}
 	return cover.Knowledge{
 		View: cover.View{
 			Space:    c.space,
@@ -121,7 +118,7 @@ func (c *coverage) snapshot(robot geom.Pose) cover.Knowledge {
 			Standoff: float64(c.locator.Calibration.EdgeGap),
 			Random:   rand.New(rand.NewPCG(c.node.Rand().Uint64(), 0)),
 		},
-		Records:  records,
+		Records:  c.head.lend(),
 		Surfaces: c.surfaces,
 		Rooms:    c.rooms,
 	}

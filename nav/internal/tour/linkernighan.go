@@ -11,24 +11,22 @@ import (
 const (
 	// minGain is the least improvement, in metres, for which a move is made.
 	minGain = 0.01
-	// maxTrialReversal is the largest number of stops that a tentative move reverses deep in a chain.
-	maxTrialReversal = 200
 
 	// A kick is a perturbation that swaps two adjacent sections of the tour, each of up to maxKickSpan lines.
 	maxKickSpan  = 12
-	kicksPerLine = 4
+	kicksPerLine = 6
 	// kickBudget caps the number of kicks times the number of lines, since a kick takes longer in a longer tour.
-	kickBudget = 60_000
+	kickBudget = 90_000
 )
 
-// breadth is the number of moves that are tried at each depth of a chain.
-var breadth = []int{6, 4, 2, 1, 1, 1, 1, 1}
+// breadth is the number of moves that are tried at each depth of a chain. More kicks gain as much as deeper chains, in less time.
+var breadth = []int{5, 3, 1}
 
 // improve tries a chain of moves from each stop in the queue, and again from each stop whose link that changes.
 func (r *ring) improve(queue []int) {
 	for len(queue) > 0 {
 		stop := queue[0]
-		changed := r.chain(stop, r.linkLength(stop, r.linked(stop)), 0)
+		changed := r.chain(stop, r.linked(stop), r.linkLength(stop, r.linked(stop)))
 		queue = append(queue[1:], changed...)
 	}
 }
@@ -51,70 +49,102 @@ func (r *ring) iterate() {
 		middle := from + 2*firstLines
 		to := middle + 2*secondLines
 		changed := []int{r.stops[from], r.stops[middle-1], r.stops[middle], r.stops[to-1]}
-		r.setOrder(slices.Concat(r.stops[:from], r.stops[middle:to], r.stops[from:middle], r.stops[to:]))
+		r.setOrder(from, slices.Concat(r.stops[middle:to], r.stops[from:middle]))
 		for _, stop := range changed {
 			changed = append(changed, r.linked(stop))
 		}
 		r.improve(changed)
 		length := r.length()
 		if length < bestLength {
-			best, bestLength = slices.Clone(r.stops), length
+			copy(best, r.stops)
+			bestLength = length
 		}
-		r.setOrder(best)
+		r.setOrder(0, best)
 	}
 }
 
-// chain is one Lin-Kernighan step. It replaces the link at base by a 2-opt move, and recurses on the new link
+// trial is a 2-opt move that is only assumed. It reverses the positions from first to last, and leaves freed linked to the chain's base.
+type trial struct{ first, last, freed int }
+
+// trialPosition returns where a stop would be after the trials.
+func (r *ring) trialPosition(stop int) int {
+	position := r.position[stop]
+	for _, t := range r.trials {
+		position = t.mirror(position)
+	}
+	return position
+}
+
+// trialLinked is [ring.linked] for the stop that would be at a position after the trials.
+func (r *ring) trialLinked(position int) int {
+	position += 2*(position&1) - 1
+	if position == len(r.stops) {
+		position = 0
+	}
+	position = r.wrap(position)
+	for _, t := range slices.Backward(r.trials) {
+		position = t.mirror(position)
+	}
+	return r.stops[position]
+}
+
+func (t trial) mirror(position int) int {
+	mirrored := t.first + t.last - position
+	if uint(position-t.first) > uint(t.last-t.first) {
+		mirrored = position
+	}
+	return mirrored
+}
+
+// chain is one Lin-Kernighan step. It replaces the link from base to loose by a 2-opt move, and recurses on the new link
 // at base, as long as the removed links are longer than the added ones. gain is that difference so far.
-// If the tour gets shorter, chain returns the stops whose links have changed. Otherwise it restores the tour.
-func (r *ring) chain(base int, gain float64, depth int) []int {
-	loose := r.linked(base)
-	tried := 0
+// If the tour gets shorter, chain makes the moves and returns the stops whose links have changed.
+func (r *ring) chain(base, loose int, gain float64) []int {
+	depth, tried := len(r.trials), 0
+	basePosition := r.trialPosition(base)
 	for _, candidate := range r.candidates[loose] {
 		next := candidate.to
 		newGain := gain - candidate.length
 		if newGain < minGain || tried == breadth[depth] {
 			break
 		}
-		if r.position[next]%2 != r.position[loose]%2 || next == base {
+		nextPosition := r.trialPosition(next)
+		if nextPosition&1 == basePosition&1 {
 			continue // this link would split the ring in two
 		}
 		tried++
-		freed := r.linked(next)
+		freed := r.trialLinked(nextPosition)
 		newGain += r.linkLength(next, freed)
 		maxClosing := newGain - minGain
 		if r.linkLengthWithin(base, freed, maxClosing) <= maxClosing {
+			for _, t := range r.trials {
+				r.reverse(base, t.freed)
+			}
 			r.reverse(base, freed)
 			return []int{base, loose, next, freed}
 		}
-		apart := max(r.position[base]-r.position[freed], r.position[freed]-r.position[base])
-		reversed := min(apart, len(r.stops)-apart)
-		if depth+1 == len(breadth) || depth > 1 && reversed > maxTrialReversal {
+		if depth+1 == len(breadth) {
 			continue
 		}
-		from, to := r.reverse(base, freed)
-		changed := r.chain(base, newGain, depth+1)
+		a, b := r.evenAfter(basePosition), r.evenAfter(nextPosition)
+		r.trials = append(r.trials, trial{min(a, b), max(a, b) - 1, freed})
+		changed := r.chain(base, freed, newGain)
+		r.trials = r.trials[:depth]
 		if changed != nil {
 			return append(changed, loose, next)
 		}
-		r.flip(from, to)
 	}
 	return nil
 }
 
-// reverse makes a 2-opt move: it reverses the part of the ring between the links at two stops. Flipping that part again undoes it.
-func (r *ring) reverse(a, b int) (from, to int) {
+// reverse makes a 2-opt move: it reverses the part of the ring between the links at two stops.
+func (r *ring) reverse(a, b int) {
 	afterA, afterB := r.afterLink(a), r.afterLink(b)
-	from, to = min(afterA, afterB), max(afterA, afterB)
+	from, to := min(afterA, afterB), max(afterA, afterB)
 	// Reversing the rest of the ring gives the same tour, so the shorter part is reversed.
 	if 2*(to-from) > len(r.stops) {
 		from, to = to-len(r.stops), from
 	}
-	r.flip(from, to)
-	return from, to
-}
-
-func (r *ring) flip(from, to int) {
 	stops, position := r.stops, r.position
 	for low, high := from, to-1; low < high; low, high = low+1, high-1 {
 		i, j := r.wrap(low), r.wrap(high)

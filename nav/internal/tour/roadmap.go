@@ -2,6 +2,7 @@ package tour
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
@@ -9,13 +10,15 @@ import (
 	"github.com/wend-robotics/wend/nav/space"
 )
 
+const cachedPerPoint = 32
+
 // roadmap estimates driving distances between points. It links the points whose geodesic
 // Voronoi regions touch, and searches that small graph instead of the grid.
 type roadmap struct {
 	space  *space.Space
 	points []geom.Point
-	edges  [][]edge         // of each point
-	cache  map[int]estimate // by pair of points
+	edges  [][]edge   // of each point
+	cache  []estimate // a hash table by pair of points, in which a newer entry displaces an older one
 
 	// These are reused by every search.
 	open  heap.Heap
@@ -31,6 +34,7 @@ type edge struct {
 
 // estimate is a distance if it is exact, and otherwise a lower bound.
 type estimate struct {
+	pair   int // 0 for none
 	length float64
 	exact  bool
 }
@@ -40,7 +44,7 @@ func newRoadmap(s *space.Space, reachable grid.Mask, points []geom.Point) *roadm
 		space:  s,
 		points: points,
 		edges:  make([][]edge, len(points)),
-		cache:  map[int]estimate{},
+		cache:  make([]estimate, cachedPerPoint<<bits.Len(uint(len(points)))),
 		cost:   make([]float64, len(points)),
 		stamp:  make([]int, len(points)),
 	}
@@ -64,8 +68,9 @@ func newRoadmap(s *space.Space, reachable grid.Mask, points []geom.Point) *roadm
 		wave, next = next, wave[:0]
 		for _, node := range wave {
 			here := claims[node]
-			for neighbour := range reachable.Neighbours(node, grid.BySides) {
-				if !reachable.Cells[neighbour] {
+			// Nodes on the grid's border have no clearance, so no index here wraps around to a reachable one.
+			for _, neighbour := range [...]int{node + 1, node - 1, node + reachable.Width, node - reachable.Width} {
+				if uint(neighbour) >= uint(len(claims)) || !reachable.Cells[neighbour] {
 					continue
 				}
 				there := claims[neighbour]
@@ -138,28 +143,29 @@ func noHeuristic(int) float64 { return 0 }
 // If that exceeds limit, it may return a lower bound that also exceeds limit.
 func (m *roadmap) distance(a, b int, limit float64) float64 {
 	a, b = min(a, b), max(a, b)
-	straight := func(point int) float64 { return m.points[point].Dist(m.points[b]) }
-	if straight(a) > limit {
-		return straight(a)
-	}
-	pair := a*len(m.points) + b
-	e, cached := m.cache[pair]
-	switch {
-	case e.exact || e.length > limit:
+	pair := a*len(m.points) + b + 1
+	const scatter = 0x9e3779b97f4a7c15
+	e := &m.cache[uint64(pair)*scatter>>32&uint64(len(m.cache)-1)]
+	cached := e.pair == pair
+	if cached && (e.exact || e.length > limit) {
 		return e.length
+	}
+	straight := func(point int) float64 { return m.points[point].Dist(m.points[b]) }
+	switch {
+	case straight(a) > limit:
+		return straight(a)
 	case !cached && m.lineOfSight(a, b):
-		e = estimate{straight(a), true}
+		*e = estimate{pair, straight(a), true}
 	default:
-		e = estimate{math.Inf(1), true}
+		*e = estimate{pair, math.Inf(1), true}
 		m.search(a, straight, func(point int, distance float64) bool {
 			lowerBound := distance + straight(point)
 			if point == b || lowerBound > limit {
-				e = estimate{lowerBound, point == b}
+				*e = estimate{pair, lowerBound, point == b}
 				return false
 			}
 			return true
 		})
 	}
-	m.cache[pair] = e
 	return e.length
 }

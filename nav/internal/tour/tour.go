@@ -33,6 +33,7 @@ type ring struct {
 	position   []int    // of each stop in stops
 	candidates [][]edge // the nearest other stops of each stop, the nearest first
 	lastLink   []edge   // the one that was last measured from each stop, which is most often asked for again
+	trials     []trial  // the moves of the chain under way
 	openEnded  bool     // whether the tour may end anywhere, which makes every link to finish free
 }
 
@@ -117,8 +118,10 @@ func (r *ring) linked(stop int) int {
 }
 
 // afterLink returns the position at which a stop's link ends, which is even.
-func (r *ring) afterLink(stop int) int {
-	position := r.position[stop] + r.position[stop]%2
+func (r *ring) afterLink(stop int) int { return r.evenAfter(r.position[stop]) }
+
+func (r *ring) evenAfter(position int) int {
+	position += position & 1
 	if position == len(r.stops) {
 		return 0
 	}
@@ -148,9 +151,10 @@ func (r *ring) length() (sum float64) {
 	return sum
 }
 
-func (r *ring) setOrder(stops []int) {
-	copy(r.stops, stops)
+// setOrder replaces the stops from a position on.
+func (r *ring) setOrder(from int, stops []int) {
+	copy(r.stops[from:], stops)
 	for i, stop := range stops {
-		r.position[stop] = i
+		r.position[stop] = from + i
 	}
 }
