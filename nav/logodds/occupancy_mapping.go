@@ -60,7 +60,8 @@ var ErrTooLarge = errors.New("the map would exceed 64 million cells")
 
 // Map is an occupancy grid that grows to hold every scan. Its cell boundaries are aligned with the origin of its frame.
 type Map struct {
-	params Params
+	params        Params
+	cellsPerMetre float64
 
 	// The grids always have the same layout.
 	logOdds   grid.Grid[float32]
@@ -68,17 +69,19 @@ type Map struct {
 	states    grid.Occupancy       // logOdds after thresholding
 	sightings grid.Grid[sighting]
 
-	scans    int32 // the number that [Map.Insert] has taken
-	version  int
-	beamEnds geom.Path // a buffer for growToFit
+	scans         int32 // the number that [Map.Insert] has taken
+	version       int
+	clearingUntil [clearingSectors]int32 // the numbers of scans
+	visitors      []int                  // has every trodden cell that is not free, and perhaps others
 }
 
 // New returns an empty map.
-func New(p Params) *Map { return &Map{params: p} }
+func New(p Params) *Map { return &Map{params: p, cellsPerMetre: 1 / p.Resolution} }
 
 // Restore returns a map that continues an earlier one. The free and occupied cells start at the clamping limit.
 func Restore(p Params, earlier grid.Occupancy) *Map {
-	m := &Map{params: p, version: 1}
+	m := New(p)
+	m.version = 1
 	m.states = earlier.Resample(grid.Covering(earlier.Origin, earlier.Corner(), p.Resolution), grid.Unknown)
 	m.meanHits = grid.New[hitOffset](m.states.Layout)
 	m.sightings = grid.New[sighting](m.states.Layout)
@@ -103,25 +106,33 @@ func (m *Map) Occupancy() grid.Occupancy { return m.states.Clone() }
 
 // growToFit enlarges the map, if necessary, so that it holds every beam with a margin.
 func (m *Map) growToFit(origin geom.Point, beams []Beam) error {
-	m.beamEnds = append(m.beamEnds[:0], origin)
-	for _, b := range beams {
-		m.beamEnds = append(m.beamEnds, origin.Add(b.Direction.Scale(b.Range)))
-	}
-	low, high := m.beamEnds.Bounds()
-	margin := m.params.HitDepth + 2*m.params.Resolution
-	low = low.Sub(geom.Point{X: margin, Y: margin})
-	high = high.Add(geom.Point{X: margin, Y: margin})
-
 	old := m.logOdds.Layout
-	if old.Size() > 0 {
-		if old.Contains(old.CellAt(low)) && old.Contains(old.CellAt(high)) {
-			return nil
+	width := m.params.HitDepth + 2*m.params.Resolution
+	margin := geom.Point{X: width, Y: width}
+	first, last := old.Origin.Add(margin), old.Corner().Sub(margin)
+	var outside geom.Path
+	check := func(p geom.Point) {
+		if !(p.X >= first.X && p.Y >= first.Y && p.X < last.X && p.Y < last.Y) {
+			outside = append(outside, p.Sub(margin), p.Add(margin))
 		}
-		low, high = geom.Path{low, high, old.Point(0), old.Point(old.Size() - 1)}.Bounds()
 	}
+	check(origin)
+	for _, b := range beams {
+		check(origin.Add(b.Direction.Scale(b.Range)))
+	}
+	if outside == nil {
+		return nil
+	}
+	if old.Size() > 0 {
+		outside = append(outside, old.Point(0), old.Point(old.Size()-1))
+	}
+	low, high := outside.Bounds()
 	layout, err := chunkedLayout(low, high, m.params.Resolution)
 	if err != nil {
 		return err
+	}
+	for k, i := range m.visitors {
+		m.visitors[k] = layout.Index(layout.CellAt(old.Point(i)))
 	}
 	m.logOdds = m.logOdds.Resample(layout, 0)
 	m.meanHits = m.meanHits.Resample(layout, hitOffset{})

@@ -92,3 +92,39 @@ func TestGrowingKeepsCellsInPlaceUpToALimit(t *testing.T) {
 		t.Errorf("got %v, %v", row(m), err)
 	}
 }
+
+func TestADenseScanClearsWhatHasGoneFromBeforeAKnownWall(t *testing.T) {
+	const wall, cat = 3.0, 2.0 // m
+	m := New(Defaults())
+	draw := func(times int, withCat bool) {
+		for scan := range times {
+			var beams []Beam
+			for degree := range 360 {
+				angle := (float64(degree) + math.Mod(0.37*float64(scan), 1)) * math.Pi / 180
+				beams = append(beams, Beam{Direction: geom.Polar(1, angle), Range: wall, Hit: true})
+				if withCat && degree < 9 {
+					beams[degree].Range = cat
+				}
+			}
+			if err := m.Insert(origin, beams); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	ghosts := func() (cells int) {
+		floor := m.Occupancy()
+		for i := range floor.Disc(origin, wall-0.2) {
+			if floor.Cells[i] == grid.Occupied {
+				cells++
+			}
+		}
+		return cells
+	}
+	draw(30, false)
+	draw(30, true)
+	seen := ghosts()
+	draw(30, false) // Drawing every beam takes 25.
+	if seen < 5 || ghosts() > 0 {
+		t.Errorf("the cat had %d cells, and has left %d", seen, ghosts())
+	}
+}

@@ -13,7 +13,11 @@ import (
 // If the map cannot grow to hold the scan, Insert leaves it unchanged and returns [ErrTooLarge].
 func (m *Map) Insert(origin geom.Point, beams []Beam) error {
 	m.scans++
-	err := m.InsertWeighted(origin, beams, 1)
+	stride := 1
+	if m.params.HitDepth > 0 {
+		stride = max(1, len(beams)/confirmingBeams)
+	}
+	err := m.insert(origin, beams, 1, stride)
 	if err == nil && m.params.HitDepth > 0 {
 		m.watchForVisitors(origin, beams)
 	}
@@ -23,34 +27,64 @@ func (m *Map) Insert(origin geom.Point, beams []Beam) error {
 // InsertWeighted is like [Map.Insert], but multiplies the log-odds of each update by a weight.
 // It is for redrawing a map, so it forgets no visitors.
 func (m *Map) InsertWeighted(origin geom.Point, beams []Beam, weight float64) error {
+	return m.insert(origin, beams, weight, 1)
+}
+
+// Most beams only confirm a wall that is certain. Beyond confirmingRange metres, those are thinned out to about
+// confirmingBeams in a whole scan, except in the sectors in which one has found something to clear in the last clearingMemory scans.
+const (
+	confirmingRange = 1.0
+	confirmingBeams = 80
+	clearingSectors = 72
+	clearingMemory  = 8
+)
+
+func (m *Map) insert(origin geom.Point, beams []Beam, weight float64, stride int) error {
 	if err := m.growToFit(origin, beams); err != nil {
 		return err
 	}
 	missUpdate, hitUpdate := float32(weight*m.params.Miss), float32(weight*m.params.Hit)
-	lowerLimit := float32(-m.params.Limit)
-	logOdds := m.logOdds.Cells
-	for _, b := range beams {
-		clearRange := b.Range
+	certain := float32(m.params.Limit)
+	for k, b := range beams {
 		hitCell := -1
 		if b.Hit {
-			clearRange -= m.params.HitDepth
 			hitCell = m.findHitCell(origin, b)
+			m.sightings.Cells[hitCell].hit = m.scans
+			confirms := b.Range > confirmingRange && m.logOdds.Cells[hitCell] >= certain
+			if confirms && (k+int(m.scans))%stride != 0 && m.scans > m.clearingUntil[b.Direction.Sector(clearingSectors)] {
+				continue
+			}
 		}
-		for i, entered := range m.logOdds.Ray(origin, b.Direction) {
-			if entered >= clearRange || i == hitCell {
-				break
-			}
-			if logOdds[i] > lowerLimit && !m.passesBesideObstacle(i, origin, b) {
-				m.update(i, missUpdate)
-			}
+		metSomething := m.clearAlong(origin, b, hitCell, missUpdate)
+		if metSomething {
+			m.clearingUntil[b.Direction.Sector(clearingSectors)] = m.scans + clearingMemory
 		}
 		if b.Hit {
 			m.updateMeanHit(hitCell, origin.Add(b.Direction.Scale(b.Range+m.params.HitDepth)))
 			m.update(hitCell, hitUpdate)
-			m.sightings.Cells[hitCell].hit = m.scans
 		}
 	}
 	return nil
+}
+
+// clearAlong updates the cells that a beam passes. It reports whether any that it has lowered was not free.
+func (m *Map) clearAlong(origin geom.Point, b Beam, hitCell int, missUpdate float32) (metSomething bool) {
+	clearRange := b.Range
+	if b.Hit {
+		clearRange -= m.params.HitDepth
+	}
+	lowerLimit := float32(-m.params.Limit)
+	logOdds := m.logOdds.Cells
+	for i, entered := range m.logOdds.Ray(origin, b.Direction) {
+		if entered >= clearRange || i == hitCell {
+			break
+		}
+		if logOdds[i] > lowerLimit && !m.passesBesideObstacle(i, origin, b) {
+			metSomething = metSomething || m.states.Cells[i] != grid.Free
+			m.update(i, missUpdate)
+		}
+	}
+	return metSomething
 }
 
 // findHitCell returns the index of the cell that gets a beam's hit. An occupied cell within the range noise is preferred,
@@ -58,7 +92,8 @@ func (m *Map) InsertWeighted(origin geom.Point, beams []Beam, weight float64) er
 func (m *Map) findHitCell(origin geom.Point, b Beam) int {
 	depth := m.params.HitDepth
 	hit := origin.Add(b.Direction.Scale(b.Range + depth))
-	cell := m.logOdds.Index(m.logOdds.CellAt(hit))
+	inCells := hit.Sub(m.logOdds.Origin).Scale(m.cellsPerMetre)
+	cell := int(inCells.Y)*m.logOdds.Width + int(inCells.X)
 	if depth == 0 || m.states.Cells[cell] == grid.Occupied || b.Range < 2*depth {
 		return cell
 	}
@@ -108,6 +143,9 @@ func (m *Map) update(i int, change float32) {
 		state = grid.Free
 	}
 	if m.states.Cells[i] != state {
+		if m.states.Cells[i] == grid.Free && m.sightings.Cells[i].trodden > 0 {
+			m.visitors = append(m.visitors, i)
+		}
 		m.states.Cells[i] = state
 		m.version++
 	}

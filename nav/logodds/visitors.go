@@ -1,6 +1,8 @@
 package logodds
 
 import (
+	"slices"
+
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 )
@@ -28,8 +30,9 @@ type sighting struct{ trodden, hit int32 }
 
 // watchForVisitors takes a scan that has just been drawn.
 func (m *Map) watchForVisitors(origin geom.Point, beams []Beam) {
-	const stride = 4 // beams
-	for k := 0; k < len(beams); k += stride {
+	const rays = 40 // which are less than a cell apart at troddenRadius
+	stride := max(1, len(beams)/rays)
+	for k := int(m.scans) % stride; k < len(beams); k += stride {
 		reach := min(troddenRadius, beams[k].Range-troddenMargin)
 		for i, entered := range m.logOdds.Ray(origin, beams[k].Direction) {
 			if entered >= reach {
@@ -64,9 +67,12 @@ func (m *Map) isStray(i int, origin geom.Point) bool {
 // forgetVisitors makes their cells only just free, so that a few hits bring back what is still there.
 func (m *Map) forgetVisitors() {
 	barelyFree := float32(m.params.FreeBelow + m.params.Miss)
-	for i, s := range m.sightings.Cells {
-		isVisitor := s.trodden > 0 && m.scans-s.trodden < troddenMemory && m.states.Cells[i] != grid.Free
-		if isVisitor && m.scans-s.hit > visitorMemory {
+	slices.Sort(m.visitors)
+	m.visitors = slices.DeleteFunc(slices.Compact(m.visitors), func(i int) bool {
+		return m.states.Cells[i] == grid.Free || m.scans-m.sightings.Cells[i].trodden >= troddenMemory
+	})
+	for _, i := range m.visitors {
+		if m.scans-m.sightings.Cells[i].hit > visitorMemory {
 			m.update(i, barelyFree-m.logOdds.Cells[i])
 		}
 	}

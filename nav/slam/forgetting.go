@@ -72,7 +72,8 @@ func newClearView(scan lidar.Scan) *clearView {
 	return v
 }
 
-func degreeOf(direction geom.Point) int { return int(direction.Angle()*180/math.Pi+360.5) % 360 }
+// degreeOf rounds to the nearest, since many lidars have their beams at whole degrees.
+func degreeOf(direction geom.Point) int { return (direction.Sector(2*360) + 1) / 2 % 360 }
 
 // seesThrough reports whether the beams on both sides of a surfel have passed it. It is in the robot's frame.
 func (v *clearView) seesThrough(at, normal geom.Point) bool {
@@ -100,7 +101,8 @@ func (v *clearView) seesThrough(at, normal geom.Point) bool {
 func (v *clearView) erode(s match.Surface, robot geom.Pose) match.Surface {
 	toRobot := geom.Polar(1, -robot.Yaw)
 	var eroded []match.Surfel
-	for i, f := range s.Surfels {
+	for i := range s.Surfels {
+		f := &s.Surfels[i]
 		if !v.seesThrough(f.Sub(robot.Point).Turn(toRobot), f.Normal.Turn(toRobot)) {
 			continue
 		}

@@ -2,6 +2,8 @@ package match
 
 import (
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/internal/mat3"
@@ -19,6 +21,8 @@ const (
 	// ICP has converged when a step moves a point at convergenceArm from the robot by less than convergedStep.
 	convergedStep  = 3e-4 // m
 	convergenceArm = 3    // m
+	// The correspondences are sought anew once that point has moved by pairsHoldFor metres, which is a fraction of a surfel.
+	pairsHoldFor = 0.02
 
 	// A direction is degenerate if the normals have less than this share of their weight along it, as in a corridor.
 	degenerateShare = 0.05
@@ -49,20 +53,31 @@ func (f Fit) WellConstrained() bool {
 
 // correspondence pairs a surfel of the scan with the nearest surfel of the surface.
 type correspondence struct {
+	source   geom.Point // the scan's surfel, in the robot's frame
+	target   geom.Point // the surface's
 	arm      geom.Point // from the robot to the scan's surfel, along the surface's axes
 	normal   geom.Point // of the surface's surfel
 	distance float64    // m along that normal, signed
 	weight   float64    // from the Cauchy loss, from 0 to 1
 }
 
+var pairBuffers = sync.Pool{New: func() any { return new([]correspondence) }}
+
 // Align returns the pose near start at which the surfels fit the surface best, by point-to-line ICP with Gauss-Newton
 // steps. In a direction that the surfels do not constrain, such as along a corridor, the prior decides.
 func (s *Surface) Align(surfels []Surfel, start geom.Pose, prior Estimate) Fit {
 	fit := Fit{Estimate: Estimate{Pose: start}}
-	pairs := make([]correspondence, 0, len(surfels))
+	buffer := pairBuffers.Get().(*[]correspondence)
+	defer pairBuffers.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], len(surfels))
+	pairs := *buffer
 	lossScale := initialLossScale
+	moved := math.Inf(1) // since the surfels were paired
 	for range maxIterations {
-		pairs = s.appendCorrespondences(pairs[:0], surfels, fit.Pose, lossScale)
+		if moved > pairsHoldFor {
+			pairs, moved = s.appendCorrespondences(pairs[:0], surfels, fit.Pose), 0
+		}
+		measure(pairs, fit.Pose, lossScale)
 		gradient := fit.linearize(pairs)
 		gradient = gradient.Add(prior.Information.Apply(mat3.Difference(fit.Pose, prior.Pose)))
 		hessian := fit.Information.Add(prior.Information)
@@ -70,6 +85,7 @@ func (s *Surface) Align(surfels []Surfel, start geom.Pose, prior Estimate) Fit {
 		fit.Pose = step.Move(fit.Pose)
 
 		stepSize := math.Abs(step[0]) + math.Abs(step[1]) + convergenceArm*math.Abs(step[2])
+		moved += stepSize
 		if lossScale == PairNoise && stepSize < convergedStep {
 			break
 		}
@@ -79,50 +95,67 @@ func (s *Surface) Align(surfels []Surfel, start geom.Pose, prior Estimate) Fit {
 }
 
 // appendCorrespondences appends a correspondence for each surfel that lies near the surface when the robot is at pose.
-func (s *Surface) appendCorrespondences(pairs []correspondence, surfels []Surfel, pose geom.Pose, lossScale float64) []correspondence {
+func (s *Surface) appendCorrespondences(pairs []correspondence, surfels []Surfel, pose geom.Pose) []correspondence {
 	heading := geom.Polar(1, pose.Yaw)
-	for _, f := range surfels {
-		arm := f.Turn(heading)
-		p := arm.Add(pose.Point)
-		i := s.nearest(p, f.Normal.Turn(heading), maxPairDistance)
-		if i < 0 {
-			continue
+	for k := range surfels {
+		f := &surfels[k]
+		i := s.nearest(f.Turn(heading).Add(pose.Point), f.Normal.Turn(heading), maxPairDistance)
+		if i >= 0 {
+			pairs = append(pairs, correspondence{source: f.Point, target: s.Surfels[i].Point, normal: s.Surfels[i].Normal})
 		}
-		target := &s.Surfels[i]
-		distance := p.Sub(target.Point).Dot(target.Normal)
-		weight := 1 / (1 + distance*distance/(lossScale*lossScale))
-		pairs = append(pairs, correspondence{arm: arm, normal: target.Normal, distance: distance, weight: weight})
 	}
 	return pairs
+}
+
+// measure sets the rest of each correspondence, for the robot at pose.
+func measure(pairs []correspondence, pose geom.Pose, lossScale float64) {
+	heading := geom.Polar(1, pose.Yaw)
+	for k := range pairs {
+		p := &pairs[k]
+		p.arm = p.source.Turn(heading)
+		p.distance = p.arm.Add(pose.Point).Sub(p.target).Dot(p.normal)
+		p.weight = lossScale * lossScale / (lossScale*lossScale + p.distance*p.distance)
+	}
 }
 
 // linearize sets the fit's information matrix and statistics from the correspondences, and returns the gradient of
 // their loss.
 func (f *Fit) linearize(pairs []correspondence) (gradient mat3.Vec) {
 	var normals scatterMatrix
-	for _, p := range pairs {
-		normals.add(p.normal, p.weight)
+	for k := range pairs {
+		normals.add(pairs[k].normal, pairs[k].weight)
 	}
 	weakAxis, weakest, strongest := normals.eigen()
 	degenerate := weakest < degenerateShare*strongest
 
-	f.Information = mat3.Mat{}
-	f.Matched = 0
-	squares := 0.0
-	for _, p := range pairs {
+	// These are the sums of the information matrix and the gradient, by position and by heading.
+	var position scatterMatrix
+	var coupling, pull geom.Point
+	var heading, torque, matched, squares float64
+	for k := range pairs {
+		p := &pairs[k]
 		normal := p.normal
 		component := normal.Dot(weakAxis)
 		if degenerate && math.Abs(component) < noiseComponent {
 			// Otherwise noise in the walls of a corridor would resist the robot's motion along it.
 			normal = normal.Sub(weakAxis.Scale(component))
 		}
-		jacobian := mat3.Vec{normal.X, normal.Y, p.arm.Cross(p.normal)}
-		precision := p.weight / (PairNoise * PairNoise)
-		f.Information.AddOuter(precision, jacobian)
-		gradient = gradient.Add(jacobian.Scale(precision * p.distance))
-		f.Matched += p.weight
+		lever := p.arm.Cross(p.normal)
+		precision := p.weight * (1 / (PairNoise * PairNoise))
+		position.add(normal, precision)
+		coupling = coupling.Add(normal.Scale(precision * lever))
+		heading += precision * lever * lever
+		pull = pull.Add(normal.Scale(precision * p.distance))
+		torque += precision * p.distance * lever
+		matched += p.weight
 		squares += p.weight * p.distance * p.distance
 	}
+	f.Information = mat3.Mat{
+		{position.xx, position.xy, coupling.X},
+		{position.xy, position.yy, coupling.Y},
+		{coupling.X, coupling.Y, heading},
+	}
+	f.Matched, gradient = matched, mat3.Vec{pull.X, pull.Y, torque}
 	f.Residual = math.Sqrt(squares / max(f.Matched, 1))
 	return gradient
 }

@@ -58,6 +58,23 @@ func wheelsTurned(step geom.Pose) bool {
 	return step.Len() > minStep
 }
 
+// LiesOn reports whether nearly all of a sample of the latest scan lies on a surface at the predicted pose.
+// That rules out a kidnapping, at a fraction of the cost of [Tracker.Kidnapped].
+func (t *Tracker) LiesOn(s *Surface) bool {
+	const samples, maxMisses, tolerance = 24, 2, 0.05
+	if len(t.Surfels) < samples {
+		return false
+	}
+	heading, misses := geom.Polar(1, t.Pose.Yaw), 0
+	for k := 0; k < samples && misses <= maxMisses; k++ {
+		f := &t.Surfels[k*len(t.Surfels)/samples]
+		if !s.Contains(Surfel{Point: f.Turn(heading).Add(t.Pose.Point), Normal: f.Normal.Turn(heading)}, tolerance) {
+			misses++
+		}
+	}
+	return misses <= maxMisses
+}
+
 // Fits reports whether most of the latest scan lies on a surface at about the predicted pose. If it does, the robot
 // has not been kidnapped, and it was the earlier scan that misled [Tracker.Kidnapped].
 func (t *Tracker) Fits(s *Surface) bool {
@@ -72,7 +89,7 @@ func seesAllAround(scan []Surfel) bool {
 	const sectors = 12
 	seen := map[int]bool{}
 	for _, f := range scan {
-		seen[int((f.Angle()/(2*math.Pi)+1)*sectors)%sectors] = true
+		seen[f.Sector(sectors)] = true
 	}
 	return len(seen) >= sectors-1
 }

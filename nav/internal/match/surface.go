@@ -3,6 +3,7 @@ package match
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
@@ -31,21 +32,26 @@ func NewSurface(surfels []Surfel) Surface {
 	low, high := bounds(surfels)
 	margin := geom.Point{X: 2.5 * maxPairDistance, Y: 2.5 * maxPairDistance}
 	buckets := grid.Covering(low.Sub(margin), high.Add(margin), maxPairDistance)
-	bucketOf := func(f Surfel) int { return buckets.Index(buckets.CellAt(f.Point)) }
+	bucketOf := func(p geom.Point) int {
+		cell := p.Sub(buckets.Origin).Scale(1 / maxPairDistance)
+		return int(cell.Y)*buckets.Width + int(cell.X)
+	}
 
 	// This is a counting sort. Each entry of starts begins as the end of its bucket, and moves down as the bucket fills.
 	starts := make([]int32, buckets.Size()+1)
-	for _, f := range surfels {
-		starts[bucketOf(f)]++
+	for i := range surfels {
+		starts[bucketOf(surfels[i].Point)]++
 	}
-	for i := range buckets.Size() {
-		starts[i+1] += starts[i]
+	var total int32
+	for i, count := range starts {
+		total += count
+		starts[i] = total
 	}
 	sorted := make([]Surfel, len(surfels))
-	for _, f := range surfels {
-		bucket := bucketOf(f)
+	for i := range surfels {
+		bucket := bucketOf(surfels[i].Point)
 		starts[bucket]--
-		sorted[starts[bucket]] = f
+		sorted[starts[bucket]] = surfels[i]
 	}
 	return Surface{Surfels: sorted, buckets: buckets, starts: starts}
 }
@@ -53,9 +59,11 @@ func NewSurface(surfels []Surfel) Surface {
 // bounds returns the corners of the bounding box of at least one surfel.
 func bounds(surfels []Surfel) (low, high geom.Point) {
 	low, high = surfels[0].Point, surfels[0].Point
-	for _, s := range surfels {
-		low = geom.Point{X: min(low.X, s.X), Y: min(low.Y, s.Y)}
-		high = geom.Point{X: max(high.X, s.X), Y: max(high.Y, s.Y)}
+	for i := range surfels {
+		if p := surfels[i].Point; !(p.X >= low.X && p.Y >= low.Y && p.X <= high.X && p.Y <= high.Y) {
+			low = geom.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}
+			high = geom.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
+		}
 	}
 	return low, high
 }
@@ -67,9 +75,19 @@ func (s *Surface) nearest(p, normal geom.Point, radius float64) int {
 }
 
 // nearestFacing is like nearest, but accepts any surfel whose normal has a cosine above minCosine with the direction.
-// It searches the 3 by 3 buckets around p.
 func (s *Surface) nearestFacing(p, direction geom.Point, minCosine, radius float64) int {
-	cell := s.buckets.Scaled(p)
+	// Most points lie on the surface, where a surfel is close.
+	const near = 0.7 * surfelSpacing
+	best := s.search(p, direction, minCosine, min(near, radius))
+	if best < 0 && radius > near {
+		best = s.search(p, direction, minCosine, radius)
+	}
+	return best
+}
+
+// search looks through the buckets that the radius reaches.
+func (s *Surface) search(p, direction geom.Point, minCosine, radius float64) int {
+	cell := p.Sub(s.buckets.Origin).Scale(1 / maxPairDistance)
 	width, height := s.buckets.Width, s.buckets.Height
 	inside := cell.X >= 1 && cell.Y >= 1 && cell.X < float64(width-1) && cell.Y < float64(height-1)
 	if !inside {
@@ -77,10 +95,11 @@ func (s *Surface) nearestFacing(p, direction geom.Point, minCosine, radius float
 	}
 	best := -1
 	bestSquared := radius * radius
-	centre := int(cell.Y)*width + int(cell.X)
-	for bucket := centre - width; bucket <= centre+width; bucket += width {
-		// The three buckets of a row are contiguous in Surfels.
-		first, end := int(s.starts[bucket-1]), int(s.starts[bucket+2])
+	reach := min(radius/maxPairDistance, 1)
+	left, right := int(cell.X-reach), int(cell.X+reach)
+	for row := int(cell.Y - reach); row <= int(cell.Y+reach); row++ {
+		// The buckets of a row are contiguous in Surfels.
+		first, end := int(s.starts[row*width+left]), int(s.starts[row*width+right+1])
 		for i := first; i < end; i++ {
 			f := &s.Surfels[i]
 			offset := f.Sub(p)
@@ -120,10 +139,15 @@ func (s *Surface) Snap(hit, ray geom.Point, tolerance float64) (projected geom.P
 	return hit.Sub(f.Normal.Scale(across)), true
 }
 
+var mergeBuffers = sync.Pool{New: func() any { return new([]Surfel) }}
+
 // Merge returns a new surface that also has the given surfels. A surfel that duplicates an existing one is averaged
 // into it, so the surface grows with the area that is seen and not with the number of scans.
 func (s *Surface) Merge(surfels []Surfel) Surface {
-	merged := slices.Grow(slices.Clone(s.Surfels), len(surfels))
+	buffer := mergeBuffers.Get().(*[]Surfel)
+	defer mergeBuffers.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], len(s.Surfels)+len(surfels))
+	merged := append((*buffer)[:0], s.Surfels...)
 	for _, f := range surfels {
 		i := s.nearest(f.Point, f.Normal, surfelSpacing)
 		if i < 0 {

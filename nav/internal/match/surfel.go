@@ -35,8 +35,9 @@ func Extract(scan lidar.Scan) []Surfel {
 	// A surface that is seen at a flatter angle than this cosine cannot be told from the jump in range at an edge.
 	const minIncidence = 0.1
 
-	hits := hitPoints(scan)
-	surfels := make([]Surfel, 0, len(hits)/2)
+	const usualBeams = 512 // Buffers of this size stay on the stack.
+	hits := appendHits(make([]geom.Point, 0, usualBeams), scan)
+	surfels := make([]Surfel, 0, usualBeams/2)
 	for from, to := 0, 0; from < len(hits); from = to {
 		for to < len(hits) && within(hits[to], hits[from], surfelSpacing) {
 			to++
@@ -50,14 +51,13 @@ func Extract(scan lidar.Scan) []Surfel {
 			surfels = append(surfels, Surfel{Point: centre, Normal: normal, Weight: float64(to - from)})
 		}
 	}
-	return surfels
+	return append(make([]Surfel, 0, len(surfels)), surfels...)
 }
 
-func hitPoints(scan lidar.Scan) []geom.Point {
-	hits := make([]geom.Point, 0, len(scan.Beams))
+func appendHits(hits []geom.Point, scan lidar.Scan) []geom.Point {
 	for _, b := range scan.Beams {
 		if b.Hit && b.Range < maxHitRange {
-			hits = append(hits, scan.End(b))
+			hits = append(hits, scan.Origin.Add(b.Direction.Scale(b.Range)))
 		}
 	}
 	return hits
@@ -89,11 +89,13 @@ func lineNormal(points []geom.Point) (normal geom.Point, flat bool) {
 		maxThickness = 0.3  // the standard deviation across the line, as a share of that along it
 		minLength    = 0.03 // m, the standard deviation along the line
 	)
-	var covariance scatterMatrix
-	mean := centroid(points)
+	var xx, xy, yy float64
+	mean, weight := centroid(points), 1/float64(len(points))
 	for _, p := range points {
-		covariance.add(p.Sub(mean), 1/float64(len(points)))
+		d := p.Sub(mean)
+		xx, xy, yy = xx+d.X*d.X, xy+d.X*d.Y, yy+d.Y*d.Y
 	}
+	covariance := scatterMatrix{weight * xx, weight * xy, weight * yy}
 	normal, across, along := covariance.eigen()
 	return normal, across < maxThickness*maxThickness*along && along > minLength*minLength
 }
