@@ -28,6 +28,7 @@ type failure struct{ error }
 var errInterrupted = failure{errors.New("interrupted: stopped before the end")}
 
 func main() {
+	tuneCollector()
 	err := execute(os.Args)
 	if err == nil {
 		return

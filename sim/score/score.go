@@ -5,6 +5,7 @@ package score
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
@@ -76,6 +77,10 @@ func (b Brief) Judge(w *world.World, s *sim.Simulation) Score {
 	solid = solid.Resample(cropToFloor(w.Solid).Refine(cellSide), true)
 	vacuumed := sweep(solid.Layout, trace, p.CleaningWidth, func(s sim.State) bool { return s.Vacuum })
 	mopped := sweep(solid.Layout, trace, p.CleaningWidth, func(s sim.State) bool { return s.Mop })
+	own := vacuumed
+	if slices.ContainsFunc(trace, func(s sim.State) bool { return s.Vacuum && !b.vacuumsForStrategy(s) }) {
+		own = sweep(solid.Layout, trace, p.CleaningWidth, b.vacuumsForStrategy)
+	}
 	vacuumed.addEarlier(b.Vacuumed.Resample(solid.Layout, false))
 	vacuumed.addEarlier(sweptAlong(solid.Layout, b.Dry, p.CleaningWidth))
 
@@ -90,13 +95,12 @@ func (b Brief) Judge(w *world.World, s *sim.Simulation) Score {
 		return floor, floor.Area(all - floor.Count(true))
 	}
 
-	r := Score{Swept: vacuumed.once, Wet: mopped.once, sweptAt: vacuumed.first}
+	r := Score{Swept: vacuumed.once, Wet: mopped.once, sweptAt: vacuumed.first, own: own}
 	r.Coverable, r.FinishedArea = toClean(safeGap)
 	tight, _ := toClean(0)
 	r.CoverableArea = solid.Area(r.Coverable.Count(true))
-	r.RepeatedArea = solid.Area(vacuumed.twice.Count(true))
+	r.RepeatedArea = solid.Area(vacuumed.repeated)
 	r.CoverageTight = share(r.Swept, tight)
-	r.own = sweep(solid.Layout, trace, p.CleaningWidth, b.vacuumsForStrategy)
 	r.OwnCoverage = share(r.own.once, r.Coverable)
 	r.judgeVacuuming(s)
 	r.judgeMopping(w, s, b, mopped.first)

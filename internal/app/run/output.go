@@ -96,7 +96,8 @@ func (r *Result) traces() [][]sim.State {
 // Trace returns the contents of trace.csv. That of a fleet has one robot after another, with its number in a further column.
 func (r *Result) Trace() []byte {
 	traces := r.traces()
-	out := []byte("t,floor,x,y,yaw,vacuum,mop,battery")
+	const lineLength = 52 // as a rule, at most
+	out := append(make([]byte, 0, lineLength*len(traces)*len(traces[0])), "t,floor,x,y,yaw,vacuum,mop,battery"...)
 	if len(traces) > 1 {
 		out = append(out, ",robot"...)
 	}

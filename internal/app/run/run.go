@@ -92,8 +92,16 @@ func (r *Run) Execute(ctx context.Context, job string, progress func(wend_msgs.M
 
 // ExecuteMission is like [Run.Execute], for a job with an order and zones.
 func (r *Run) ExecuteMission(ctx context.Context, m Mission, progress func(wend_msgs.MissionStatus)) *Result {
-	defer r.Graph.Close()
 	began := time.Now()
+	r.spin(ctx, m, progress)
+	wall := time.Since(began)
+	// Scoring can then use the memory that the nodes had.
+	r.Nodes = nil
+	return r.Result(wall)
+}
+
+func (r *Run) spin(ctx context.Context, m Mission, progress func(wend_msgs.MissionStatus)) {
+	defer r.Graph.Close()
 	if m.Job != Deliver {
 		r.status.Outcome = "" // Discard the outcome of an earlier mission.
 		r.Send(r.Operator, m)
@@ -104,11 +112,11 @@ func (r *Run) ExecuteMission(ctx context.Context, m Mission, progress func(wend_
 			progress(r.status)
 		}
 		if r.ended() || r.failed() || ctx.Err() != nil {
-			return r.Result(time.Since(began))
+			return
 		}
 		r.detectFailure()
 		if r.failed() {
-			return r.Result(time.Since(began))
+			return
 		}
 	}
 }
