@@ -19,7 +19,7 @@
     estimate: {charge_power: 200.0}
     # Among people it keeps its distance, and never creeps up to touch.
     controller_id: mppi
-    least_gap: 0.06
+    least_gap: 0.05
     preferred_gap: 0.3
     time_headway: 1.5
     obstacle_memory: 0.5

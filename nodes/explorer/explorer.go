@@ -4,7 +4,6 @@ package explorer
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
@@ -75,35 +74,6 @@ func (e *explorer) serve(
 	}
 	result.ErrorMsg = e.shortfall(t, visits)
 	return result, t.Err()
-}
-
-// shortfall says why floor that the body could reach is left unexplored. It is empty if none is known to be.
-func (e *explorer) shortfall(t *ros.Task, visits uint32) string {
-	const (
-		bareGap     = 0.005 // m
-		minFrontier = 0.5   // m
-	)
-	if visits > 0 && !e.hasSetOut {
-		return "the robot could not drive to any frontier: " + e.scout.Refusal
-	}
-	robot, err := e.locator.Pose()
-	if err != nil || e.Least <= space.DefaultMargins().Least {
-		return ""
-	}
-	var target frontier.Target
-	finder := e.finder
-	finder.Least = minFrontier
-	bare := space.New(e.Radius, space.Margins{Least: bareGap})
-	canceled := t.Compute(func() {
-		bare.Update(e.space.Map(), nil)
-		target, _, err = finder.Next(bare, robot)
-	})
-	if canceled != nil || err != nil {
-		return ""
-	}
-	finder.Defer(target)
-	const format = "the floor at (%.1f, %.1f) is unexplored, since the way there is too narrow for a least_gap of %g m"
-	return fmt.Sprintf(format, target.Unknown.X, target.Unknown.Y, e.Least)
 }
 
 // explore visits frontiers until none is left. If it resumes, it keeps the blacklist of the last goal.

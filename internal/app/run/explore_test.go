@@ -36,3 +36,18 @@ func TestExploringSaysThatADoorIsTooNarrowForThePadding(t *testing.T) {
 		})
 	}
 }
+
+func TestAShadowIsNoReasonToCallExploringIncomplete(t *testing.T) {
+	t.Parallel()
+	const cluttered = `size: [4.2, 2.4]
+dock: [0.35, 1.2, 3.1416]
+furniture:
+  - {at: [3.7, 1.95], size: [0.25, 0.25]}
+  - {at: [2.2, 1.1], size: [0.25, 0.25]}
+  - {at: [3.8, 0.5], size: [0.8, 1.0]}
+`
+	result := startWith(t, cluttered, everyNode("least_gap: 0.12"), stack.Config{}, 1).Execute(t.Context(), "explore", nil)
+	if !result.Done() {
+		t.Error(result.Summary())
+	}
+}
