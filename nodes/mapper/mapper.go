@@ -172,15 +172,6 @@ func (m *mapper) onScan(scan sense.Scan) {
 	}
 }
 
-// limitNoReturns shortens each beam without a return to at most maxRange, in place.
-func limitNoReturns(beams []logodds.Beam, maxRange float64) {
-	for i, b := range beams {
-		if !b.Hit {
-			beams[i].Range = min(b.Range, maxRange)
-		}
-	}
-}
-
 // insertScan adds a scan to the occupancy grid, with the robot at the given pose.
 func (m *mapper) insertScan(scan lidar.Scan, robot geom.Pose) {
 	origin, beams := scan.Place(robot, m.beams)
