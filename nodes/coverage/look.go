@@ -60,6 +60,10 @@ func (c *coverage) dueAt(b blockage) (due time.Duration, worthIt bool) {
 	}
 	patience := ros.Seconds(c.Patience * min(1, b.hidden/patientArea))
 	end := b.since + patience
+	if period == probePeriod {
+		// Each try forgets the marks, so those that are found again only seem to be new.
+		end = min(b.since, earlier.first) + patience
+	}
 	if b.hidden >= minMissedRoom {
 		// A door that is shut at two looks may well have been open between them.
 		end = max(end, earlier.first+patience/3)

@@ -167,7 +167,7 @@ func (c *coverage) scene(robot geom.Point) scene {
 	c.watch()
 	m := c.space.Map()
 	s := scene{
-		space: c.space, tenancies: tenancies{Grid: c.revisits.tenancies.Resample(m.Layout, tenancy{}).Clone()}, robot: robot,
+		space: c.space, tenancies: tenancies{Grid: c.revisits.tenancies.Resample(m.Layout, tenancy{})}, robot: robot,
 		fixed: grid.New[bool](m.Layout), wanted: c.wantedFloor(), radius: c.Radius, width: c.Width, leastArea: c.LargestGap,
 	}
 	// Zones, cliffs and cables stay.

@@ -9,6 +9,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
@@ -92,7 +93,19 @@ func newObstacleLayer(n *ros.Node, locator *sense.Locator, p *params) *obstacleL
 	locator.DozeOnDock(func() bool { return o.surroundings.users == 0 })
 	ros.Subscribe(n, "bumper", ros.SensorQoS(), o.onBumper)
 	ros.Subscribe(n, "hazard_found", ros.DefaultQoS(), o.onHazards)
+	var known hazard.List
+	o.floor.OnChange = func() {
+		o.unmark(slices.DeleteFunc(known, o.floor.Hazards.Has))
+		known = slices.Clone(o.floor.Hazards)
+	}
 	return o
+}
+
+// unmark drops the contacts at hazards that have been forgotten, so that the robot can try those places again.
+func (o *obstacleLayer) unmark(forgotten hazard.List) {
+	for _, h := range forgotten {
+		o.marks = slices.DeleteFunc(o.marks, func(m mark) bool { return m.origin != fromScan && m.at.Dist(h.Point) < o.radius+o.paneWidth })
+	}
 }
 
 func (o *obstacleLayer) onScan(scan sense.Scan) {

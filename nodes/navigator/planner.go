@@ -78,6 +78,7 @@ func (v *navigator) request(r route, from geom.Pose) (motion.Request, error) {
 		request.Obstacles = o.surroundings.sensed(from)
 		request.Map = o.surroundings.withoutMovers(request.Map)
 	}
+	request.Map = o.surroundings.withKnownFootprint(request.Map, from)
 	return request, nil
 }
 

@@ -184,6 +184,22 @@ func (s *surroundings) moversOnMap() []motion.Mover {
 	return s.tracker.Trail()
 }
 
+// withKnownFootprint returns a map in which no cell under the robot is unknown.
+// A lidar that is ahead of the centre, and blind to the rear, never sees that place while the robot only turns.
+func (s *surroundings) withKnownFootprint(m grid.Occupancy, robot geom.Pose) grid.Occupancy {
+	var unknown []int
+	for i := range m.Disc(robot.Point, s.robot.Radius) {
+		if m.Cells[i] == grid.Unknown && s.isUnder(robot, m.Point(i), 0) {
+			unknown = append(unknown, i)
+		}
+	}
+	if len(unknown) > 0 {
+		m = m.Clone()
+		m.Fill(slices.Values(unknown), grid.Free)
+	}
+	return m
+}
+
 // withoutMovers returns a map in which the cells that movers have passed through are free. Hazards and zones stay.
 func (s *surroundings) withoutMovers(m grid.Occupancy) grid.Occupancy {
 	movers := s.moversOnMap()

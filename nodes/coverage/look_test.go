@@ -1,0 +1,23 @@
+package coverage
+
+import (
+	"testing"
+	"time"
+
+	"github.com/wend-robotics/wend/internal/testkit/sketch"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+)
+
+func TestALowObstacleThatIsFoundAgainGetsNoNewPatience(t *testing.T) {
+	c := &coverage{params: defaultParams(), floor: &sense.Map{}}
+	c.floor.Raw = sketch.Map(1, "... ...")
+	at := geom.Point{X: 0.5, Y: 0.5}
+	for lastTry, want := range map[time.Duration]bool{10 * time.Minute: true, 20 * time.Minute: false} {
+		c.revisits.looks = []look{{at: at, first: time.Minute, last: lastTry}}
+		box := blockage{cells: geom.Path{at}, middle: at, since: lastTry + 10*time.Second, hidden: patientArea}
+		if _, worthIt := c.dueAt(box); worthIt != want {
+			t.Errorf("after a try at %v, another is due: %v", lastTry, worthIt)
+		}
+	}
+}
