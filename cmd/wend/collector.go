@@ -9,7 +9,7 @@ import (
 
 // The heap of a large floor is mostly grids, which hold no pointers. So it is cheap to collect, and need not double in between.
 const (
-	minHeapGrowth     = 20       // %
+	minHeapGrowth     = 15       // %
 	defaultHeapGrowth = 100      // %
 	minHeadroom       = 12 << 20 // bytes
 )

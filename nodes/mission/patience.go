@@ -23,13 +23,14 @@ const (
 	minLevelToWait = 0.08
 )
 
-// runPatiently is [runGoal] for getting on or off the dock. In a cleaning run it tries again while something is in the way,
+// runPatiently is [runGoal] for getting on or off the dock. In a run that cleans or explores it tries again while something is in the way,
 // since a door opens and a cat gets up. The function code returns a result's error code.
 func runPatiently[T any, R messagePointer[T]](t *ros.Task, m *mission, send func() *ros.Goal[R], code func(R) uint16) (R, error) {
 	began := m.control.WorkTime()
 	for {
 		result, _, err := runGoal(t, m, send)
-		isPatient := m.status.Job == wend_msgs.RunMissionGoalClean && m.control.WorkTime()-began < ros.Seconds(m.Patience)
+		isRun := m.status.Job == wend_msgs.RunMissionGoalClean || m.status.Job == wend_msgs.RunMissionGoalExplore
+		isPatient := isRun && m.control.WorkTime()-began < ros.Seconds(m.Patience)
 		hasCharge := m.battery.Charging || m.battery.Level >= minLevelToWait
 		if err == nil || t.Err() != nil || !isPatient || !hasCharge || !m.mayPass(code(result)) {
 			return result, err

@@ -85,22 +85,26 @@ func TestARobotThatIsShutInOnItsWayHomeStandsClearOfTheDoor(t *testing.T) {
 }
 
 func TestARobotDocksOnceTheCatHasLeftItsDock(t *testing.T) {
-	t.Parallel()
-	r := startWith(t, smallRoom, "{}", stack.Config{}, 1)
-	cameAt, hasLeft := 0.0, false
-	result := r.Execute(t.Context(), "clean", func(s wend_msgs.MissionStatus) {
-		now := r.Truth.State().Time
-		switch {
-		case cameAt == 0 && s.State == "returning":
-			cameAt = now
-			r.Truth.AddEvent(world.Event{Place: &world.Shape{Name: "cat", At: [2]float64{0.75, 1.1}, Radius: 0.12, Height: 0.07}})
-		case cameAt > 0 && !hasLeft && now > cameAt+100:
-			hasLeft = true
-			r.Truth.AddEvent(world.Event{Remove: "cat"})
-		}
-	})
-	if !hasLeft || !result.Docked {
-		t.Errorf("the robot had to wait: %v\n%s", hasLeft, result.Summary())
+	for _, job := range []string{"clean", "explore"} {
+		t.Run(job, func(t *testing.T) {
+			t.Parallel()
+			r := startWith(t, smallRoom, "{}", stack.Config{}, 1)
+			cameAt, hasLeft := 0.0, false
+			result := r.Execute(t.Context(), job, func(s wend_msgs.MissionStatus) {
+				now := r.Truth.State().Time
+				switch {
+				case cameAt == 0 && s.State == "returning":
+					cameAt = now
+					r.Truth.AddEvent(world.Event{Place: &world.Shape{Name: "cat", At: [2]float64{0.75, 1.1}, Radius: 0.12, Height: 0.07}})
+				case cameAt > 0 && !hasLeft && now > cameAt+100:
+					hasLeft = true
+					r.Truth.AddEvent(world.Event{Remove: "cat"})
+				}
+			})
+			if !hasLeft || !result.Docked {
+				t.Errorf("the robot had to wait: %v\n%s", hasLeft, result.Summary())
+			}
+		})
 	}
 }
 
