@@ -31,7 +31,7 @@ const (
 	// A place with flawlessShare rules out one of the same floor at which a furnitureShare more stands on the map's free floor.
 	// A plant or a chair may be all that tells the two ends of a room apart.
 	flawlessShare  = 0.99
-	furnitureShare = 0.03
+	furnitureShare = 0.015
 )
 
 // Place is a pose on one of the floors of a search.
@@ -132,7 +132,8 @@ func (s *FloorSearch) searchFloor(index int) (all []candidate) {
 		return nil
 	}
 	best := slices.MaxFunc(all, func(a, b candidate) int { return cmp.Compare(a.share, b.share) })
-	if i := slices.IndexFunc(all, func(c candidate) bool { return c.expected >= 0 && c.share >= best.share-tieMargin }); i >= 0 {
+	winsTie := func(c candidate) bool { return c.expected >= 0 && c.share >= best.share-tieMargin && !best.explainsMoreThan(c) }
+	if i := slices.IndexFunc(all, winsTie); i >= 0 {
 		all = all[i : i+1]
 	}
 	// Only the best must be possible. One that is nearly as good still leaves the place in doubt.
@@ -182,6 +183,10 @@ func (c candidate) rulesOut(other candidate) bool {
 			return true
 		}
 	}
-	lacksFurniture := other.Floor == c.Floor && c.share >= flawlessShare && other.added >= c.added+furnitureShare
-	return lacksFurniture || other.share < c.share-margin
+	return c.explainsMoreThan(other) || other.share < c.share-margin
+}
+
+// explainsMoreThan reports whether the map explains all that the robot sees from this place, but not from another on its floor.
+func (c candidate) explainsMoreThan(other candidate) bool {
+	return other.Floor == c.Floor && c.share >= flawlessShare && other.added >= c.added+furnitureShare
 }

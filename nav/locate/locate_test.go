@@ -154,3 +154,18 @@ func TestAPlantTellsTheEndsOfARoomApart(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlantOutweighsWhereTheRobotWasExpected(t *testing.T) {
+	const wall, row = "########################", "#......................#"
+	room := sketch.Fine(0.2, wall+" "+strings.Repeat(row+" ", 4)+"#...............#......# "+strings.Repeat(row+" ", 11)+wall)
+	truth := geom.NewPose(1.5, 1.4, 0.5)
+	mirrored := geom.Pose{Point: room.Corner().Sub(truth.Point), Yaw: truth.Yaw + math.Pi}
+	scan := scanner.Scan(room, truth, rand.New(rand.NewPCG(1, 1)))
+	var finder locate.FloorFinder
+	finder.Add(scan)
+	s := finder.Search([]locate.Floor{{Map: locate.NewMap(room), Expected: []geom.Pose{mirrored.Compose(scan.Odometry.Inverse())}}})
+	s.Run()
+	if !s.Found || s.Places[0].Dist(truth.Point) > 0.05 {
+		t.Errorf("found %v, at %v", s.Found, s.Places)
+	}
+}
