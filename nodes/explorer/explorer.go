@@ -127,10 +127,26 @@ func (e *explorer) nextTarget(t *ros.Task) (target frontier.Target, err error) {
 	canceled := t.Compute(func() {
 		e.space.Update(m, nil)
 		target, cells, err = e.finder.Next(e.space, pose)
+		if errors.Is(err, space.ErrStartBlocked) {
+			target, cells, err = e.finder.Next(e.space, e.beside(pose))
+		}
 	})
 	if canceled != nil {
 		return target, canceled
 	}
 	e.scout.PublishFrontier(cells)
 	return target, err
+}
+
+// beside returns the nearest pose at which the robot fits, if that is close. A pet or a hazard may hem the robot in on the map,
+// and the navigator then gets it out.
+func (e *explorer) beside(robot geom.Pose) geom.Pose {
+	nodes, best := e.space.Nodes(), robot
+	nearest := 4 * e.space.Least()
+	for i := range nodes.Disc(robot.Point, nearest) {
+		if p := nodes.Point(i); float64(nodes.Cells[i]) >= e.space.Least() && p.Dist(robot.Point) < nearest {
+			best.Point, nearest = p, p.Dist(robot.Point)
+		}
+	}
+	return best
 }
