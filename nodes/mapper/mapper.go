@@ -190,7 +190,10 @@ func (m *mapper) mapIsDue() bool {
 	)
 	changes := m.grid.Version() - m.publishedVersion
 	mayWait := m.publishedCells > largeCells && m.node.Now()-m.publishedAt < maxWait
-	return changes != 0 && !(mayWait && changes < m.publishedCells/cellsPerChange)
+	if mayWait {
+		return changes >= m.publishedCells/cellsPerChange
+	}
+	return changes != 0
 }
 
 func (m *mapper) publishMap() {

@@ -63,7 +63,9 @@ func sweep(l grid.Layout, trace []sim.State, width float64, on func(sim.State) b
 }
 
 // eachCellSwept visits the index ranges [from, to) under the head, at places half a cell apart.
-func eachCellSwept(l grid.Layout, trace []sim.State, width float64, on func(sim.State) bool, visit func(from, to int, time, odometer float64)) {
+func eachCellSwept(
+	l grid.Layout, trace []sim.State, width float64, on func(sim.State) bool, visit func(from, to int, time, odometer float64),
+) {
 	odometer := 0.0
 	for k := 1; k < len(trace); k++ {
 		start, end := trace[k-1].Pose.Point, trace[k].Pose.Point

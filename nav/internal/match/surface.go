@@ -147,7 +147,8 @@ func (s *Surface) Merge(surfels []Surfel) Surface {
 	buffer := mergeBuffers.Get().(*[]Surfel)
 	defer mergeBuffers.Put(buffer)
 	*buffer = slices.Grow((*buffer)[:0], len(s.Surfels)+len(surfels))
-	merged := append((*buffer)[:0], s.Surfels...)
+	merged := (*buffer)[:len(s.Surfels)]
+	copy(merged, s.Surfels)
 	for _, f := range surfels {
 		i := s.nearest(f.Point, f.Normal, surfelSpacing)
 		if i < 0 {
