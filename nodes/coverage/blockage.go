@@ -197,14 +197,9 @@ func (s scene) culprits(candidates []blockage, isInPart func(geom.Point) bool, a
 // newcomers returns what stands on floor that was free.
 func (s scene) newcomers() []blockage {
 	isNew := grid.New[bool](s.tenancies.Layout)
-	alwaysSolid := grid.New[bool](s.tenancies.Layout)
-	for i, value := range s.space.Map().Cells {
-		wasFree := s.tenancies.Cells[i].wasFree
-		isNew.Cells[i] = wasFree && !grid.IsFree(value) && !s.fixed.Cells[i]
-		alwaysSolid.Cells[i] = !wasFree && !grid.IsFree(value)
+	for i, cell := range s.tenancies.Cells {
+		isNew.Cells[i] = cell.wasFree && !grid.IsFree(s.space.Map().Cells[i]) && !s.fixed.Cells[i]
 	}
-	// Range noise moves the face of a wall or a cupboard by a cell.
-	grid.Keep(isNew, grid.Grow(alwaysSolid, alwaysSolid.Resolution), false)
 	return s.patches(isNew)
 }
 

@@ -47,20 +47,3 @@ func TestASmallMarkThatBarsADoorIsABlockageUnlessTheLidarShowsIt(t *testing.T) {
 		}
 	}
 }
-
-func TestTheFaceOfAWallIsNoNewcomer(t *testing.T) {
-	for row, want := range map[int]int{2: 0, 20: 1} {
-		s := twoRooms("########......########")
-		m := s.space.Map().Clone()
-		for i, value := range m.Cells {
-			s.tenancies.Cells[i].wasFree = value == grid.Free
-		}
-		for column := 10; column < 20; column++ {
-			m.Cells[m.Index(grid.Cell{X: column, Y: row})] = grid.Occupied
-		}
-		s.space.Update(m, nil)
-		if found := s.newcomers(); len(found) != want {
-			t.Errorf("a line in row %d makes %d newcomers, want %d", row, len(found), want)
-		}
-	}
-}
