@@ -73,9 +73,12 @@ func (m *mosquitto) start() *mosquitto {
 	if err := m.process.Start(); err != nil {
 		m.t.Fatalf("%v; run make mosquitto", err)
 	}
+	listens := func(address string) bool {
+		connection, err := net.Dial("tcp", address)
+		return err == nil && connection.Close() == nil
+	}
 	for began := time.Now(); time.Since(began) < patience; time.Sleep(10 * time.Millisecond) {
-		if connection, err := net.Dial("tcp", m.robotsDoor); err == nil {
-			check(m.t, connection.Close())
+		if listens(m.open) && listens(m.robotsDoor) {
 			return m
 		}
 	}
