@@ -42,13 +42,22 @@ func (d *docking) dockByApproach(t *ros.Task, at *geom.Pose, r *request) error {
 		return err
 	}
 	err = d.awaitCharge(t, r)
-	if err == nil {
+	switch {
+	case err == nil:
 		d.database.learn(*at)
-	}
-	if errors.Is(err, errNoCharge) && !seen {
+	case errors.Is(err, errNoCharge) && !seen:
 		return errNotFound
+	case errors.Is(err, errNoCharge) && d.isShortOf(*at):
+		return errBlocked
 	}
 	return err
+}
+
+// isShortOf reports whether the robot has been stopped before a dock's contacts, as by a cat that lies there.
+func (d *docking) isShortOf(at geom.Pose) bool {
+	const maxShortfall = 0.06 // m
+	robot, err := d.locator.Pose()
+	return err == nil && at.Local(robot.Point).X < -maxShortfall
 }
 
 // backUpForRetry makes room for another approach. An obstacle behind the robot is no error, since it may leave enough.

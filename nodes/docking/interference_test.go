@@ -10,6 +10,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim/world"
 )
 
 // keepOut publishes one zone without any check, as those from an old state folder are. Its corners are in the world's frame.
@@ -49,6 +50,19 @@ func TestAKeepOutZoneAtTheDockIsNamedSoon(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestACatOnTheContactsIsNotTakenForADeadDock(t *testing.T) {
+	t.Parallel()
+	r := setting{Config: body("vacuum"), world: room, parameters: "docking_retries: 0"}.start(t)
+	r.operate(func() {
+		contacts := r.Truth.State().Pose
+		r.setOff(1.5, 1.3)
+		r.Truth.AddEvent(world.Event{Place: &world.Shape{Name: "cat", At: [2]float64{contacts.X - 0.12, contacts.Y}, Radius: 0.1, Height: 0.01}})
+		if back := r.dock(""); !strings.Contains(back.ErrorMsg, "in the way") {
+			t.Errorf("got %+v", back)
+		}
+	})
 }
 
 func TestAHoldCostsDockingNoAttempt(t *testing.T) {
