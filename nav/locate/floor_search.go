@@ -132,7 +132,9 @@ func (s *FloorSearch) searchFloor(index int) (all []candidate) {
 		return nil
 	}
 	best := slices.MaxFunc(all, func(a, b candidate) int { return cmp.Compare(a.share, b.share) })
-	winsTie := func(c candidate) bool { return c.expected >= 0 && c.share >= best.share-tieMargin && !best.explainsMoreThan(c) }
+	winsTie := func(c candidate) bool {
+		return c.expected >= 0 && c.share >= best.share-tieMargin && !best.explainsMoreThan(c)
+	}
 	if i := slices.IndexFunc(all, winsTie); i >= 0 {
 		all = all[i : i+1]
 	}

@@ -106,7 +106,6 @@ func atLeast(b *testing.B, got, target float64, unit string) {
 // BenchmarkMissions runs each mission with the release and with this version, since machines differ by half.
 // It fails on a step back from what has been reached, and reports the goals beside that.
 func BenchmarkMissions(b *testing.B) {
-	const maxMemory = 1.7 // times the release's
 	if *released == "" {
 		b.Fatal("give -released, as make bench does")
 	}
@@ -117,12 +116,16 @@ func BenchmarkMissions(b *testing.B) {
 	for _, c := range []struct {
 		sensors        string
 		minSpeed, goal float64 // times the release's
-	}{{"ideal", 0.45, 2}, {"realistic", 0.5, 1.5}} {
+	}{{"ideal", 0.75, 2}, {"realistic", 0.85, 1.5}} {
 		for _, world := range worlds {
 			b.Run(c.sensors+"/"+strings.TrimSuffix(filepath.Base(world), "_furnitures.png"), func(b *testing.B) {
 				then, _, usedThen := simulateWith(b, *released, "clean", world, 1, "--sensors", c.sensors)
 				now, _, usedNow := simulate(b, "clean", world, 1, "--sensors", c.sensors)
 				speed, memory := now.Speed()/then.Speed(), usedNow.megabytes/usedThen.megabytes
+				maxMemory := 1.1 // times the release's
+				if world == "flat" {
+					maxMemory = 1.5 // Nearly half of it is the program itself.
+				}
 				b.ReportMetric(0, "ns/op")
 				for unit, value := range map[string]float64{
 					"x-real-time": now.Speed(), "x-speed": speed, "x-speed-goal": c.goal,
