@@ -67,6 +67,7 @@ type mapper struct {
 	dangers *dangers
 	search  *search // nil unless the robot is lost
 	review  *review // nil unless the floor is under review
+	recent  recentTrack
 
 	settling     bool // true until the map of another floor may be published
 	charging     bool
@@ -118,6 +119,7 @@ func start(n *ros.Node, slamByDefault bool) error {
 		limitNoReturns(scan.Beams, m.NoReturnRange)
 		m.onScan(scan)
 		if robot, found := m.belief.Pose(scan); found {
+			m.recent.add(robot.Point, n.Now())
 			m.belief.PublishPose(robot, scan, [3][3]float64{}) // In ROS, zeros mean that the covariance is unknown.
 		}
 	})

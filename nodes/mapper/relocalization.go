@@ -18,6 +18,8 @@ const (
 	drivingTime  = 60 * time.Second
 	// A robot that is driven this far, in metres, while another floor is shown needs its own floor's zones again.
 	browsingSlack = 0.02
+	// minCarry is in metres.
+	minCarry = 0.5
 )
 
 // reason is why the robot looks for itself.
@@ -183,9 +185,8 @@ func (s *search) run(scan sense.Scan) {
 
 // finish ends the search, with the robot at a pose on the map. Unless it has only lost track, it has been put down nearby.
 func (s *search) finish(scan sense.Scan, robot geom.Pose) {
-	const minCarry = 0.5 // m
 	offset := s.odometry.Global(scan.Odometry.Point).Dist(robot.Point)
-	if s.reason == reasonSwitchedOn || s.floors.Current != s.lastFloor || offset > minCarry {
+	if s.reason == reasonSwitchedOn || s.floors.Current != s.lastFloor || offset > minCarry && !s.recent.passes(robot.Point) {
 		s.putDown.Publish(new(convert.MapPoseMsg(s.node, robot.Compose(s.finder.PutDown()))))
 	}
 	s.search = nil

@@ -1,0 +1,26 @@
+package mapper
+
+import (
+	"slices"
+	"time"
+
+	"github.com/wend-robotics/wend/nav/geom"
+)
+
+// recentTrack is where the robot has believed itself to be, in each of the last seconds before it was lost.
+// Wheels that spin against something low take the pose away from the robot, which is then found on this track.
+type recentTrack struct {
+	points []geom.Point
+	next   time.Duration
+}
+
+func (r *recentTrack) add(p geom.Point, now time.Duration) {
+	const seconds = 20
+	if now >= r.next {
+		r.points, r.next = append(r.points[max(0, len(r.points)-seconds):], p), now+time.Second
+	}
+}
+
+func (r *recentTrack) passes(p geom.Point) bool {
+	return slices.ContainsFunc(r.points, func(q geom.Point) bool { return q.Dist(p) < minCarry/2 })
+}
