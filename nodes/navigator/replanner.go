@@ -51,6 +51,10 @@ func (r *replanner) poll(robot geom.Pose, p progress) motion.Path {
 		path, err := r.plan(t, r.trip.route, from, previous)
 		r.planning = nil
 		r.failed = err != nil
+		// A search for a polygon fails only after it has tried every pose, which takes a second of CPU.
+		if r.failed && r.robot.Polygon != nil {
+			r.nextAt = r.node.Now() + maxReplanPeriods*replanPeriod
+		}
 		// A path through a goal that the robot has passed meanwhile would lead it back.
 		if err == nil && goals == len(r.trip.goals) {
 			r.path = path
