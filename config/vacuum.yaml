@@ -71,9 +71,9 @@
     staging_distance: 0.5         # m from the dock to the staging pose, at which the approach begins (0.2 to 2)
     least_gap: 0.015              # m of footprint padding: a path always keeps this gap to obstacles (0.005 to 0.3)
     preferred_gap: 0.12           # m of inflation beyond the footprint: a path keeps this gap where it can (0.005 to 0.5)
+    patience: 900.0               # s to wait for a person, a pet or a door to free the floor or the dock (0 to 3600)
     spot_radius: 0.75             # m around a spot that is ordered (0.1 to 10)
     bounce_speed: 0.3             # m/s (0.02 to 1.5)
-    patience: 900.0               # s to wait for a person, a pet or a door to free the floor or the dock (0 to 3600)
     start_stopped: false          # start with the emergency stop on
     lost_timeout: 120.0           # s that a lost robot drives around to relocalize (0 to 3600)
     webhook: ""                   # http or https address to which each change of an order is posted

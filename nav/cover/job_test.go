@@ -126,6 +126,20 @@ func TestAnInterruptedStrokeGoesOnWhereItStopped(t *testing.T) {
 	}
 }
 
+func TestAStrokeIsNotGivenUpForItsBeginning(t *testing.T) {
+	b := newFixture(Defaults(), room, corner)
+	b.advance()
+	first, _ := b.Next(b.space, b.robot, &b.record)
+	leg := first
+	for range maxAttempts {
+		b.PutBack(b.space, &b.record, true)
+		leg, _ = b.Next(b.space, b.robot, &b.record)
+	}
+	if skipped := first.Stroke.Length() - leg.Stroke.Length(); leg.Stroke.End() != first.Stroke.End() || skipped < 0.5 || skipped > 1.2 {
+		t.Errorf("%.1f m of %.1f m are left", leg.Stroke.Length(), first.Stroke.Length())
+	}
+}
+
 func TestTheRecordFollowsALoopClosure(t *testing.T) {
 	var r Record
 	r.Fit(grid.Covering(geom.Point{}, geom.Point{X: 10, Y: 4}, 0.05))

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxAttempts is the number of failures in one place after which a stroke is dropped.
+	// maxAttempts is the number of failures in one place after which that part of a stroke is dropped.
 	maxAttempts = 3
 	// maxLegLength is the length, in metres, beyond which no more strokes are chained to a flowing leg.
 	maxLegLength = 60
@@ -23,7 +23,18 @@ const (
 // stroke is a path to clean along.
 type stroke struct {
 	path     geom.Path
-	attempts int // that have failed
+	attempts int  // that have failed
+	isCutOff bool // whether the map shows no route to it
+}
+
+// afterSkipping returns a densely sampled rest of the stroke without its beginning, which has kept failing. That may be the only
+// bad part of a long leg. Each skip is twice as long as the last.
+func (s stroke) afterSkipping(rest geom.Path, earlierSkips int) geom.Path {
+	const firstSkip = 1 // m
+	if s.isCutOff {
+		return nil
+	}
+	return rest[min(len(rest), int(firstSkip/sampleStep)<<earlierSkips):]
 }
 
 // Leg is the next thing to drive: the route to a stroke, and the stroke.
@@ -113,7 +124,7 @@ func (j *Job) popStroke(s *space.Space, from geom.Point, record *Record, maxRout
 			continue
 		case err != nil && math.IsInf(budget, 1):
 			// The navigator gets one attempt, since it may know a route that the map does not show.
-			next.attempts = maxAttempts - 1
+			next.attempts, next.isCutOff = maxAttempts-1, true
 		case err != nil || route.Length()-from.Dist(next.path[0])+detour > budget:
 			continue
 		}
@@ -149,7 +160,7 @@ func (j *Job) dirtyTest(s *space.Space, record *Record) func(cell int) bool {
 }
 
 // PutBack returns the undriven parts of the last leg's stroke to the front of the queue.
-// A stroke that keeps failing in one place is dropped.
+// Where a stroke keeps failing, a part of it is dropped.
 func (j *Job) PutBack(s *space.Space, record *Record, failed bool) {
 	if j.phase == recheckPhase || j.stage.Blind {
 		if !failed {
@@ -178,7 +189,10 @@ func (j *Job) PutBack(s *space.Space, record *Record, failed bool) {
 		if failed && (i == 0 || !j.stage.Flowing) {
 			part.attempts++
 		}
-		if part.attempts < maxAttempts {
+		if part.attempts >= maxAttempts {
+			part.path = j.current.afterSkipping(path, part.attempts-maxAttempts)
+		}
+		if len(part.path) > 0 {
 			rest = append(rest, part)
 		}
 	}

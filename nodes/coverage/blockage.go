@@ -131,9 +131,9 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 		}
 	}
 	// A blockage casts a shadow of unknown cells, through which the way may lead.
-	cutOff := s.floorAround(s.easyReach(s.space.On(space.Optimistic(cleared))))
+	cutOff := floorAround(s.easyReach(s.space.On(space.Optimistic(cleared))), s.wanted.Layout, s.width)
 	wanted := intersection(intersection(s.wanted, cutOff), grid.Convert(cleared, grid.IsFree))
-	open := s.floorAround(s.space.Reachable(s.robot))
+	open := floorAround(s.space.Reachable(s.robot), s.wanted.Layout, s.width)
 	grid.Keep(cutOff, open, false)
 	// What stands behind a blockage is not in the way yet.
 	beside := grid.Grow(open, s.radius)
@@ -252,9 +252,9 @@ func (s scene) easyReach(in *space.Space) grid.Mask {
 	return nodes
 }
 
-// floorAround returns what the head sweeps from some nodes.
-func (s scene) floorAround(nodes grid.Mask) grid.Mask {
-	return grid.Grow(nodes.Resample(s.wanted.Layout, false), s.width/2-nodes.Resolution/2)
+// floorAround returns what a head of some width sweeps from some nodes.
+func floorAround(nodes grid.Mask, on grid.Layout, width float64) grid.Mask {
+	return grid.Grow(nodes.Resample(on, false), width/2-nodes.Resolution/2)
 }
 
 // lookout returns a pose from which the robot sees a blockage.

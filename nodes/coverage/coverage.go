@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
-	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -20,8 +19,8 @@ import (
 	"github.com/wend-robotics/wend/nav/rooms"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/handover"
-	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/nodes/internal/lookout"
+	"github.com/wend-robotics/wend/nodes/internal/narrows"
 	"github.com/wend-robotics/wend/nodes/internal/ordered"
 	"github.com/wend-robotics/wend/nodes/internal/scout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
@@ -69,15 +68,13 @@ type coverage struct {
 	head       *head
 	blind      *blindDriver
 	scout      *scout.Scout
-	navigate   *scout.Navigator
-	goals      *knownfloor.Goals
-	follow     *ros.ActionClient[*nav2_msgs.FollowPathGoal, *nav2_msgs.FollowPathResult, *nav2_msgs.FollowPathFeedback]
+	driver     narrows.Driver
 	lanes      *ros.Publisher[*nav_msgs.Path]
 	notOrdered *ros.Publisher[*nav_msgs.OccupancyGrid]
 	uncleaned  *ros.Publisher[*nav_msgs.OccupancyGrid]
 	missed     *ros.Publisher[*std_msgs.Bool] // whether a round over missed floor is being driven
 
-	editHazards   *ros.Client[*wend_msgs.EditHazardsRequest, *wend_msgs.EditHazardsResponse]
+	forget        func(hazard.List)
 	dock          *geom.Pose // nil until it is known
 	revisits      revisits
 	stall         stall
@@ -119,10 +116,8 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) (err error) {
 	}
 	c.blind = newBlindDriver(n, c.locator, &c.params)
 	handover.SignAs(n, "cover")
-	c.goals = knownfloor.NewGoals(n)
-	c.navigate = knownfloor.NewClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose)
-	c.scout = scout.New(n, c.floor, c.navigate)
-	c.follow = knownfloor.NewClient(n, "follow_path", nav2_msgs.FollowPath)
+	c.driver = narrows.NewDriver(n)
+	c.scout = scout.New(n, c.floor, c.driver.Navigate)
 	c.lanes = ros.Advertise[*nav_msgs.Path](n, "lanes", ros.LatchedQoS())
 	c.notOrdered = ros.Advertise[*nav_msgs.OccupancyGrid](n, "not_ordered", ros.LatchedQoS())
 	c.uncleaned = ros.Advertise[*nav_msgs.OccupancyGrid](n, "uncleaned", ros.LatchedQoS())
@@ -171,10 +166,7 @@ func (c *coverage) serve(t *ros.Task, goal *wend_msgs.CoverGoal, feedback func(*
 	watching := c.node.Every(watchPeriod, c.watchIfDue)
 	defer watching.Stop()
 
-	err := c.runRound(t)
-	if err == nil {
-		err = c.revisit(t)
-	}
+	err := c.finish(t)
 	c.lastMap, c.lastObstacles = c.floor.Raw, lookout.LowObstacles(c.floor.Hazards)
 	c.scout.Halt(t)
 	c.head.switchOff()

@@ -62,14 +62,14 @@ func (c *coverage) driveStroke(t *ros.Task, leg cover.Leg, pass cover.Pass) erro
 		c.head.switchOff()
 		path = leg.Stroke
 		start := convert.PathMsg(c.node, path[:min(2, len(path))]).Poses[0] // It faces along the stroke.
-		travel := c.navigate.Send(c.goals.Navigate(start), nil)
+		travel := c.driver.Navigate.Send(c.driver.Goals.Navigate(start), nil)
 		if err := await(t, c, travel); err != nil {
 			return err
 		}
 	}
 	c.head.switchOn(pass)
-	for _, goal := range c.goals.Follow(c.node, slices.Compact(path)) {
-		following := c.follow.Send(goal, nil)
+	for _, goal := range c.driver.Goals.Follow(c.node, slices.Compact(path)) {
+		following := c.driver.Follow.Send(goal, nil)
 		if err := await(t, c, following); err != nil {
 			return err
 		}

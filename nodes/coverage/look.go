@@ -3,15 +3,11 @@ package coverage
 // This file decides when a blockage gets a look, and takes the robot there.
 
 import (
-	"errors"
 	"slices"
 	"time"
 
-	"github.com/wend-robotics/wend/convert"
-	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
-	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nodes/internal/lookout"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -86,12 +82,6 @@ func (c *coverage) isOnMap(b blockage) bool {
 	return 5*len(seen) >= len(b.cells)
 }
 
-func (c *coverage) lowObstaclesIn(b blockage) hazard.List {
-	return slices.DeleteFunc(lookout.LowObstacles(c.floor.Hazards), func(h hazard.Hazard) bool {
-		return nearestTo(h.Point, b.cells).Dist(h.Point) > c.floor.Resolution
-	})
-}
-
 // standBy waits for a time, but not where the robot would keep a door from opening.
 func (c *coverage) standBy(t *ros.Task, blockages []blockage, s scene, wait time.Duration) error {
 	c.head.switchOff()
@@ -110,10 +100,7 @@ func (c *coverage) goToLookout(t *ros.Task, b blockage, s scene, distance float6
 	if !found {
 		return nil
 	}
-	_, err := c.navigate.Call(t, c.goals.Navigate(convert.MapPoseMsg(c.node, pose)), nil)
-	if errors.Is(err, ros.ErrAborted) {
-		return nil
-	}
+	_, err := c.driver.GoTo(t, pose)
 	return err
 }
 
@@ -121,9 +108,7 @@ func (c *coverage) goToLookout(t *ros.Task, b blockage, s scene, distance float6
 func (c *coverage) lookAt(t *ros.Task, b blockage, s scene) error {
 	c.node.Log().Debug("looking again", "x", float32(b.middle.X), "y", float32(b.middle.Y), "hidden", float32(b.hidden), "since", b.since)
 	c.head.switchOff()
-	if low := c.lowObstaclesIn(b); len(low) > 0 {
-		c.editHazards.Call(&wend_msgs.EditHazardsRequest{Remove: convert.HazardsMsg(c.node, convert.MapFrame, low...).Hazards})
-	}
+	c.forget(lookout.LowObstaclesNear(c.floor.Hazards, c.floor.Resolution, b.cells...))
 	if c.isOnMap(b) {
 		if err := c.goToLookout(t, b, s, lookout.Close); err != nil {
 			return err

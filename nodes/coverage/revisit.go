@@ -32,13 +32,14 @@ type revisits struct {
 	// hidden is the floor that blockages have kept the robot from since it last cleaned.
 	hidden    grid.Mask
 	blockages []blockage // when the robot last took stock
+	nookEnds  geom.Path  // of the strokes that have been tried
 	// began is when the robot first had nothing else to do. It is zero until then.
 	began time.Duration
 }
 
 // prepareRevisits subscribes to what only revisits need.
 func (c *coverage) prepareRevisits() {
-	c.editHazards = ros.NewClient(c.node, "hazards/edit", wend_msgs.EditHazards)
+	c.forget = lookout.Forgetter(c.node)
 	ros.Subscribe(c.node, "dock_pose", ros.LatchedQoS(), func(m *geometry_msgs.PoseStamped) { c.dock = new(convert.Pose(m.Pose)) })
 	// The last run's obstacles are forgotten just before the next round begins.
 	ros.Subscribe(c.node, "hazards", ros.LatchedQoS(), func(m *wend_msgs.Hazards) {
@@ -99,9 +100,6 @@ func (c *coverage) watchIfDue() {
 
 // revisit looks at each blockage from time to time, and cleans what has become free, until none is worth waiting for.
 func (c *coverage) revisit(t *ros.Task) error {
-	if c.MissedRounds == 0 || cover.CapabilitiesOf(c.strategy).Mapless {
-		return nil
-	}
 	r := &c.revisits
 	r.began = cmp.Or(r.began, c.node.Now())
 	// People keep moving, so there may always be a new blockage.
@@ -158,8 +156,7 @@ func (c *coverage) cleanFreedFloor(t *ros.Task, gone blockage, s scene) error {
 	if err := cmp.Or(c.goToLookout(t, gone, s, lookout.Close), t.Sleep(mapLag)); err != nil {
 		return err
 	}
-	c.round = cover.NewRound(c.Params, cover.Order{Areas: c.areas, Wet: c.head.mode.Mop})
-	return c.runRound(t)
+	return c.runRoundAnew(t)
 }
 
 // scene returns a snapshot for finding blockages.

@@ -1,7 +1,6 @@
 package coverage
 
 import (
-	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -38,13 +37,19 @@ func (c *coverage) runRound(t *ros.Task) error {
 	return nil
 }
 
+// runRoundAnew runs a round over the ordered floor that is still unswept.
+func (c *coverage) runRoundAnew(t *ros.Task) error {
+	c.round = cover.NewRound(c.Params, cover.Order{Areas: c.areas, Wet: c.head.mode.Mop})
+	return c.runRound(t)
+}
+
 // refresh brings the space and the records up to date with the map, and returns the robot's pose.
 func (c *coverage) refresh(t *ros.Task) (geom.Pose, error) {
 	m, err := c.floor.Await(t)
 	if err != nil {
 		return geom.Pose{}, err
 	}
-	margins := c.goals.Margins(c.Margins)
+	margins := c.driver.Goals.Margins(c.Margins)
 	if margins != c.spaceMargins {
 		c.space, c.spaceMargins = space.New(c.Radius, margins), margins
 	}
@@ -61,11 +66,11 @@ func (c *coverage) refresh(t *ros.Task) (geom.Pose, error) {
 }
 
 // outOfPocket returns the point from which to judge what is within reach. That is the robot's own, unless the gap through which it has
-// come under a chair has closed on the map. It can still back out of there.
+// come under a chair has closed on the map, or a pet lies beside it. It can still get out of there.
 func (c *coverage) outOfPocket(robot geom.Point) geom.Point {
 	nodes := c.space.Nodes()
 	_, err := c.space.Nearest(robot, func(node int) bool { return nodes.Point(node).Dist(robot) > 3*c.Radius })
-	if c.dock == nil || !errors.Is(err, space.ErrNoRoute) {
+	if c.dock == nil || err == nil {
 		return robot
 	}
 	return c.beforeDock()

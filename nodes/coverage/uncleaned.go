@@ -132,14 +132,9 @@ func (c *coverage) uncleanedFloor(robot geom.Point) grid.Mask {
 	case c.couldNotMop():
 		parts = append(parts, dry.Swept())
 	}
-	left := grid.New[bool](dry.Swept().Layout)
+	left := c.gaps()
 	for _, part := range parts {
 		left = union(left, part)
-	}
-	for _, record := range c.head.records {
-		for _, p := range slices.Concat(record.Gaps(c.LargestGap)...) {
-			left.Cells[left.Index(left.CellAt(p))] = true
-		}
 	}
 	return left
 }

@@ -7,14 +7,15 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
-	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/frontier"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/handover"
-	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
+	"github.com/wend-robotics/wend/nodes/internal/narrows"
 	"github.com/wend-robotics/wend/nodes/internal/scout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/state"
@@ -25,6 +26,7 @@ type params struct {
 	convert.Frames
 	Radius float64 `param:"radius" range:"0.05 1.5" doc:"m, of the circular footprint; with a polygon, it is that of the circumscribed disc"`
 	space.Margins
+	lookout.Waiting
 }
 
 // mapLag is how long the map takes to show what the robot sees.
@@ -32,10 +34,14 @@ const mapLag = 1500 * time.Millisecond
 
 type explorer struct {
 	params
-	locator *sense.Locator
-	floor   *sense.Map
-	scout   *scout.Scout
-	storey  uint16 // the floor of the home that the map is of
+	node       *ros.Node
+	locator    *sense.Locator
+	floor      *sense.Map
+	scout      *scout.Scout
+	driver     narrows.Driver
+	forget     func(hazard.List)
+	storey     uint16 // the floor of the home that the map is of
+	isCleaning bool   // whether the mission's job is to clean
 
 	// Only the task in the slot uses the fields below it.
 	slot   ros.Slot
@@ -45,16 +51,22 @@ type explorer struct {
 	explored uint16
 	// hasSetOut is true once the navigator has taken the robot toward a frontier.
 	hasSetOut bool
+	persistence
 }
 
 // Start runs the node.
 func Start(n *ros.Node) error {
 	p := params{Frames: convert.DefaultFrames(), Radius: drive.Vacuum().Radius, Margins: space.DefaultMargins()}
+	p.Waiting = lookout.DefaultWaiting()
 	if err := n.Declare(&p); err != nil {
 		return err
 	}
 	e := &explorer{params: p, locator: sense.NewLocator(n, p.Frames), floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins)}
-	e.scout = scout.New(n, e.floor, knownfloor.NewClient(n, "navigate_to_pose", nav2_msgs.NavigateToPose))
+	e.node, e.driver, e.forget = n, narrows.NewDriver(n), lookout.Forgetter(n)
+	e.scout = scout.New(n, e.floor, e.driver.Navigate)
+	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), func(m *wend_msgs.MissionStatus) {
+		e.isCleaning = m.Job == wend_msgs.RunMissionGoalClean && m.State != wend_msgs.MissionStatusIdle
+	})
 	state.OnFloors(n, func(m *wend_msgs.Storeys) { e.storey = m.Shown })
 	handover.SignAs(n, "explore")
 	ros.ServeAction(n, "explore", wend_msgs.Explore, e.serve)
@@ -83,7 +95,7 @@ func (e *explorer) explore(t *ros.Task, resume bool, report func()) (visits uint
 	}
 	defer e.scout.Halt(t)
 	if !resume || e.explored != e.storey {
-		e.finder, e.explored, e.hasSetOut = frontier.Finder{}, e.storey, false
+		e.finder, e.explored, e.hasSetOut, e.persistence = frontier.Finder{}, e.storey, false, persistence{}
 	}
 	if err := e.scout.MapBlindSectors(t, e.locator); err != nil {
 		return 0, err
@@ -100,7 +112,11 @@ func (e *explorer) explore(t *ros.Task, resume bool, report func()) (visits uint
 			waitedForMap = true
 			err = t.Sleep(mapLag)
 		case errors.Is(err, space.ErrNoRoute):
-			return visits, nil
+			var more bool
+			more, err = e.persist(t)
+			if !more {
+				return visits, err
+			}
 		case err == nil:
 			visits++
 			waitedForMap = false
@@ -126,6 +142,7 @@ func (e *explorer) nextTarget(t *ros.Task) (target frontier.Target, err error) {
 	var cells []geom.Point
 	canceled := t.Compute(func() {
 		e.space.Update(m, nil)
+		e.noteFreeFloor(m)
 		target, cells, err = e.finder.Next(e.space, pose)
 		if errors.Is(err, space.ErrStartBlocked) {
 			target, cells, err = e.finder.Next(e.space, e.beside(pose))

@@ -12,10 +12,10 @@ import (
 
 // shortfall says why floor that the body could reach is left unexplored. It is empty if none is known to be.
 func (e *explorer) shortfall(t *ros.Task, visits uint32) string {
-	if visits > 0 && !e.hasSetOut {
+	robot, err := e.locator.Pose()
+	if visits > 0 && !e.hasSetOut && (err != nil || unexplored(e.space, e.floor.Raw, robot.Point) >= minUnexplored) {
 		return "the robot could not drive to any frontier: " + e.scout.Refusal
 	}
-	robot, err := e.locator.Pose()
 	if err != nil || e.Least <= space.DefaultMargins().Least {
 		return ""
 	}
@@ -32,14 +32,13 @@ func (e *explorer) shortfall(t *ros.Task, visits uint32) string {
 // The shadow of a pillar or of a table's legs does not count.
 func (e *explorer) beyondNarrowGap(robot geom.Pose) *geom.Point {
 	const (
-		bareGap       = 0.005 // m
-		minFrontier   = 0.5   // m
-		minUnexplored = 0.3   // m²
-		maxFrontiers  = 30
+		bareGap      = 0.005 // m
+		minFrontier  = 0.5   // m
+		maxFrontiers = 30
 	)
 	m := e.space.Map()
 	bare := space.New(e.Radius, space.Margins{Least: bareGap}).On(m)
-	if unknownWithinReach(bare, robot.Point) < minUnexplored {
+	if unexplored(bare, m, robot.Point) < minUnexplored {
 		return nil
 	}
 	near := grid.Grow(e.space.Reachable(robot.Point), e.Radius)
@@ -57,15 +56,7 @@ func (e *explorer) beyondNarrowGap(robot geom.Pose) *geom.Point {
 	return nil
 }
 
-// unknownWithinReach returns the area of the unknown places that the robot's centre could get to, if all that is unknown were free.
-func unknownWithinReach(s *space.Space, robot geom.Point) float64 {
-	m := s.Map()
-	reachable := s.On(space.Optimistic(m)).Reachable(robot)
-	cells := 0
-	for i, value := range m.Cells {
-		if value == grid.Unknown && reachable.Cells[i] {
-			cells++
-		}
-	}
-	return m.Area(cells)
+// unexplored returns the area of the unknown places that the robot's centre could get to, if all that is unknown were free.
+func unexplored(s *space.Space, m grid.Occupancy, robot geom.Point) float64 {
+	return m.Area(unknownWithinReach(s.On(space.Optimistic(m)), m, robot).Count(true))
 }

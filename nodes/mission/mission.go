@@ -9,9 +9,11 @@ import (
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/cover"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nav/rooms"
 	"github.com/wend-robotics/wend/nodes/internal/faults"
 	"github.com/wend-robotics/wend/nodes/internal/job"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -24,7 +26,7 @@ type mission struct {
 	explorer     *ros.ActionClient[*wend_msgs.ExploreGoal, *wend_msgs.ExploreResult, *wend_msgs.ExploreFeedback]
 	coverage     *ros.ActionClient[*wend_msgs.CoverGoal, *wend_msgs.CoverResult, *wend_msgs.CoverFeedback]
 	rooms        *ros.Client[*wend_msgs.EditRoomsRequest, *wend_msgs.EditRoomsResponse]
-	hazards      *ros.Client[*wend_msgs.EditHazardsRequest, *wend_msgs.EditHazardsResponse]
+	forget       func(hazard.List)
 	self         *ros.ActionClient[*wend_msgs.RunMissionGoal, *wend_msgs.RunMissionResult, *wend_msgs.RunMissionFeedback]
 	statuses     *ros.Publisher[*wend_msgs.MissionStatus]
 	memory       *memory
@@ -68,7 +70,7 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) error {
 	maps.Copy(m.strategies, strategies)
 	m.status.State = wend_msgs.MissionStatusIdle
 	m.localization = sense.NewLocalization(n)
-	m.hazards = ros.NewClient(n, "hazards/edit", wend_msgs.EditHazards)
+	m.forget = lookout.Forgetter(n)
 	m.explorer = ros.NewActionClient(n, "explore", wend_msgs.Explore)
 	m.coverage = ros.NewActionClient(n, "cover", wend_msgs.Cover)
 	m.robot = job.NewRobot(n, m.localization)

@@ -1,7 +1,6 @@
 package mission
 
 import (
-	"slices"
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
@@ -41,21 +40,21 @@ func runPatiently[T any, R messagePointer[T]](t *ros.Task, m *mission, send func
 		if err := t.Sleep(retryPeriod); err != nil {
 			return result, err
 		}
-		if len(inTheWay) > 0 {
-			m.hazards.Call(&wend_msgs.EditHazardsRequest{Remove: convert.HazardsMsg(m.node, convert.MapFrame, inTheWay...).Hazards})
-		}
+		m.forget(inTheWay)
 	}
 }
 
 // lowObstaclesInTheWay returns those beside the dock, and beside the place where the robot has been stopped.
 func (m *mission) lowObstaclesInTheWay() hazard.List {
 	const beside = 1.0 // m
-	robot, err := m.zones.locator.Pose()
-	return slices.DeleteFunc(lookout.LowObstacles(m.floor.Hazards), func(h hazard.Hazard) bool {
-		byRobot := err == nil && h.Dist(robot.Point) < beside
-		byDock := m.zones.dock != nil && h.Dist(m.zones.dock.Point) < beside
-		return !byRobot && !byDock
-	})
+	var places []geom.Point
+	if robot, err := m.zones.locator.Pose(); err == nil {
+		places = append(places, robot.Point)
+	}
+	if m.zones.dock != nil {
+		places = append(places, m.zones.dock.Point)
+	}
+	return lookout.LowObstaclesNear(m.floor.Hazards, beside, places...)
 }
 
 // stepAside leaves the place where the robot has been stopped, since a door may have to swing through it. A failure does not matter.

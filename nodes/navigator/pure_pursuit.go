@@ -12,9 +12,11 @@ import (
 )
 
 const (
-	// A gap is too narrow if narrowScanLimit consecutive scans leave less than minGapShare of the edge gap.
-	minGapShare     = 0.6
-	narrowScanLimit = 3
+	// A gap is too narrow if narrowScanLimit consecutive scans leave less than minGapShare of the edge gap,
+	// or fall short of the padding by paddingTolerance metres.
+	paddingTolerance = 0.01
+	minGapShare      = 0.6
+	narrowScanLimit  = 3
 	// The nearest of several noisy hits is biased toward the robot. Denoising leaves residualNoiseShare of the bias
 	// from noise in excess of nominalNoise.
 	residualNoiseShare = 0.35
@@ -73,12 +75,12 @@ func (v *navigator) headwaySpeed(robot geom.Point) float64 {
 	return max(minHeadwaySpeed, gap/v.TimeHeadway)
 }
 
-// keepClearance updates the elastic band for each new scan, so that the path keeps the calibrated edge gap from the
+// keepClearance updates the elastic band for each new scan, so that the path keeps the edge gap and the padding from the
 // lidar's hits. It returns the speed that is safe, or an error if the way ahead is too narrow.
 func (p *purePursuit) keepClearance(pose geom.Pose) (speed float64, err error) {
 	v := p.navigator
 	scan := &v.obstacles.local
-	gap := float64(v.locator.Calibration.EdgeGap)
+	gap := v.gap()
 	noise := float64(v.locator.Calibration.RangeNoise)
 	bias := min(noise, nominalNoise+residualNoiseShare*(noise-nominalNoise))
 	clearance := v.Radius + gap - bias
@@ -86,7 +88,7 @@ func (p *purePursuit) keepClearance(pose geom.Pose) (speed float64, err error) {
 	if p.deformedFor != scan.version {
 		p.deformedFor = scan.version
 		bottleneck := p.Deform(scan.points, clearance)
-		wideEnough := bottleneck.Clearance+bias >= v.Radius+minGapShare*gap
+		wideEnough := bottleneck.Clearance+bias >= v.Radius+max(minGapShare*gap, v.Least-paddingTolerance)
 		// A gap through which the robot has come may be its only way out.
 		if wideEnough || v.trail.Passes(bottleneck.At) {
 			p.narrowScans = 0

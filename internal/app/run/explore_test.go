@@ -51,3 +51,32 @@ furniture:
 		t.Error(result.Summary())
 	}
 }
+
+func TestExploringWaitsForWhatIsInADoor(t *testing.T) {
+	for name, thing := range map[string]string{
+		"a person":       "{name: it, at: [1.85, 1.1], radius: 0.2}",
+		"a cat lies low": "{name: it, at: [2.15, 1.1], radius: 0.12, height: 0.07}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			const deepStudy = "size: [4.2, 4.2]\ndock: [0.35, 3.6, 3.1416]\nwalls: [{from: [2.15, 0], to: [2.15, 4.2]}]\n" +
+				"doors: [{at: [2.15, 1.1], size: [0.1, 0.8]}]\nfurniture: [{at: [2.95, 2.0], size: [1.5, 0.1]}]\n"
+			events := "events: [{time: 0, place: " + thing + "}, {time: 200, remove: it}]"
+			result := startWith(t, deepStudy+events, "{}", stack.Config{}, 1).Execute(t.Context(), "explore", nil)
+			if !result.Done() || result.Mapped < 0.98 || result.SimTime > 450 {
+				t.Error(result.Summary())
+			}
+		})
+	}
+}
+
+func TestExploringPassesADoorThatOnlyTheMapCloses(t *testing.T) {
+	t.Parallel()
+	// The door leaves 11 cm on each side, but the nodes of the map leave 8.5 cm at most.
+	const offGrid = "size: [4.2, 3.2]\ndock: [0.35, 2.7, 3.1416]\nwalls: [{from: [2.15, 0], to: [2.15, 3.2]}]\n" +
+		"doors: [{at: [2.15, 0.775], size: [0.1, 0.55]}]\n"
+	result := startWith(t, offGrid, everyNode("least_gap: 0.1"), stack.Config{}, 1).Execute(t.Context(), "explore", nil)
+	if !result.Done() || !result.Docked || result.Mapped < 0.98 || result.Contacts > 0 {
+		t.Error(result.Summary())
+	}
+}

@@ -2,6 +2,7 @@ package run_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/sim"
 	"github.com/wend-robotics/wend/sim/world"
 	"github.com/wend-robotics/wend/stack"
 )
@@ -52,6 +54,29 @@ func TestTheRobotComesBackForFloorThatWasOccupied(t *testing.T) {
 			expectAllClean(t, startWith(t, c.world+events, "{}", stack.Config{}, 1))
 		})
 	}
+}
+
+func TestANookThatOnlyTheMapClosesIsCleaned(t *testing.T) {
+	t.Parallel()
+	// The nook is 41 cm wide for a robot of 33 cm, but its sides reach into cells that leave 35 cm.
+	const nook = "resolution: 0.01\nfurniture: [{at: [2.2, 1.33], size: [0.9, 1.58]}, {at: [2.2, 0.11], size: [0.9, 0.04]}]\n"
+	r := startWith(t, smallRoom+nook, impatient, stack.Config{}, 1)
+	result := clean(t, r)
+	isInNook := func(s sim.State) bool { return s.Pose.X > 2.3 && s.Pose.Y < 0.5 }
+	if !result.Done() || !result.Docked || result.Contacts > 0 || !slices.ContainsFunc(r.Truth.Trace(), isInNook) {
+		t.Error(result.Summary())
+	}
+}
+
+func TestARobotThatACatHasShutInFinishesOnceItHasGone(t *testing.T) {
+	t.Parallel()
+	const slot = smallRoom + "furniture: [{at: [2.2, 1.35], size: [0.9, 0.4]}]\n"
+	undisturbed := startWith(t, slot, "{}", stack.Config{}, 1)
+	clean(t, undisturbed)
+	trace := undisturbed.Truth.Trace()
+	inSlot := trace[slices.IndexFunc(trace, func(s sim.State) bool { return s.Pose.X > 2.3 && s.Pose.Y > 1.6 })].Time
+	const events = "events: [{time: %.1f, place: {name: it, at: [2.0, 1.83], radius: 0.12, height: 0.07}}, {time: %.1f, remove: it}]"
+	expectAllClean(t, startWith(t, slot+fmt.Sprintf(events, inSlot, inSlot+600), "{}", stack.Config{}, 1))
 }
 
 func TestWhereAShoeLayIsCleanedOnTheNextRun(t *testing.T) {

@@ -49,6 +49,9 @@ func NewGoals(n *ros.Node) *Goals {
 	return g
 }
 
+// Offered reports whether the navigator is Wend's.
+func (g *Goals) Offered() bool { return g.id != "" }
+
 // Navigate returns a goal of navigate_to_pose.
 func (g *Goals) Navigate(to geometry_msgs.PoseStamped) *nav2_msgs.NavigateToPoseGoal {
 	return &nav2_msgs.NavigateToPoseGoal{Pose: to, BehaviorTree: g.id}

@@ -1,0 +1,207 @@
+package coverage
+
+// This file has the robot go for the floor that a finished round has left: nooks, and gaps where its strokes have failed.
+
+import (
+	"slices"
+
+	"github.com/wend-robotics/wend/nav/cover"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
+	"github.com/wend-robotics/wend/nodes/internal/narrows"
+	"github.com/wend-robotics/wend/ros"
+)
+
+const (
+	// minNookArea is the least floor, in m², for which the robot tries a gap that the map shows as too narrow.
+	minNookArea = 0.15
+	// maxNookStrokes is for one nook.
+	maxNookStrokes = 3
+	// maxRepeats is the number of rounds over gaps that are within reach, however little patience is left.
+	maxRepeats = 3
+)
+
+// finish runs the round to its end, and goes back for what that leaves.
+func (c *coverage) finish(t *ros.Task) error {
+	if err := c.runRound(t); err != nil || c.MissedRounds == 0 || cover.CapabilitiesOf(c.strategy).Mapless {
+		return err
+	}
+	for repeat := 0; ; repeat++ {
+		if err := c.revisit(t); err != nil {
+			return err
+		}
+		if err := c.cleanNooks(t); err != nil {
+			return err
+		}
+		robot, err := c.refresh(t)
+		if err != nil {
+			return err
+		}
+		from := c.outOfPocket(robot.Point)
+		c.excuseTightSpots(from)
+		if !c.isWorthRepeating(from, repeat) {
+			return nil
+		}
+		if err := c.repeatRound(t, robot.Point); err != nil {
+			return err
+		}
+	}
+}
+
+// gaps returns the cells of the floor that was within easy reach, and that a pass has left.
+func (c *coverage) gaps() grid.Mask {
+	gaps := grid.New[bool](c.head.records[cover.Dry].Swept().Layout)
+	for _, record := range c.head.records {
+		for _, p := range slices.Concat(record.Gaps(c.LargestGap)...) {
+			gaps.Cells[gaps.Index(gaps.CellAt(p))] = true
+		}
+	}
+	return gaps
+}
+
+// excuseTightSpots drops the small gaps that only a few centimetres keep the robot from. They seemed to be within easy reach
+// before all of a chair's legs were on the map.
+func (c *coverage) excuseTightSpots(robot geom.Point) {
+	gaps := c.gaps()
+	if gaps.Count(true) == 0 {
+		return
+	}
+	tight := c.sweepable(narrows.Costmap(c.floor.Occupancy, c.floor.Raw, c.Radius, c.Margins), robot)
+	grid.Keep(tight, c.sweepable(c.space, robot), false)
+	for patch := range grid.Patches(gaps, grid.BySides) {
+		gap := cropped(gaps.Layout, patch, 0)
+		if areaOf(gap) < minMissedPart && 2*areaOf(intersection(gap, tight)) > areaOf(gap) {
+			for _, record := range c.head.records {
+				record.ClearPending(gap.Layout)
+			}
+		}
+	}
+}
+
+// isWorthRepeating reports whether there is a gap that the map shows a way to, or one for which the patience has not run out.
+func (c *coverage) isWorthRepeating(robot geom.Point, repeats int) bool {
+	gaps := c.gaps()
+	if gaps.Count(true) == 0 || c.Patience == 0 {
+		return false
+	}
+	isPatient := c.node.Now() < c.revisits.began+ros.Seconds(c.Patience*min(1, areaOf(gaps)/patientArea))
+	return isPatient || repeats < maxRepeats && areaOf(intersection(gaps, c.sweepable(c.space, robot))) >= c.LargestGap/2
+}
+
+// sweepable returns the floor that the head can get to, on the records' layout.
+func (c *coverage) sweepable(s *space.Space, robot geom.Point) grid.Mask {
+	return floorAround(s.Reachable(robot), c.head.records[cover.Dry].Swept().Layout, c.Width)
+}
+
+// repeatRound first gives a pet time to move, since one that keeps beside the robot makes its strokes fail.
+func (c *coverage) repeatRound(t *ros.Task, robot geom.Point) error {
+	const beside = 1.0 // m
+	c.node.Log().Debug("floor is left; trying again")
+	c.head.switchOff()
+	if err := t.Sleep(lookPeriod); err != nil {
+		return err
+	}
+	if c.outOfPocket(robot) != robot {
+		c.forget(lookout.LowObstaclesNear(c.floor.Hazards, beside, robot))
+	}
+	return c.runRoundAnew(t)
+}
+
+// cleanNooks drives into each nook that only the map's cells keep the robot out of.
+func (c *coverage) cleanNooks(t *ros.Task) error {
+	for c.driver.Goals.Offered() {
+		robot, err := c.refresh(t)
+		if err != nil {
+			return err
+		}
+		from := c.outOfPocket(robot.Point)
+		floor, wanted, gaps := *c.floor, c.wantedFloor(), c.gaps()
+		var way geom.Path
+		if err := t.Compute(func() { way = c.wayIntoNook(floor.Occupancy, floor.Raw, from, wanted, gaps) }); err != nil || way == nil {
+			return err
+		}
+		c.revisits.nookEnds = append(c.revisits.nookEnds, way.End())
+		if err := c.driveIntoNook(t, way); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// wayIntoNook returns a stroke from where the robot still fits to the far end of a nook, or nil if none is left to try.
+func (c *coverage) wayIntoNook(m, raw grid.Occupancy, robot geom.Point, wanted, gaps grid.Mask) geom.Path {
+	thin := narrows.Costmap(m, raw, c.Radius, c.Margins)
+	nodes := thin.Reachable(robot)
+	// The strip along every wall is no nook.
+	beyond := nodes.Clone()
+	grid.Keep(beyond, grid.Grow(c.space.Reachable(robot), 1.5*m.Resolution), false)
+	for patch := range grid.Patches(beyond.Clone(), grid.ByCorners) {
+		var places geom.Path
+		for _, node := range patch {
+			places = append(places, nodes.Point(node))
+		}
+		floor := floorAround(cropped(nodes.Layout, patch, c.Width), wanted.Crop(places, c.Width), c.Width)
+		if areaOf(intersection(floor, wanted)) < minNookArea && areaOf(intersection(floor, gaps)) < c.LargestGap/2 {
+			continue
+		}
+		if way := c.longestWay(thin, robot, c.untried(places, wanted)); way != nil {
+			return way
+		}
+	}
+	return nil
+}
+
+// untried returns the places of a nook that are unswept and away from the ends of earlier strokes, unless it has had all its strokes.
+func (c *coverage) untried(places geom.Path, wanted grid.Mask) geom.Path {
+	strokes := 0
+	for _, end := range c.revisits.nookEnds {
+		if nearestTo(end, places).Dist(end) < c.Width/2 {
+			strokes++
+		}
+	}
+	return slices.DeleteFunc(places, func(p geom.Point) bool {
+		isTried := slices.ContainsFunc(c.revisits.nookEnds, func(end geom.Point) bool { return end.Dist(p) < c.Width })
+		return strokes >= maxNookStrokes || isTried || !wanted.At(p, false)
+	})
+}
+
+// longestWay returns the way to the place that is furthest from the nook's mouth.
+func (c *coverage) longestWay(thin *space.Space, robot geom.Point, places geom.Path) geom.Path {
+	if len(places) == 0 {
+		return nil
+	}
+	reachable := c.space.Reachable(robot)
+	toAny := narrows.Way(thin, reachable, robot, places[0])
+	if toAny == nil {
+		return nil
+	}
+	furthest := places[0]
+	for _, p := range places {
+		if p.Dist(toAny[0]) > furthest.Dist(toAny[0]) {
+			furthest = p
+		}
+	}
+	return narrows.Way(thin, reachable, robot, furthest)
+}
+
+// driveIntoNook comes out again along the part of the way that it has driven.
+func (c *coverage) driveIntoNook(t *ros.Task, way geom.Path) error {
+	c.node.Log().Debug("trying a nook", "x", float32(way.End().X), "y", float32(way.End().Y))
+	c.head.switchOff()
+	arrived, err := c.driver.GoTo(t, narrows.Start(way))
+	if !arrived {
+		return err
+	}
+	c.head.switchOn(cover.Dry)
+	defer c.head.switchOff()
+	if _, err := c.driver.Along(t, way); err != nil {
+		return err
+	}
+	robot, err := c.locator.Await(t)
+	if err != nil {
+		return err
+	}
+	return c.driver.BackOut(t, way, robot.Point)
+}

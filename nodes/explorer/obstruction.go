@@ -1,0 +1,118 @@
+package explorer
+
+// This file finds the unknown floor that no frontier leads to, and what keeps the robot from it.
+
+import (
+	"slices"
+
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
+	"github.com/wend-robotics/wend/nodes/internal/narrows"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
+)
+
+const (
+	// minUnexplored is the least area, in m², of unknown places for the robot's centre that is worth any trouble.
+	minUnexplored = 0.3
+	// What stands alone may be a pet or a person if it is this many metres across its bounding box. The leg of a chair is not.
+	minVisitorWidth, maxVisitorWidth = 0.14, 0.65
+)
+
+// obstruction is a way to unknown floor that the robot has not been able to take.
+type obstruction struct {
+	// way begins where the robot still fits, and ends at the edge of the known floor.
+	way geom.Path
+	// visitor is a point of something in the way that may leave. It is nil for a narrow gap, and for a frontier that was given up.
+	visitor *geom.Point
+}
+
+func (o obstruction) place() geom.Point {
+	if o.visitor != nil {
+		return *o.visitor
+	}
+	return o.way[0]
+}
+
+// obstructions returns one for each large patch of unknown floor that the robot might yet get to. It is slow.
+func (e *explorer) obstructions(floor *sense.Map, robot geom.Point) (found []obstruction) {
+	visitors := visitorCells(floor, e.wasFree)
+	cleared, raw := floor.Clone(), floor.Raw.Clone()
+	for i, isVisitor := range visitors.Cells {
+		if isVisitor {
+			cleared.Cells[i], raw.Cells[i] = grid.Free, grid.Free
+		}
+	}
+	asIs := narrows.Costmap(space.Optimistic(floor.Occupancy), floor.Raw, e.Radius, e.Margins)
+	withoutVisitors := narrows.Costmap(space.Optimistic(cleared), raw, e.Radius, e.Margins)
+	reachable := e.space.Reachable(robot)
+	unknown := unknownWithinReach(withoutVisitors, floor.Occupancy, robot)
+	for patch := range grid.Patches(unknown, grid.BySides) {
+		if unknown.Area(len(patch)) < minUnexplored {
+			continue
+		}
+		inPatch := grid.New[bool](unknown.Layout)
+		inPatch.Fill(slices.Values(patch), true)
+		wayIn := func(s *space.Space) geom.Path {
+			node, err := s.Nearest(robot, func(node int) bool { return inPatch.Cells[node] })
+			if err != nil {
+				return nil
+			}
+			return narrows.Way(s, reachable, robot, s.Nodes().Point(node))
+		}
+		o := obstruction{way: wayIn(asIs)}
+		if o.way == nil {
+			o.way = wayIn(withoutVisitors)
+			o.visitor = firstBeside(visitors, o.way, withoutVisitors.Least())
+		}
+		if len(o.way) > 0 {
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
+// visitorCells returns what may not stay: low obstacles, whatever has come onto free floor, and what may be a pet or a person.
+func visitorCells(floor *sense.Map, wasFree grid.Mask) grid.Mask {
+	visitors := wasFree.Resample(floor.Layout, false)
+	// A wall flickers by a cell, so only what stands clear of the floor's edge has surely come.
+	grid.Keep(visitors, grid.Grow(grid.Convert(visitors, func(was bool) bool { return !was }), floor.Resolution), false)
+	occupied := grid.Convert(floor.Raw, func(value int8) bool { return value == grid.Occupied })
+	grid.Keep(visitors, occupied, true)
+	visitors = grid.Grow(visitors, floor.Resolution)
+	for patch := range grid.Patches(occupied.Clone(), grid.ByCorners) {
+		var cells geom.Path
+		for _, i := range patch {
+			cells = append(cells, floor.Point(i))
+		}
+		low, high := cells.Bounds()
+		if width := low.Dist(high); width >= minVisitorWidth && width <= maxVisitorWidth {
+			visitors.Fill(slices.Values(patch), true)
+		}
+	}
+	grid.Keep(visitors, occupied, true)
+	visitors.Fill(lookout.LowObstacles(floor.Hazards).Cells(floor.Layout), true)
+	return visitors
+}
+
+// firstBeside returns the first cell of a mask that a way passes within a distance of, or nil.
+func firstBeside(m grid.Mask, way geom.Path, distance float64) *geom.Point {
+	for _, p := range way {
+		for i := range m.Disc(p, distance+m.Resolution) {
+			if m.Cells[i] {
+				return new(m.Point(i))
+			}
+		}
+	}
+	return nil
+}
+
+// unknownWithinReach returns the unknown cells of a map that the robot's centre can get to in a costmap.
+func unknownWithinReach(s *space.Space, m grid.Occupancy, robot geom.Point) grid.Mask {
+	unknown := grid.New[bool](m.Layout)
+	for i, isReachable := range s.Reachable(robot).Cells {
+		unknown.Cells[i] = isReachable && m.Cells[i] == grid.Unknown
+	}
+	return unknown
+}
