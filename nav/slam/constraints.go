@@ -86,7 +86,7 @@ func (g *poseGraph) matchLocally(from, to int) (e posegraph.Edge, ok bool) {
 
 	// The robot drove from one submap into the other, so the front end's estimate is the prior.
 	prior := newer.fromParent
-	fit := g.submaps[from].surface.Align(newer.surface.Surfels, guess, prior)
+	fit := g.submaps[from].surface.AlignSurface(&newer.surface, guess, prior)
 	e = newConstraint(from, to, fit, prior.Information)
 	e.Trusted = true
 	return e, fit.Matched > match.MinSurfels && match.SamePeak(fit.Pose, prior.Pose)
@@ -95,7 +95,7 @@ func (g *poseGraph) matchLocally(from, to int) (e posegraph.Edge, ok bool) {
 // align refines a guess at the pose of submap to in the frame of submap from.
 func (g *poseGraph) align(from, to int, guess geom.Pose) match.Fit {
 	prior := match.Estimate{Pose: guess, Information: mat3.Information(0.2, 0.2)}
-	return g.submaps[from].surface.Align(g.submaps[to].surface.Surfels, guess, prior)
+	return g.submaps[from].surface.AlignSurface(&g.submaps[to].surface, guess, prior)
 }
 
 // overlaps reports whether a fit matches enough of two submaps to make a constraint.

@@ -110,9 +110,12 @@ func (v *clearView) erode(s match.Surface, robot geom.Pose) match.Surface {
 			eroded = slices.Clone(s.Surfels)
 		}
 		eroded[i].Weight /= 2
+		if eroded[i].Weight < 1 {
+			eroded[i].Weight = 0
+		}
 	}
 	if eroded == nil {
 		return s
 	}
-	return match.NewSurface(slices.DeleteFunc(eroded, func(f match.Surfel) bool { return f.Weight < 1 }))
+	return match.NewSurface(slices.DeleteFunc(eroded, func(f match.Surfel) bool { return f.Weight == 0 }))
 }

@@ -59,6 +59,9 @@ type correspondence struct {
 	normal   geom.Point // of the surface's surfel
 	distance float64    // m along that normal, signed
 	weight   float64    // from the Cauchy loss, from 0 to 1
+	trust    float64    // a factor on the weight, whose mean is 1
+	// weightRatio is that of the two surfels.
+	weightRatio float64
 }
 
 var pairBuffers = sync.Pool{New: func() any { return new([]correspondence) }}
@@ -66,6 +69,30 @@ var pairBuffers = sync.Pool{New: func() any { return new([]correspondence) }}
 // Align returns the pose near start at which the surfels fit the surface best, by point-to-line ICP with Gauss-Newton
 // steps. In a direction that the surfels do not constrain, such as along a corridor, the prior decides.
 func (s *Surface) Align(surfels []Surfel, start geom.Pose, prior Estimate) Fit {
+	return s.align(surfels, start, prior, func([]correspondence) {})
+}
+
+// AlignSurface is [Surface.Align] for another surface, which also has the means of many scans.
+func (s *Surface) AlignSurface(other *Surface, start geom.Pose, prior Estimate) Fit {
+	return s.align(other.Surfels, start, prior, trustLikeViews)
+}
+
+// trustLikeViews favours the pairs that both surfaces have seen about as well. A glancing beam meets only what stands out of
+// a rough wall. So each surface has the wall too near at its far end, where the other has it right, and that would turn the fit.
+func trustLikeViews(pairs []correspondence) {
+	const strictness = 3
+	sum := 0.0
+	for k := range pairs {
+		unlikeness := math.Log(pairs[k].weightRatio)
+		pairs[k].trust = 1 / (1 + strictness*unlikeness*unlikeness)
+		sum += pairs[k].trust
+	}
+	for k := range pairs {
+		pairs[k].trust *= float64(len(pairs)) / sum
+	}
+}
+
+func (s *Surface) align(surfels []Surfel, start geom.Pose, prior Estimate, setTrust func([]correspondence)) Fit {
 	fit := Fit{Estimate: Estimate{Pose: start}}
 	buffer := pairBuffers.Get().(*[]correspondence)
 	defer pairBuffers.Put(buffer)
@@ -76,6 +103,7 @@ func (s *Surface) Align(surfels []Surfel, start geom.Pose, prior Estimate) Fit {
 	for range maxIterations {
 		if moved > pairsHoldFor {
 			pairs, moved = s.appendCorrespondences(pairs[:0], surfels, fit.Pose), 0
+			setTrust(pairs)
 		}
 		measure(pairs, fit.Pose, lossScale)
 		gradient := fit.linearize(pairs)
@@ -101,7 +129,10 @@ func (s *Surface) appendCorrespondences(pairs []correspondence, surfels []Surfel
 		f := &surfels[k]
 		i := s.nearest(f.Turn(heading).Add(pose.Point), f.Normal.Turn(heading), maxPairDistance)
 		if i >= 0 {
-			pairs = append(pairs, correspondence{source: f.Point, target: s.Surfels[i].Point, normal: s.Surfels[i].Normal})
+			target := &s.Surfels[i]
+			pairs = append(pairs, correspondence{
+				source: f.Point, target: target.Point, normal: target.Normal, trust: 1, weightRatio: f.Weight / target.Weight,
+			})
 		}
 	}
 	return pairs
@@ -141,7 +172,7 @@ func (f *Fit) linearize(pairs []correspondence) (gradient mat3.Vec) {
 			normal = normal.Sub(weakAxis.Scale(component))
 		}
 		lever := p.arm.Cross(p.normal)
-		precision := p.weight * (1 / (PairNoise * PairNoise))
+		precision := p.trust * p.weight * (1 / (PairNoise * PairNoise))
 		position.add(normal, precision)
 		coupling = coupling.Add(normal.Scale(precision * lever))
 		heading += precision * lever * lever

@@ -17,7 +17,7 @@ const (
 type Surfel struct {
 	geom.Point
 	Normal geom.Point // a unit vector toward the side from which the surface was seen
-	Weight float64    // the number of lidar returns that were averaged into the surfel
+	Weight float64    // the number of lidar returns that were averaged into the surfel; a glancing one counts for less
 }
 
 // Transform returns a copy of the surfels, converted from the frame at the given pose to that frame's parent.
@@ -44,11 +44,12 @@ func Extract(scan lidar.Scan) []Surfel {
 		}
 		centre := centroid(hits[from:to])
 		toLidar := scan.Origin.Sub(centre)
-		normal, flat := fitNormal(hits, from, to, centre, toLidar.Len())
-		facing := normal.Dot(toLidar)
-		if flat && math.Abs(facing) > minIncidence*toLidar.Len() {
-			normal = normal.Scale(math.Copysign(1, facing))
-			surfels = append(surfels, Surfel{Point: centre, Normal: normal, Weight: float64(to - from)})
+		distance := toLidar.Len()
+		normal, flat := fitNormal(hits, from, to, centre, distance)
+		incidence := normal.Dot(toLidar) / distance
+		if flat && math.Abs(incidence) > minIncidence {
+			normal = normal.Scale(math.Copysign(1, incidence))
+			surfels = append(surfels, Surfel{Point: centre, Normal: normal, Weight: float64(to-from) * incidence * incidence})
 		}
 	}
 	return append(make([]Surfel, 0, len(surfels)), surfels...)
