@@ -54,12 +54,21 @@ func newSLAMMapper(m *mapper) *slamMapper {
 
 func (s *slamMapper) onScan(scan sense.Scan) {
 	s.latestScan = scan
-	s.graph.RangeNoise = scan.Noise
+	s.graph.RangeNoise = noiseToSnap(scan)
 	if scan.Blurred {
 		s.belief.UpdateBlurred(scan, s.graph.MatchPosition)
 	} else {
 		s.track(scan)
 	}
+}
+
+// noiseToSnap returns a scan's range noise, or 0 if that is so low that the walls come out smooth without snapping.
+func noiseToSnap(scan sense.Scan) float64 {
+	const harmless = 0.0125 // m
+	if scan.Noise <= harmless {
+		return 0
+	}
+	return scan.Noise
 }
 
 // track matches a scan, or starts relocalization if the robot has been kidnapped.
@@ -196,7 +205,7 @@ func (s *slamMapper) origin() *geom.Pose {
 // begin lays the frame of a new map on that of odometry.
 func (s *slamMapper) begin(scan sense.Scan) {
 	s.latestScan = scan
-	s.graph.RangeNoise = scan.Noise
+	s.graph.RangeNoise = noiseToSnap(scan)
 	s.graph.Begin(scan.Scan, scan.Robot)
 	s.onMatched(scan)
 }
@@ -207,7 +216,7 @@ func (s *slamMapper) resume(scan sense.Scan, robot geom.Pose) {
 		s.graph.Begin(scan.Scan, robot)
 	}
 	s.latestScan = scan
-	s.graph.RangeNoise = scan.Noise
+	s.graph.RangeNoise = noiseToSnap(scan)
 	s.graph.Resume(scan.Scan, robot)
 	s.onMatched(scan)
 	if s.postponed != nil {
