@@ -16,7 +16,7 @@ import (
 
 const (
 	// minNookArea is the least floor, in m², for which the robot tries a gap that the map shows as too narrow.
-	minNookArea = 0.15
+	minNookArea = 0.18
 	// maxNookStrokes is for one nook.
 	maxNookStrokes = 3
 	// maxRepeats is the number of rounds over gaps that are within reach, however little patience is left.
@@ -111,7 +111,8 @@ func (c *coverage) repeatRound(t *ros.Task, robot geom.Point) error {
 
 // cleanNooks drives into each nook that only the map's cells keep the robot out of.
 func (c *coverage) cleanNooks(t *ros.Task) error {
-	for c.driver.Goals.Offered() {
+	// With a precise lidar the map is so near the truth that most such gaps, as under chairs, are too narrow indeed.
+	for c.driver.Goals.Offered() && float64(c.locator.Calibration.EdgeGap) > c.EdgeGap {
 		robot, err := c.refresh(t)
 		if err != nil {
 			return err
@@ -137,20 +138,24 @@ func (c *coverage) wayIntoNook(m, raw grid.Occupancy, robot geom.Point, wanted, 
 	// The strip along every wall is no nook.
 	beyond := nodes.Clone()
 	grid.Keep(beyond, grid.Grow(c.space.Reachable(robot), 1.5*m.Resolution), false)
-	for patch := range grid.Patches(beyond.Clone(), grid.ByCorners) {
+	var nearest geom.Path
+	for patch := range grid.Patches(beyond, grid.ByCorners) {
 		var places geom.Path
 		for _, node := range patch {
 			places = append(places, nodes.Point(node))
 		}
 		floor := floorAround(cropped(nodes.Layout, patch, c.Width), wanted.Crop(places, c.Width), c.Width)
-		if areaOf(intersection(floor, wanted)) < minNookArea && areaOf(intersection(floor, gaps)) < c.LargestGap/2 {
+		area := areaOf(intersection(floor, wanted))
+		pays := area >= minNookArea && places[0].Dist(robot) < c.Detour*area
+		if !pays && areaOf(intersection(floor, gaps)) < c.LargestGap/2 {
 			continue
 		}
-		if way := c.longestWay(thin, robot, c.untried(places, wanted)); way != nil {
-			return way
+		places = c.untried(places, wanted)
+		if len(places) > 0 && (nearest == nil || places[0].Dist(robot) < nearest[0].Dist(robot)) {
+			nearest = places
 		}
 	}
-	return nil
+	return c.longestWay(thin, robot, nearest)
 }
 
 // untried returns the places of a nook that are unswept and away from the ends of earlier strokes, unless it has had all its strokes.

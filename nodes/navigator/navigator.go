@@ -46,6 +46,7 @@ type params struct {
 	ObstacleMemory float64 `param:"obstacle_memory" range:"0.2 60" doc:"s for which an unmapped obstacle stays in the costmap once it is out of sight"`
 	PaneWidth      float64 `param:"pane_width" range:"0 10" doc:"m of glass to mark in the costmap after a bump where the lidar shows nothing; 0 marks none"`
 	Recoveries     int     `param:"recoveries,live" range:"0 100" doc:"recoveries in one place before a goal is aborted"`
+	HasBumper      bool    `param:"fitted.bumper" doc:"the robot has a bumper"`
 }
 
 const controlPeriod = 50 * time.Millisecond
@@ -91,7 +92,7 @@ func StartWith(n *ros.Node, plugins Plugins) error {
 	v := &navigator{node: n, params: params{
 		Frames: convert.DefaultFrames(), Body: drive.Vacuum(), Margins: space.DefaultMargins(),
 		TravelSpeed: 0.5, FollowSpeed: 0.3, TurnRate: 2, YawTolerance: 0.25, StuckAfter: 10, ObstacleMemory: 5, Recoveries: 4,
-		AllowUnknown: true, ReverseSpeed: 0.25,
+		AllowUnknown: true, ReverseSpeed: 0.25, HasBumper: true,
 	}}
 	if err := n.Declare(&v.params); err != nil {
 		return err

@@ -63,7 +63,9 @@ type obstacleLayer struct {
 	// Either is true while the bumper is pressed: jostled if something that moves has done that.
 	bumped, jostled bool
 	bumpIsLeft      bool
-	// atHazardUntil is set when the base has stopped for a cliff or a cable.
+	found           *ros.Publisher[*wend_msgs.Hazards] // nil with a bumper
+	spin            wheelSpin
+	// atHazardUntil is set when the base has stopped for a cliff or a cable, or the wheels have spun.
 	atHazardUntil time.Duration
 	onCliff       func() // called for each report of a cliff
 }
@@ -89,12 +91,20 @@ func newObstacleLayer(n *ros.Node, locator *sense.Locator, p *params) *obstacleL
 		radius: p.Radius, paneWidth: p.PaneWidth, timeHeadway: &p.TimeHeadway, scanLifetime: ros.Seconds(p.ObstacleMemory),
 		otherPoints: func() []geom.Point { return nil },
 	}
+	if !p.HasBumper {
+		o.found = ros.Advertise[*wend_msgs.Hazards](n, "hazard_found", ros.DefaultQoS())
+	}
 	locator.OnScan(o.onScan)
 	locator.DozeOnDock(func() bool { return o.surroundings.users == 0 })
 	ros.Subscribe(n, "bumper", ros.SensorQoS(), o.onBumper)
 	ros.Subscribe(n, "hazard_found", ros.DefaultQoS(), o.onHazards)
 	var known hazard.List
+	revision := 0
 	o.floor.OnChange = func() {
+		if revision == o.floor.Revision {
+			return
+		}
+		revision = o.floor.Revision
 		o.unmark(slices.DeleteFunc(known, o.floor.Hazards.Has))
 		known = slices.Clone(o.floor.Hazards)
 	}
@@ -125,6 +135,9 @@ func (o *obstacleLayer) onScan(scan sense.Scan) {
 	if o.locator.Lost() {
 		o.surroundings.forgetStatic()
 		return
+	}
+	if o.found != nil {
+		o.watchWheels(fix{scan.Stamp, scan.Robot, robot})
 	}
 	o.local.update(scan, robot, o.radius, 2*o.scanLifetime)
 	if !scan.Blurred {

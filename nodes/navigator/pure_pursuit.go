@@ -13,10 +13,10 @@ import (
 
 const (
 	// A gap is too narrow if narrowScanLimit consecutive scans leave less than minGapShare of the edge gap,
-	// or fall short of the padding by paddingTolerance metres.
-	paddingTolerance = 0.01
-	minGapShare      = 0.6
-	narrowScanLimit  = 3
+	// or less than minPaddingShare of the padding. Of least_gap, paddingTolerance metres are for the map's error.
+	minPaddingShare, paddingTolerance = 0.95, 0.012
+	minGapShare                       = 0.6
+	narrowScanLimit                   = 3
 	// The nearest of several noisy hits is biased toward the robot. Denoising leaves residualNoiseShare of the bias
 	// from noise in excess of nominalNoise.
 	residualNoiseShare = 0.35
@@ -80,7 +80,8 @@ func (v *navigator) headwaySpeed(robot geom.Point) float64 {
 func (p *purePursuit) keepClearance(pose geom.Pose) (speed float64, err error) {
 	v := p.navigator
 	scan := &v.obstacles.local
-	gap := v.gap()
+	padding := v.Least - paddingTolerance
+	gap := max(float64(v.locator.Calibration.EdgeGap), padding)
 	noise := float64(v.locator.Calibration.RangeNoise)
 	bias := min(noise, nominalNoise+residualNoiseShare*(noise-nominalNoise))
 	clearance := v.Radius + gap - bias
@@ -88,7 +89,7 @@ func (p *purePursuit) keepClearance(pose geom.Pose) (speed float64, err error) {
 	if p.deformedFor != scan.version {
 		p.deformedFor = scan.version
 		bottleneck := p.Deform(scan.points, clearance)
-		wideEnough := bottleneck.Clearance+bias >= v.Radius+max(minGapShare*gap, v.Least-paddingTolerance)
+		wideEnough := bottleneck.Clearance+bias >= v.Radius+max(minGapShare*gap, minPaddingShare*padding)
 		// A gap through which the robot has come may be its only way out.
 		if wideEnough || v.trail.Passes(bottleneck.At) {
 			p.narrowScans = 0

@@ -60,7 +60,7 @@ func TestANookThatOnlyTheMapClosesIsCleaned(t *testing.T) {
 	t.Parallel()
 	// The nook is 41 cm wide for a robot of 33 cm, but its sides reach into cells that leave 35 cm.
 	const nook = "resolution: 0.01\nfurniture: [{at: [2.2, 1.33], size: [0.9, 1.58]}, {at: [2.2, 0.11], size: [0.9, 0.04]}]\n"
-	r := startWith(t, smallRoom+nook, impatient, stack.Config{}, 1)
+	r := startWith(t, smallRoom+nook, everyNode("radius_tolerance: 0.02"), stack.Config{}, 1)
 	result := clean(t, r)
 	isInNook := func(s sim.State) bool { return s.Pose.X > 2.3 && s.Pose.Y < 0.5 }
 	if !result.Done() || !result.Docked || result.Contacts > 0 || !slices.ContainsFunc(r.Truth.Trace(), isInNook) {
