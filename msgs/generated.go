@@ -61,6 +61,7 @@ var hashes = map[string]string{
 	"lifecycle_msgs/srv/GetAvailableTransitions_Response":         "RIHS01_4711339461aadf02bcfff797a198de911f885074bd3f2fe9f7b677ef87f0741c",
 	"lifecycle_msgs/srv/GetState_Request":                         "RIHS01_77a9c844e7975f15bc2221e8bbebafc4d118afb78c7f7071eef91f83f940f2f6",
 	"lifecycle_msgs/srv/GetState_Response":                        "RIHS01_fe249babab472e42cb5653b5d6a6b0c42a003b0fdfb84851aea3fde08760b4f5",
+	"map_msgs/msg/OccupancyGridUpdate":                            "RIHS01_c4095b0be2e4363f8978a1570e0293ee093436f1e1c61d99b48502ac317025e8",
 	"nav2_msgs/action/AssistedTeleop_Feedback":                    "RIHS01_f206973552e669e0573255ea6bcbddf8b356dcbeaf4ab21f6f76afd5859de989",
 	"nav2_msgs/action/AssistedTeleop_FeedbackMessage":             "RIHS01_440e6eff945d974df81e3aa2c7ee115aaa930deb218d8a04b853e8bf2d9c2df5",
 	"nav2_msgs/action/AssistedTeleop_GetResult_Request":           "RIHS01_6c95017eb93b7d15ea1ec6f5575f1488e2b4c7ced30cab8267052043540e9499",

@@ -11,6 +11,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/irobot_create_msgs"
 	"github.com/wend-robotics/wend/msgs/lifecycle_msgs"
+	"github.com/wend-robotics/wend/msgs/map_msgs"
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/rcl_interfaces"
@@ -75,6 +76,7 @@ var defaults = []msgs.Message{
 	&lifecycle_msgs.GetAvailableTransitionsResponse{},
 	&lifecycle_msgs.GetStateRequest{},
 	&lifecycle_msgs.GetStateResponse{},
+	&map_msgs.OccupancyGridUpdate{},
 	&nav2_msgs.AssistedTeleopGoal{},
 	&nav2_msgs.AssistedTeleopResult{},
 	&nav2_msgs.AssistedTeleopFeedback{},

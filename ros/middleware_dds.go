@@ -10,4 +10,7 @@ import (
 // Transport names the middleware that [Open] uses. A build tag selects it.
 func Transport() string { return "dds, on Cyclone DDS " + cyclone.Version }
 
+// countsReaders is whether a publisher can tell how many subscriptions it has.
+const countsReaders = true
+
 func openMiddleware() (rmw.Middleware, error) { return cyclone.Open() }

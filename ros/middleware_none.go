@@ -7,4 +7,7 @@ import "github.com/wend-robotics/wend/ros/internal/rmw"
 // Transport names the middleware that [Open] uses. A build tag selects it.
 func Transport() string { return "none" }
 
+// countsReaders is whether a publisher can tell how many subscriptions it has.
+const countsReaders = false
+
 func openMiddleware() (rmw.Middleware, error) { return nil, ErrNoMiddleware }

@@ -19,10 +19,10 @@ func (t *intraProcess) mayBeHeard(topic channel) bool {
 
 func (t *rmwTransport) mayBeHeard(topic channel) bool {
 	w := t.writers[topic]
-	if w == nil || w.IsMatched == nil || t.closed {
+	if w == nil || w.Readers == nil || t.closed {
 		return true
 	}
-	w.wasMatched = w.wasMatched || w.IsMatched()
+	w.wasMatched = w.wasMatched || w.Readers() != 0
 	return w.wasMatched
 }
 

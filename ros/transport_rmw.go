@@ -85,6 +85,13 @@ func (t *rmwTransport) channelOf(e endpoint) rmw.Channel {
 }
 
 func (t *rmwTransport) advertise(e endpoint) func(msgs.Message) {
+	if travelsAsUpdates(e) {
+		return t.advertiseMap(e)
+	}
+	return t.advertiseTopic(e)
+}
+
+func (t *rmwTransport) advertiseTopic(e endpoint) func(msgs.Message) {
 	writer, err := t.rmwNode.Advertise(t.channelOf(e))
 	if err != nil {
 		t.creationFailed(e, err)
@@ -93,14 +100,21 @@ func (t *rmwTransport) advertise(e endpoint) func(msgs.Message) {
 	t.writers[e.channel] = &rmwWriter{Writer: writer}
 	return func(m msgs.Message) {
 		// A latched message is also for those who come later.
-		if e.qos.TransientLocal || writer.IsMatched == nil || writer.IsMatched() {
+		if e.qos.TransientLocal || writer.Readers == nil || writer.Readers() != 0 {
 			t.send(e, m, writer.Write)
 		}
 	}
 }
 
-// subscribe decodes messages on the node's goroutine, so those that the queue drops are never decoded.
 func (t *rmwTransport) subscribe(e endpoint, deliver func(msgs.Message)) (unsubscribe func()) {
+	if travelsAsUpdates(e) {
+		return t.subscribeToMap(e, deliver)
+	}
+	return t.subscribeToTopic(e, deliver)
+}
+
+// subscribeToTopic decodes messages on the node's goroutine, so those that the queue drops are never decoded.
+func (t *rmwTransport) subscribeToTopic(e endpoint, deliver func(msgs.Message)) (unsubscribe func()) {
 	pending := newMessageQueue(e, func(data []byte) { t.decode(e, data, deliver) })
 	destroy, err := t.rmwNode.Subscribe(t.channelOf(e), pending.receive)
 	if err != nil {

@@ -62,8 +62,8 @@ func (e entity) write(data []byte) error {
 	return err
 }
 
-// isMatched reports whether a writer has a reader.
-func (e entity) isMatched() bool { return C.dds_get_matched_subscriptions(e.c(), nil, 0) != 0 }
+// readerCount returns how many readers a writer has.
+func (e entity) readerCount() int { return int(C.dds_get_matched_subscriptions(e.c(), nil, 0)) }
 
 // cString returns s as a C string in Go's memory. That is safe because Cyclone copies every string that it is given.
 func cString(s string) *C.char { return (*C.char)(unsafe.Pointer(unsafe.StringData(s + "\x00"))) }

@@ -174,7 +174,7 @@ func (n *node) spec(m rmw.Mangling, c rmw.Channel, tags string) endpointSpec {
 
 func (n *node) Advertise(c rmw.Channel) (rmw.Writer, error) {
 	w, err := n.writer(rmw.Topics, c, "")
-	return rmw.Writer{Write: w.write, IsMatched: w.isMatched}, err
+	return rmw.Writer{Write: w.write, Readers: w.readerCount}, err
 }
 
 func (n *node) Subscribe(c rmw.Channel, receive func([]byte)) (func() error, error) {

@@ -41,8 +41,8 @@ type Bypassable interface {
 // Writer publishes on one topic.
 type Writer struct {
 	Write func([]byte) error
-	// IsMatched reports whether any subscription would get a message now. It is nil if the middleware cannot tell.
-	IsMatched func() bool
+	// Readers counts the subscriptions that would get a message now. It is nil if the middleware cannot tell.
+	Readers func() int
 }
 
 // Client calls one service.
