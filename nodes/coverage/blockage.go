@@ -24,7 +24,7 @@ const (
 	// More than maxStrangers around one piece of floor are the chairs at a table.
 	maxStrangers = 2
 	// What the lidar does not show may be narrower than minBlockageWidth on the map, if it hides minHiddenByMark m².
-	minHiddenByMark = 0.25
+	minHiddenByMark = 0.15
 	// A place that has been free for freeAgain counts as newly blocked when something comes there.
 	freeAgain = time.Minute
 	// easyGap is the spare clearance, in metres, with which floor counts as within reach.

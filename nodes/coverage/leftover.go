@@ -5,12 +5,14 @@ package coverage
 import (
 	"slices"
 
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/cover"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/lookout"
 	"github.com/wend-robotics/wend/nodes/internal/narrows"
+	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -103,9 +105,7 @@ func (c *coverage) repeatRound(t *ros.Task, robot geom.Point) error {
 	if err := t.Sleep(lookPeriod); err != nil {
 		return err
 	}
-	if c.outOfPocket(robot) != robot {
-		c.forget(lookout.LowObstaclesNear(c.floor.Hazards, beside, robot))
-	}
+	c.forget(lookout.LowObstaclesNear(c.floor.Hazards, beside, robot))
 	return c.runRoundAnew(t)
 }
 
@@ -120,7 +120,7 @@ func (c *coverage) cleanNooks(t *ros.Task) error {
 		from := c.outOfPocket(robot.Point)
 		floor, wanted, gaps := *c.floor, c.wantedFloor(), c.gaps()
 		var way geom.Path
-		if err := t.Compute(func() { way = c.wayIntoNook(floor.Occupancy, floor.Raw, from, wanted, gaps) }); err != nil || way == nil {
+		if err := t.Compute(func() { way = c.wayIntoNook(&floor, from, wanted, gaps) }); err != nil || way == nil {
 			return err
 		}
 		c.revisits.nookEnds = append(c.revisits.nookEnds, way.End())
@@ -132,8 +132,8 @@ func (c *coverage) cleanNooks(t *ros.Task) error {
 }
 
 // wayIntoNook returns a stroke from where the robot still fits to the far end of a nook, or nil if none is left to try.
-func (c *coverage) wayIntoNook(m, raw grid.Occupancy, robot geom.Point, wanted, gaps grid.Mask) geom.Path {
-	thin := narrows.Costmap(m, raw, c.Radius, c.Margins)
+func (c *coverage) wayIntoNook(m *sense.Map, robot geom.Point, wanted, gaps grid.Mask) geom.Path {
+	thin := narrows.Costmap(m.Occupancy, m.Raw, c.Radius, c.Margins)
 	nodes := thin.Reachable(robot)
 	// The strip along every wall is no nook.
 	beyond := nodes.Clone()
@@ -143,6 +143,9 @@ func (c *coverage) wayIntoNook(m, raw grid.Occupancy, robot geom.Point, wanted, 
 		var places geom.Path
 		for _, node := range patch {
 			places = append(places, nodes.Point(node))
+		}
+		if slices.ContainsFunc(places, func(p geom.Point) bool { return m.Hazards.Near(wend_msgs.HazardCliff, 3*c.Radius, p) }) {
+			continue // Beside a drop, the robot needs room to back off.
 		}
 		floor := floorAround(cropped(nodes.Layout, patch, c.Width), wanted.Crop(places, c.Width), c.Width)
 		area := areaOf(intersection(floor, wanted))
