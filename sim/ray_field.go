@@ -130,7 +130,7 @@ func (f *rayField) raycast(from, direction geom.Point, maxRange float64) float64
 // ray is a half-line. Its direction is a unit vector.
 type ray struct{ from, direction geom.Point }
 
-// bundle casts many rays at once, which is several times as fast as one by one. It reuses its memory.
+// bundle casts many rays at once. It reuses its memory.
 type bundle struct {
 	rays []ray
 

@@ -51,15 +51,8 @@ func (c *claim) area(m grid.Occupancy, finished grid.Mask) Area {
 
 // spread grows a room by a distance, in metres along the grid's axes, over some floor. So it does not grow through walls.
 func spread(room, floor grid.Mask, distance float64) {
-	var wave, next []int
-	for from, to := range runs.Of(room.Cells, true) {
-		for cell := from; cell < to; cell++ {
-			below, above := max(cell-room.Width, 0), min(cell+room.Width, len(room.Cells)-1)
-			if cell == from || cell == to-1 || !room.Cells[below] || !room.Cells[above] {
-				wave = append(wave, cell)
-			}
-		}
-	}
+	var next []int
+	wave := rim(room)
 	for range int(distance / room.Resolution) {
 		for _, cell := range wave {
 			for neighbour := range room.Neighbours(cell, grid.BySides) {
@@ -71,6 +64,19 @@ func spread(room, floor grid.Mask, distance float64) {
 		}
 		wave, next = next, wave[:0]
 	}
+}
+
+// rim returns the cells of a mask that have a side on one that is not in it.
+func rim(m grid.Mask) (cells []int) {
+	for from, to := range runs.Of(m.Cells, true) {
+		for cell := from; cell < to; cell++ {
+			below, above := max(cell-m.Width, 0), min(cell+m.Width, len(m.Cells)-1)
+			if cell == from || cell == to-1 || !m.Cells[below] || !m.Cells[above] {
+				cells = append(cells, cell)
+			}
+		}
+	}
+	return cells
 }
 
 // addNooks adds to a room the small patches of other floor that adjoin it, unless they open wide into the unknown.

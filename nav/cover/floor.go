@@ -62,13 +62,8 @@ func (f *Floor) easilyReached() grid.Mask {
 
 	// Only the nodes at the rim reach further than the floor that is nearest to them.
 	floor := nodes.Resample(f.Dirty.Layout, false)
-	for from, to := range runs.Of(nodes.Cells, true) {
-		for node := from; node < to; node++ {
-			// Nodes on the grid's border have no clearance, so all four neighbours exist.
-			if node == from || node == to-1 || !nodes.Cells[node-nodes.Width] || !nodes.Cells[node+nodes.Width] {
-				floor.FillDisc(nodes.Point(node), f.Width/2, true)
-			}
-		}
+	for _, node := range rim(nodes) {
+		floor.FillDisc(nodes.Point(node), f.Width/2, true)
 	}
 	grid.Keep(floor, f.cleanable, true)
 	return floor

@@ -86,9 +86,6 @@ func (s *localScan) update(scan sense.Scan, robot geom.Pose, radius float64, bli
 
 // coveredSectors takes beams in order of angle. A single sector between two beams counts as covered.
 func coveredSectors(beams []logodds.Beam) (covered sectorSet) {
-	if len(beams) == 0 {
-		return covered
-	}
 	narrow := math.Cos(2 * 2 * math.Pi / sectorCount)
 	first := 0 // of a stretch in which no two sectors fit between two neighbours
 	for i := range beams {
@@ -118,7 +115,7 @@ func nearHits(hits []geom.Point, scan *sense.Scan, robot geom.Pose, maxRange flo
 		if !b.Hit || b.Range > maxRange {
 			continue
 		}
-		end := scan.Origin.Add(b.Direction.Scale(b.Range))
+		end := scan.End(b)
 		if step := end.Sub(previous); step.Dot(step) < localScanSpacing*localScanSpacing {
 			continue
 		}

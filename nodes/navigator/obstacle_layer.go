@@ -123,7 +123,7 @@ func (o *obstacleLayer) onScan(scan sense.Scan) {
 	heading := geom.Polar(1, scan.Robot.Yaw)
 	for _, b := range scan.Beams {
 		if b.Hit {
-			o.odomHits = append(o.odomHits, scan.Origin.Add(b.Direction.Scale(b.Range)).Turn(heading).Add(scan.Robot.Point))
+			o.odomHits = append(o.odomHits, scan.End(b).Turn(heading).Add(scan.Robot.Point))
 		}
 	}
 	// This uses the latest transform to the map, because the one at the scan's stamp would lack the latest correction.

@@ -172,7 +172,7 @@ func runHardMission(t *testing.T, seed int) (finished bool) {
 
 // TestHard runs generated homes, most of them small, with harsh sensors, faults, pets, zones and each body that has a lidar.
 func TestHard(t *testing.T) {
-	first, count := chosenSeeds(400_001, 1000)
+	first, count := chosenSeeds(500_001, 1000)
 	var finished atomic.Int32
 	t.Run("seed", func(t *testing.T) {
 		for seed := first; seed < first+count; seed++ {

@@ -108,3 +108,15 @@ func TestRealistic(t *testing.T) {
 		check(filepath.Base(plan), plan, 1)
 	}
 }
+
+// TestHall cleans a hall of 50 m, along whose ragged walls a map tends to bend.
+func TestHall(t *testing.T) {
+	first, count := chosenSeeds(101, 5)
+	hall := find(t, "floorplans/Freiburg101*_furnitures.png")[0]
+	each(t, cleanWith(t, hall, "vacuum", "realistic", first, count), func(t *testing.T, r trial) {
+		logRun(t, r)
+		if !r.Done() || r.PoseError > 0.03 {
+			t.Errorf("want a pose error of 3 cm at most:\n%s", r.Summary())
+		}
+	})
+}

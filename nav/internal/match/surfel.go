@@ -58,7 +58,7 @@ func Extract(scan lidar.Scan) []Surfel {
 func appendHits(hits []geom.Point, scan lidar.Scan) []geom.Point {
 	for _, b := range scan.Beams {
 		if b.Hit && b.Range < maxHitRange {
-			hits = append(hits, scan.Origin.Add(b.Direction.Scale(b.Range)))
+			hits = append(hits, scan.End(b))
 		}
 	}
 	return hits

@@ -1,5 +1,5 @@
 // Package runs works on stretches of equal cells in a mask. A floor plan consists of long ones, and the
-// standard library passes over those with vector instructions, some thirty times as fast as a loop over cells.
+// standard library passes over those with vector instructions.
 package runs
 
 import (
