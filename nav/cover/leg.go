@@ -28,10 +28,10 @@ type stroke struct {
 }
 
 // afterSkipping returns a densely sampled rest of the stroke without its beginning, which has kept failing. That may be the only
-// bad part of a long leg. Each skip is twice as long as the last.
+// bad part of a long leg. The second skip is twice as long, and the last.
 func (s stroke) afterSkipping(rest geom.Path, earlierSkips int) geom.Path {
-	const firstSkip = 1 // m
-	if s.isCutOff {
+	const firstSkip, maxSkips = 1, 2 // m, and a number
+	if s.isCutOff || earlierSkips == maxSkips {
 		return nil
 	}
 	return rest[min(len(rest), int(firstSkip/sampleStep)<<earlierSkips):]

@@ -21,8 +21,8 @@ const (
 	minNookArea = 0.18
 	// maxNookStrokes is for one nook.
 	maxNookStrokes = 3
-	// maxRepeats is the number of rounds over gaps that are within reach, however little patience is left.
-	maxRepeats = 3
+	// A robot that has got no further than hemmedInWithin metres in a whole round is hemmed in.
+	hemmedInWithin = 0.5
 )
 
 // finish runs the round to its end, and goes back for what that leaves.
@@ -30,7 +30,8 @@ func (c *coverage) finish(t *ros.Task) error {
 	if err := c.runRound(t); err != nil || c.MissedRounds == 0 || cover.CapabilitiesOf(c.strategy).Mapless {
 		return err
 	}
-	for repeat := 0; ; repeat++ {
+	var lastFrom *geom.Point // where the last repeat began
+	for {
 		if err := c.revisit(t); err != nil {
 			return err
 		}
@@ -41,11 +42,11 @@ func (c *coverage) finish(t *ros.Task) error {
 		if err != nil {
 			return err
 		}
-		from := c.outOfPocket(robot.Point)
-		c.excuseTightSpots(from)
-		if !c.isWorthRepeating(from, repeat) {
+		c.excuseTightSpots(c.outOfPocket(robot.Point))
+		if !c.isWorthRepeating(robot.Point, lastFrom) {
 			return nil
 		}
+		lastFrom = &robot.Point
 		if err := c.repeatRound(t, robot.Point); err != nil {
 			return err
 		}
@@ -82,14 +83,18 @@ func (c *coverage) excuseTightSpots(robot geom.Point) {
 	}
 }
 
-// isWorthRepeating reports whether there is a gap that the map shows a way to, or one for which the patience has not run out.
-func (c *coverage) isWorthRepeating(robot geom.Point, repeats int) bool {
+// isWorthRepeating gives a gap that the map shows a way to one more round. While the patience lasts, there are more
+// for a gap that something covers, and for a robot that is hemmed in.
+func (c *coverage) isWorthRepeating(robot geom.Point, lastFrom *geom.Point) bool {
 	gaps := c.gaps()
 	if gaps.Count(true) == 0 || c.Patience == 0 {
 		return false
 	}
 	isPatient := c.node.Now() < c.revisits.began+ros.Seconds(c.Patience*min(1, areaOf(gaps)/patientArea))
-	return isPatient || repeats < maxRepeats && areaOf(intersection(gaps, c.sweepable(c.space, robot))) >= c.LargestGap/2
+	if areaOf(intersection(gaps, c.sweepable(c.space, c.outOfPocket(robot)))) < c.LargestGap/2 {
+		return isPatient
+	}
+	return lastFrom == nil || isPatient && robot.Dist(*lastFrom) < hemmedInWithin
 }
 
 // sweepable returns the floor that the head can get to, on the records' layout.

@@ -68,15 +68,16 @@ func TestANookThatOnlyTheMapClosesIsCleaned(t *testing.T) {
 	}
 }
 
-func TestARobotThatACatHasShutInFinishesOnceItHasGone(t *testing.T) {
+func TestARobotThatWasStuckForTheRestOfItsRoundFinishesAfterAll(t *testing.T) {
 	t.Parallel()
-	const slot = smallRoom + "furniture: [{at: [2.2, 1.35], size: [0.9, 0.4]}]\n"
-	undisturbed := startWith(t, slot, "{}", stack.Config{}, 1)
-	clean(t, undisturbed)
-	trace := undisturbed.Truth.Trace()
-	inSlot := trace[slices.IndexFunc(trace, func(s sim.State) bool { return s.Pose.X > 2.3 && s.Pose.Y > 1.6 })].Time
-	const events = "events: [{time: %.1f, place: {name: it, at: [2.0, 1.83], radius: 0.12, height: 0.07}}, {time: %.1f, remove: it}]"
-	expectAllClean(t, startWith(t, slot+fmt.Sprintf(events, inSlot, inSlot+600), "{}", stack.Config{}, 1))
+	r := startWith(t, smallRoom, everyNode("missed_rounds: 1, stuck_after: 2"), stack.Config{}, 1)
+	brake := ros.Advertise[*geometry_msgs.Twist](r.Operator, "cmd_vel_dock", ros.DefaultQoS())
+	r.Operator.Every(100*time.Millisecond, func() {
+		if now := r.Truth.State().Time; now > 30 && now < 900 {
+			brake.Publish(&geometry_msgs.Twist{})
+		}
+	})
+	expectAllClean(t, r)
 }
 
 func TestWhereAShoeLayIsCleanedOnTheNextRun(t *testing.T) {
