@@ -122,6 +122,9 @@ func (e *explorer) explore(t *ros.Task, resume bool, report func()) (visits uint
 			waitedForMap = false
 			err = e.scout.Visit(t, target, e.finder.Blacklist)
 			e.hasSetOut = e.hasSetOut || e.scout.Refusal == ""
+			if e.scout.Refusal != "" {
+				e.refused = append(e.refused, target.Unknown)
+			}
 		}
 		if err != nil {
 			return visits, err

@@ -3,6 +3,7 @@ package explorer
 // This file finds the unknown floor that no frontier leads to, and what keeps the robot from it.
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
@@ -16,6 +17,8 @@ import (
 const (
 	// minUnexplored is the least area, in m², of unknown places for the robot's centre that is worth any trouble.
 	minUnexplored = 0.3
+	// Floor counts as seen beyond an obstruction if it is glimpseDepth metres out of the body's reach.
+	glimpseDepth = 0.45
 	// What stands alone may be a pet or a person if it is this many metres across its bounding box. The leg of a chair is not.
 	minVisitorWidth, maxVisitorWidth = 0.14, 0.65
 )
@@ -35,7 +38,7 @@ func (o obstruction) place() geom.Point {
 	return o.way[0]
 }
 
-// obstructions returns one for each large patch of unknown floor that the robot might yet get to. It is slow.
+// obstructions returns the ways to unknown floor that the robot might yet get to, the nearest first. It is slow.
 func (e *explorer) obstructions(floor *sense.Map, robot geom.Point) (found []obstruction) {
 	visitors := visitorCells(floor, e.wasFree)
 	cleared, raw := floor.Clone(), floor.Raw.Clone()
@@ -47,30 +50,57 @@ func (e *explorer) obstructions(floor *sense.Map, robot geom.Point) (found []obs
 	asIs := narrows.Costmap(space.Optimistic(floor.Occupancy), floor.Raw, e.Radius, e.Margins)
 	withoutVisitors := narrows.Costmap(space.Optimistic(cleared), raw, e.Radius, e.Margins)
 	reachable := e.space.Reachable(robot)
+	wayTo := func(s *space.Space, goals grid.Mask) geom.Path {
+		node, err := s.Nearest(robot, func(node int) bool { return goals.Cells[node] })
+		if err != nil {
+			return nil
+		}
+		return narrows.Way(s, reachable, robot, s.Nodes().Point(node))
+	}
 	unknown := unknownWithinReach(withoutVisitors, floor.Occupancy, robot)
-	for patch := range grid.Patches(unknown, grid.BySides) {
-		if unknown.Area(len(patch)) < minUnexplored {
-			continue
-		}
-		inPatch := grid.New[bool](unknown.Layout)
-		inPatch.Fill(slices.Values(patch), true)
-		wayIn := func(s *space.Space) geom.Path {
-			node, err := s.Nearest(robot, func(node int) bool { return inPatch.Cells[node] })
-			if err != nil {
-				return nil
-			}
-			return narrows.Way(s, reachable, robot, s.Nodes().Point(node))
-		}
-		o := obstruction{way: wayIn(asIs)}
+	for patch := range grid.Patches(unknown.Clone(), grid.BySides) {
+		unknown.Fill(slices.Values(patch), unknown.Area(len(patch)) >= minUnexplored)
+	}
+	for _, goals := range e.besideGlimpses(unknown, reachable) {
+		o := obstruction{way: wayTo(asIs, goals)}
 		if o.way == nil {
-			o.way = wayIn(withoutVisitors)
+			o.way = wayTo(withoutVisitors, goals)
 			o.visitor = firstBeside(visitors, o.way, withoutVisitors.Least())
 		}
-		if len(o.way) > 0 {
-			found = append(found, o)
+		found = append(found, o)
+	}
+	// Before a robot with wide padding says that a gap is too narrow, it has a look.
+	if e.hasWidePadding() {
+		found = append(found, obstruction{way: wayTo(asIs, unknown)})
+	}
+	found = slices.DeleteFunc(found, func(o obstruction) bool { return len(o.way) == 0 })
+	slices.SortStableFunc(found, func(a, b obstruction) int { return cmp.Compare(a.place().Dist(robot), b.place().Dist(robot)) })
+	return found
+}
+
+// besideGlimpses returns the unknown cells beside the largest pieces of floor that the lidar has seen well out of the robot's reach.
+// Behind a flowerpot in a corner there is none, although the wall that it hides is unknown too.
+func (e *explorer) besideGlimpses(unknown, reachable grid.Mask) (goals []grid.Mask) {
+	const minArea, maxGlimpses = 0.2, 4 // m², and a number, since each costs a search of the map
+	glimpsed := grid.Convert(e.space.Map(), grid.IsFree)
+	grid.Keep(glimpsed, grid.Grow(reachable, e.Radius+glimpseDepth), false)
+	var patches [][]int
+	for patch := range grid.Patches(glimpsed, grid.BySides) {
+		if glimpsed.Area(len(patch)) >= minArea {
+			patches = append(patches, slices.Clone(patch))
 		}
 	}
-	return found
+	slices.SortStableFunc(patches, func(a, b []int) int { return len(b) - len(a) })
+	for _, patch := range patches {
+		beside := grid.New[bool](glimpsed.Layout)
+		beside.Fill(slices.Values(patch), true)
+		beside = grid.Grow(beside, 2*glimpsed.Resolution)
+		grid.Keep(beside, unknown, true)
+		if slices.Contains(beside.Cells, true) && len(goals) < maxGlimpses {
+			goals = append(goals, beside)
+		}
+	}
+	return goals
 }
 
 // visitorCells returns what may not stay: low obstacles, whatever has come onto free floor, and what may be a pet or a person.

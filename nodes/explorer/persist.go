@@ -3,6 +3,7 @@ package explorer
 // This file has the robot try again where it was kept from unknown floor, once no frontier is left.
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -35,8 +36,12 @@ type attempts struct {
 type persistence struct {
 	wasFree  grid.Mask // the cells that have been free on any map
 	attempts []attempts
-	// waitingSince is when the robot first had nothing else to do. It is zero until then.
-	waitingSince time.Duration
+	// refused are the frontiers that the navigator has given up. They get one more try.
+	refused    geom.Path
+	hasRetried bool
+	// began is when the robot first had no frontier left. It is zero until then.
+	began     time.Duration
+	isWaiting bool // whether it has said so
 }
 
 func (p *persistence) noteFreeFloor(m grid.Occupancy) {
@@ -64,6 +69,11 @@ func (e *explorer) persist(t *ros.Task) (more bool, err error) {
 	if err != nil || e.isCleaning { // A cleaning run goes back for its own floor.
 		return false, err
 	}
+	if len(e.refused) > 0 && !e.hasRetried && e.Patience > 0 {
+		e.hasRetried = true
+		e.reopen(e.refused...)
+		return true, t.Sleep(attemptPeriod) // The navigator keeps the marks of a bump for that long.
+	}
 	floor := *e.floor
 	var all []obstruction
 	find := func() {
@@ -74,7 +84,8 @@ func (e *explorer) persist(t *ros.Task) (more bool, err error) {
 		return false, err
 	}
 	now := e.node.Now()
-	isPatient := e.waitingSince == 0 && e.Patience > 0 || now < e.waitingSince+ros.Seconds(e.Patience)
+	e.began = cmp.Or(e.began, now)
+	isPatient := now < e.began+ros.Seconds(e.Patience)
 	var awaited *obstruction
 	for _, o := range all {
 		a := e.attemptsAt(o.place())
@@ -90,8 +101,8 @@ func (e *explorer) persist(t *ros.Task) (more bool, err error) {
 	if awaited == nil {
 		return false, nil
 	}
-	if e.waitingSince == 0 {
-		e.waitingSince = now
+	if !e.isWaiting {
+		e.isWaiting = true
 		e.node.Log().Info("something is in the way of unexplored floor; waiting for it to go")
 	}
 	if robot.Dist(*awaited.visitor) < 0.9*lookout.Clear {
@@ -116,10 +127,17 @@ func (e *explorer) attempt(t *ros.Task, o obstruction, robot geom.Point) (err er
 	if err != nil {
 		return err
 	}
-	for i := range e.floor.Disc(o.way.End(), nearby) {
-		e.finder.Defer(frontier.Target{Unknown: e.floor.Point(i)})
-	}
+	e.reopen(o.way.End())
 	return t.Sleep(clearingTime)
+}
+
+// reopen takes the frontiers near some places off the blacklist.
+func (e *explorer) reopen(places ...geom.Point) {
+	for _, place := range places {
+		for i := range e.floor.Disc(place, nearby) {
+			e.finder.Defer(frontier.Target{Unknown: e.floor.Point(i)})
+		}
+	}
 }
 
 // squeezeThrough first leaves the gap to the navigator, whose planner for a polygon needs less room than the disc around that.

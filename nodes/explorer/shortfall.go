@@ -16,7 +16,7 @@ func (e *explorer) shortfall(t *ros.Task, visits uint32) string {
 	if visits > 0 && !e.hasSetOut && (err != nil || unexplored(e.space, e.floor.Raw, robot.Point) >= minUnexplored) {
 		return "the robot could not drive to any frontier: " + e.scout.Refusal
 	}
-	if err != nil || e.Least <= space.DefaultMargins().Least {
+	if err != nil || !e.hasWidePadding() {
 		return ""
 	}
 	var unknown *geom.Point
@@ -27,6 +27,8 @@ func (e *explorer) shortfall(t *ros.Task, visits uint32) string {
 	const format = "the floor at (%.1f, %.1f) is unexplored, since the way there is too narrow for a least_gap of %g m"
 	return fmt.Sprintf(format, unknown.X, unknown.Y, e.Least)
 }
+
+func (e *explorer) hasWidePadding() bool { return e.Least > space.DefaultMargins().Least }
 
 // beyondNarrowGap returns a frontier that only its padding keeps the robot from, or nil.
 // The shadow of a pillar or of a table's legs does not count.

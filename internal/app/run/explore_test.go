@@ -70,6 +70,14 @@ func TestExploringWaitsForWhatIsInADoor(t *testing.T) {
 	}
 }
 
+func TestAFlowerpotInACornerIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
+	const pot = "furniture: [{at: [3.85, 0.35], radius: 0.2}]\n"
+	if result := startWith(t, room+pot, "{}", stack.Config{}, 1).Execute(t.Context(), "explore", nil); !result.Done() || result.SimTime > 120 {
+		t.Error(result.Summary())
+	}
+}
+
 func TestExploringPassesADoorThatOnlyTheMapCloses(t *testing.T) {
 	t.Parallel()
 	// The door leaves 11 cm on each side, but the nodes of the map leave 8.5 cm at most.
