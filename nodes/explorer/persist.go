@@ -19,6 +19,7 @@ const (
 	// An obstruction gets maxAttempts. While the patience lasts, one with a visitor gets another every attemptPeriod.
 	maxAttempts   = 2
 	attemptPeriod = time.Minute
+	maxRetries    = 3
 	// nearby is the distance, in metres, within which things belong to one obstruction.
 	nearby = 1.0
 	// clearingTime is how long the map takes to show that an obstacle has gone.
@@ -36,9 +37,9 @@ type attempts struct {
 type persistence struct {
 	wasFree  grid.Mask // the cells that have been free on any map
 	attempts []attempts
-	// refused are the frontiers that the navigator has given up. They get one more try.
-	refused    geom.Path
-	hasRetried bool
+	// refused are the frontiers that the navigator has given up. They get maxRetries more tries.
+	refused geom.Path
+	retries int
 	// began is when the robot first had no frontier left. It is zero until then.
 	began     time.Duration
 	isWaiting bool // whether it has said so
@@ -69,9 +70,9 @@ func (e *explorer) persist(t *ros.Task) (more bool, err error) {
 	if err != nil || e.isCleaning { // A cleaning run goes back for its own floor.
 		return false, err
 	}
-	if len(e.refused) > 0 && !e.hasRetried && e.Patience > 0 {
-		e.hasRetried = true
+	if len(e.refused) > 0 && e.retries < maxRetries && e.Patience > 0 {
 		e.reopen(e.refused...)
+		e.refused, e.retries = nil, e.retries+1
 		return true, t.Sleep(attemptPeriod) // The navigator keeps the marks of a bump for that long.
 	}
 	floor := *e.floor
