@@ -73,7 +73,7 @@ func TestAnUnfinishedOrderIsResumed(t *testing.T) {
 	if err := killed.Start(); err != nil {
 		t.Fatal(err)
 	}
-	awaitSaves(t, filepath.Join(dir, "home/progress.json"), 10)
+	awaitSaves(t, filepath.Join(dir, "home/progress.json"), 25)
 	if killed.Process.Kill() != nil || killed.Wait() == nil {
 		t.Fatal("the release finished before it could be killed")
 	}
