@@ -130,14 +130,14 @@ func (t *rmwTransport) subscribeToMap(e endpoint, deliver func(msgs.Message)) (u
 	var update *map_msgs.OccupancyGridUpdate
 	closeWhole := t.subscribeToTopic(e, func(m msgs.Message) {
 		whole = m.(*nav_msgs.OccupancyGrid)
-		if updates(update, whole) {
+		if appliesTo(update, whole) {
 			m = pasted(whole, update)
 		}
 		deliver(m)
 	})
 	closeParts := t.subscribeToTopic(updatesOf(e), func(m msgs.Message) {
 		update = m.(*map_msgs.OccupancyGridUpdate)
-		if updates(update, whole) {
+		if appliesTo(update, whole) {
 			deliver(pasted(whole, update))
 		}
 	})
@@ -147,8 +147,8 @@ func (t *rmwTransport) subscribeToMap(e endpoint, deliver func(msgs.Message)) (u
 	}
 }
 
-// updates reports whether an update is well formed, and belongs to a map. Either may be nil.
-func updates(u *map_msgs.OccupancyGridUpdate, m *nav_msgs.OccupancyGrid) bool {
+// appliesTo reports whether an update is well formed, and belongs to a map. Either may be nil.
+func appliesTo(u *map_msgs.OccupancyGridUpdate, m *nav_msgs.OccupancyGrid) bool {
 	if u == nil || m == nil || u.Header != m.Header || !isComplete(m) || u.X < 0 || u.Y < 0 {
 		return false
 	}

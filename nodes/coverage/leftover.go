@@ -139,10 +139,10 @@ func (c *coverage) cleanNooks(t *ros.Task) error {
 // wayIntoNook returns a stroke from where the robot still fits to the far end of a nook, or nil if none is left to try.
 func (c *coverage) wayIntoNook(m *sense.Map, robot geom.Point, wanted, gaps grid.Mask) geom.Path {
 	thin := narrows.Costmap(m.Occupancy, m.Raw, c.Radius, c.Margins)
-	nodes := thin.Reachable(robot)
+	nodes, reachable := thin.Reachable(robot), c.space.Reachable(robot)
 	// The strip along every wall is no nook.
 	beyond := nodes.Clone()
-	grid.Keep(beyond, grid.Grow(c.space.Reachable(robot), 1.5*m.Resolution), false)
+	grid.Keep(beyond, grid.Grow(reachable, 1.5*m.Resolution), false)
 	var nearest geom.Path
 	for patch := range grid.Patches(beyond, grid.ByCorners) {
 		var places geom.Path
@@ -163,7 +163,7 @@ func (c *coverage) wayIntoNook(m *sense.Map, robot geom.Point, wanted, gaps grid
 			nearest = places
 		}
 	}
-	return c.longestWay(thin, robot, nearest)
+	return longestWay(thin, reachable, robot, nearest)
 }
 
 // untried returns the places of a nook that are unswept and away from the ends of earlier strokes, unless it has had all its strokes.
@@ -181,11 +181,10 @@ func (c *coverage) untried(places geom.Path, wanted grid.Mask) geom.Path {
 }
 
 // longestWay returns the way to the place that is furthest from the nook's mouth.
-func (c *coverage) longestWay(thin *space.Space, robot geom.Point, places geom.Path) geom.Path {
+func longestWay(thin *space.Space, reachable grid.Mask, robot geom.Point, places geom.Path) geom.Path {
 	if len(places) == 0 {
 		return nil
 	}
-	reachable := c.space.Reachable(robot)
 	toAny := narrows.Way(thin, reachable, robot, places[0])
 	if toAny == nil {
 		return nil
@@ -209,7 +208,7 @@ func (c *coverage) driveIntoNook(t *ros.Task, way geom.Path) error {
 	}
 	c.head.switchOn(cover.Dry)
 	defer c.head.switchOff()
-	if _, err := c.driver.Along(t, way); err != nil {
+	if err := c.driver.Along(t, way); err != nil {
 		return err
 	}
 	robot, err := c.locator.Await(t)

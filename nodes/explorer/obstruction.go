@@ -92,11 +92,14 @@ func (e *explorer) besideGlimpses(unknown, reachable grid.Mask) (goals []grid.Ma
 	}
 	slices.SortStableFunc(patches, func(a, b []int) int { return len(b) - len(a) })
 	for _, patch := range patches {
+		if len(goals) == maxGlimpses {
+			break
+		}
 		beside := grid.New[bool](glimpsed.Layout)
 		beside.Fill(slices.Values(patch), true)
 		beside = grid.Grow(beside, 2*glimpsed.Resolution)
 		grid.Keep(beside, unknown, true)
-		if slices.Contains(beside.Cells, true) && len(goals) < maxGlimpses {
+		if slices.Contains(beside.Cells, true) {
 			goals = append(goals, beside)
 		}
 	}

@@ -161,7 +161,7 @@ func (e *explorer) squeezeThrough(t *ros.Task, way geom.Path) error {
 	if arrived || err != nil {
 		return err
 	}
-	if _, err := e.driver.Along(t, way); err != nil {
+	if err := e.driver.Along(t, way); err != nil {
 		return err
 	}
 	return e.leaveUnlessWide(t, way)

@@ -76,16 +76,16 @@ func NewDriver(n *ros.Node) Driver {
 // GoTo drives to a pose.
 func (d Driver) GoTo(t *ros.Task, pose geom.Pose) (arrived bool, err error) {
 	_, err = d.Navigate.Call(t, d.Goals.Navigate(convert.MapPoseMsg(d.node, pose)), nil)
-	return outcome(err)
+	return err == nil, unlessAborted(err)
 }
 
 // Along drives a path that begins at the robot. It does nothing with another navigator than Wend's, which may not mind the lidar.
-func (d Driver) Along(t *ros.Task, path geom.Path) (arrived bool, err error) {
+func (d Driver) Along(t *ros.Task, path geom.Path) error {
 	if !d.Goals.Offered() {
-		return false, nil
+		return nil
 	}
-	_, err = d.Follow.Call(t, d.Goals.Follow(d.node, path)[0], nil)
-	return outcome(err)
+	_, err := d.Follow.Call(t, d.Goals.Follow(d.node, path)[0], nil)
+	return unlessAborted(err)
 }
 
 // BackOut drives back along the part of a way that lies behind the robot.
@@ -93,8 +93,7 @@ func (d Driver) BackOut(t *ros.Task, way geom.Path, robot geom.Point) error {
 	nearest := slices.MinFunc(way, func(a, b geom.Point) int { return cmp.Compare(a.Dist(robot), b.Dist(robot)) })
 	back := slices.Clone(way[:1+slices.Index(way, nearest)])
 	slices.Reverse(back)
-	_, err := d.Along(t, back)
-	return err
+	return d.Along(t, back)
 }
 
 // Start returns the pose from which a path is driven.
@@ -102,9 +101,9 @@ func Start(path geom.Path) geom.Pose {
 	return geom.Pose{Point: path[0], Yaw: path[min(1, len(path)-1)].Sub(path[0]).Angle()}
 }
 
-func outcome(err error) (arrived bool, fault error) {
+func unlessAborted(err error) error {
 	if errors.Is(err, ros.ErrAborted) {
-		return false, nil
+		return nil
 	}
-	return err == nil, err
+	return err
 }
