@@ -22,6 +22,8 @@ const (
 	insertDistance = 0.15 // m
 	insertAngle    = 0.15 // rad
 	insertInterval = 5    // s
+	// A lidar that sees all around gains little by a turn.
+	insertAngleAllAround = 0.6 // rad
 
 	// maxInitialScans is the largest number of scans that are averaged while the robot stands at its start.
 	maxInitialScans = 30
@@ -35,7 +37,7 @@ func (g *Graph) matchAndInsert(scan lidar.Scan) Place {
 	if mustInsert || g.passesMotionFilter(scan) {
 		g.forget(scan, place)
 		g.submaps[g.current].insert(g.SnapToMap(scan), g.tracker.Surfels, place.local)
-		g.localMap = g.localMap.Merge(match.Transform(g.tracker.Surfels, robot))
+		g.localMap.Absorb(match.Transform(g.tracker.Surfels, robot))
 		g.lastInsertPose = robot
 		g.lastInsertTime = scan.Time
 	}
@@ -73,7 +75,8 @@ func (g *Graph) correctPose(scan lidar.Scan) (mustInsert bool) {
 func (g *Graph) passesMotionFilter(scan lidar.Scan) bool {
 	moved := g.lastInsertPose.To(g.tracker.Pose)
 	elapsed := math.Abs(scan.Time - g.lastInsertTime)
-	return moved.Len() > insertDistance || math.Abs(moved.Yaw) > insertAngle || elapsed > insertInterval
+	turn := math.Abs(moved.Yaw)
+	return moved.Len() > insertDistance || elapsed > insertInterval || turn > insertAngleAllAround || turn > insertAngle && isOneSided(scan)
 }
 
 // switchSubmap moves the robot into an existing submap, or else into a new one.
@@ -116,7 +119,7 @@ func (g *Graph) rebuildLocalMap() {
 
 	g.localMap = match.Surface{}
 	for _, i := range slices.Concat(active, neighbours) {
-		g.localMap = g.localMap.Merge(match.Transform(g.submaps[i].surface.Surfels, g.poses[i]))
+		g.localMap.Absorb(match.Transform(g.submaps[i].surface.Surfels, g.poses[i]))
 	}
 }
 

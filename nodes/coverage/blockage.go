@@ -119,10 +119,9 @@ type scene struct {
 
 // blockages returns those that hide wanted floor or the dock, and all the wanted floor that they hide.
 func (s scene) blockages() (found []blockage, hidden grid.Mask) {
-	hidden = grid.New[bool](s.wanted.Layout)
 	candidates := append(s.newcomers(), s.strangers()...)
 	if len(candidates) == 0 {
-		return nil, hidden
+		return nil, grid.New[bool](s.wanted.Layout)
 	}
 	cleared := s.space.Map().Clone()
 	for _, b := range candidates {
@@ -132,7 +131,8 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 	}
 	// A blockage casts a shadow of unknown cells, through which the way may lead.
 	cutOff := floorAround(s.easyReach(s.space.On(space.Optimistic(cleared))), s.wanted.Layout, s.width)
-	wanted := intersection(intersection(s.wanted, cutOff), grid.Convert(cleared, grid.IsFree))
+	wanted := intersection(s.wanted, cutOff)
+	grid.Keep(wanted, grid.Convert(cleared, grid.IsFree), true)
 	open := floorAround(s.space.Reachable(s.robot), s.wanted.Layout, s.width)
 	grid.Keep(cutOff, open, false)
 	// What stands behind a blockage is not in the way yet.
@@ -140,6 +140,7 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 	candidates = slices.DeleteFunc(candidates, func(b blockage) bool {
 		return !slices.ContainsFunc(b.cells, func(p geom.Point) bool { return beside.At(p, false) })
 	})
+	hidden = grid.New[bool](s.wanted.Layout)
 	for patch := range grid.Patches(cutOff, grid.BySides) {
 		if cutOff.Area(len(patch)) < s.leastArea/2 {
 			continue
@@ -165,13 +166,13 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 
 // cropped returns some cells of a layout as a mask with a margin around them. A large floor has hundreds of such patches.
 func cropped(l grid.Layout, cells []int, margin float64) grid.Mask {
-	centres := make(geom.Path, len(cells))
-	for i, cell := range cells {
-		centres[i] = l.Point(cell)
+	low, high := l.Point(cells[0]), l.Point(cells[0])
+	for _, cell := range cells {
+		low, high = geom.Path{low, high, l.Point(cell)}.Bounds()
 	}
-	m := grid.New[bool](l.Crop(centres, margin))
-	for _, p := range centres {
-		m.Cells[m.Index(m.CellAt(p))] = true
+	m := grid.New[bool](l.Crop(geom.Path{low, high}, margin))
+	for _, cell := range cells {
+		m.Cells[m.Index(m.CellAt(l.Point(cell)))] = true
 	}
 	return m
 }

@@ -11,8 +11,7 @@ const (
 	manyStationaryScans = 100
 	stationaryStride    = 10
 
-	// A scan that changes no more than noiseCells cells shows a known place, so the next skippedScans scans are skipped.
-	noiseCells   = 3
+	// A scan that shows nothing new is from a known place, so the next skippedScans scans are skipped.
 	skippedScans = 2
 )
 
@@ -57,9 +56,8 @@ func (o *odometryMapper) onScan(scan sense.Scan) {
 	o.toSkip--
 
 	if o.insertionDue() && !scan.Blurred {
-		before := o.grid.Version()
-		o.insertScan(scan.Scan, scan.Robot)
-		if o.grid.Version()-before <= noiseCells {
+		showedNews := o.insertScan(scan.Scan, scan.Robot)
+		if !showedNews {
 			o.toSkip = skippedScans
 		}
 	}

@@ -174,13 +174,17 @@ func (m *mapper) onScan(scan sense.Scan) {
 	}
 }
 
-// insertScan adds a scan to the occupancy grid, with the robot at the given pose.
-func (m *mapper) insertScan(scan lidar.Scan, robot geom.Pose) {
+// insertScan adds a scan to the occupancy grid, with the robot at the given pose. It reports whether that has changed
+// more cells than noise does.
+func (m *mapper) insertScan(scan lidar.Scan, robot geom.Pose) (showedNews bool) {
+	const noiseCells = 3
+	before := m.grid.Version()
 	origin, beams := scan.Place(robot, m.beams)
 	m.beams = beams
 	if err := m.grid.Insert(origin, beams); err != nil {
 		m.node.Log().Warn("dropping a scan", "error", err)
 	}
+	return m.grid.Version()-before > noiseCells
 }
 
 // mapIsDue reports whether the map has changed. A large one, which costs every subscriber a copy, waits while only a few cells have.

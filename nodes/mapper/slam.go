@@ -18,6 +18,8 @@ const (
 	insertDistance = 0.05 // m
 	insertAngle    = 0.15 // rad
 	insertInterval = 250 * time.Millisecond
+	// All three are this many times as large after a scan that has shown nothing new.
+	knownPlaceFactor = 2
 )
 
 // The jitter of its stamp can put the scan of a fast robot so far off that the view seems to jump, as if the robot had
@@ -44,6 +46,7 @@ type slamMapper struct {
 	lastMatched    sense.Scan // the latest scan that the graph has matched
 	lastInsertPose geom.Pose
 	lastInsertTime time.Duration
+	inKnownPlace   bool
 
 	shiftedScans int // the number of scans still to come that cannot show a kidnapping
 }
@@ -64,8 +67,7 @@ func (s *slamMapper) onScan(scan sense.Scan) {
 
 // noiseToSnap returns a scan's range noise, or 0 if that is so low that the walls come out smooth without snapping.
 func noiseToSnap(scan sense.Scan) float64 {
-	const harmless = 0.0125 // m
-	if scan.Noise <= harmless {
+	if !scan.IsNoisy() {
 		return 0
 	}
 	return scan.Noise
@@ -96,7 +98,7 @@ func (s *slamMapper) onMatched(scan sense.Scan) {
 	s.lastMatched = scan
 	s.belief.Update(robot, scan)
 	if s.passesMotionFilter(robot) {
-		s.insertScan(s.graph.SnapToMap(scan.Scan), robot)
+		s.inKnownPlace = !s.insertScan(s.graph.SnapToMap(scan.Scan), robot)
 		s.lastInsertPose = robot
 		s.lastInsertTime = s.node.Now()
 	}
@@ -115,7 +117,8 @@ func (s *slamMapper) onMatched(scan sense.Scan) {
 func (s *slamMapper) passesMotionFilter(robot geom.Pose) bool {
 	moved := s.lastInsertPose.To(robot)
 	elapsed := s.node.Now() - s.lastInsertTime
-	return moved.Len() > insertDistance || math.Abs(moved.Yaw) > insertAngle || elapsed > insertInterval
+	due := max(moved.Len()/insertDistance, math.Abs(moved.Yaw)/insertAngle, elapsed.Seconds()/insertInterval.Seconds())
+	return due > knownPlaceFactor || due > 1 && !s.inKnownPlace
 }
 
 // startOptimization runs loop closure and pose graph optimization on a background goroutine, if they are due.

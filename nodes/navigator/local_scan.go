@@ -133,9 +133,10 @@ func thinObstacleBias(scan *sense.Scan, i int) float64 {
 		// An obstacle is thin if the scan is minDepth further away at halfWidth to each side of it.
 		halfWidth, minDepth = 0.08, 0.2 // m
 		biasPerNoise        = 1.2
-		maxBias             = 0.012 // m
+		minBias, maxBias    = 0.001, 0.012 // m
 	)
-	if scan.Noise <= nominalNoise {
+	bias := min(biasPerNoise*(scan.Noise-nominalNoise), maxBias)
+	if bias < minBias {
 		return 0
 	}
 	beam := scan.Beams[i]
@@ -150,7 +151,7 @@ func thinObstacleBias(scan *sense.Scan, i int) float64 {
 	if !standsOut(-1) || !standsOut(1) {
 		return 0
 	}
-	return min(biasPerNoise*(scan.Noise-nominalNoise), maxBias)
+	return bias
 }
 
 // hasPointNear reports whether a point lies within a distance of p.

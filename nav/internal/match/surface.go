@@ -16,8 +16,8 @@ const (
 	minNormalCosine = 0.7
 )
 
-// Surface is an immutable set of surfels, indexed by a grid of buckets for nearest-neighbour search.
-// The zero value is empty.
+// Surface is a set of surfels, indexed by a grid of buckets for nearest-neighbour search.
+// The zero value is empty. Only [Surface.Absorb] changes one.
 type Surface struct {
 	Surfels []Surfel // sorted by bucket
 	buckets grid.Layout
@@ -25,7 +25,10 @@ type Surface struct {
 }
 
 // NewSurface returns the surface of a copy of the surfels.
-func NewSurface(surfels []Surfel) Surface {
+func NewSurface(surfels []Surfel) Surface { return Surface{}.refilled(surfels) }
+
+// refilled is [NewSurface] in the storage of s.
+func (s Surface) refilled(surfels []Surfel) Surface {
 	if len(surfels) == 0 {
 		return Surface{}
 	}
@@ -38,7 +41,7 @@ func NewSurface(surfels []Surfel) Surface {
 	}
 
 	// This is a counting sort. Each entry of starts begins as the end of its bucket, and moves down as the bucket fills.
-	starts := make([]int32, buckets.Size()+1)
+	starts := append(s.starts[:0], make([]int32, buckets.Size()+1)...)
 	for i := range surfels {
 		starts[bucketOf(surfels[i].Point)]++
 	}
@@ -47,7 +50,7 @@ func NewSurface(surfels []Surfel) Surface {
 		total += count
 		starts[i] = total
 	}
-	sorted := make([]Surfel, len(surfels))
+	sorted := slices.Grow(s.Surfels[:0], len(surfels))[:len(surfels)]
 	for i := range surfels {
 		bucket := bucketOf(surfels[i].Point)
 		starts[bucket]--
@@ -143,7 +146,12 @@ var mergeBuffers = sync.Pool{New: func() any { return new([]Surfel) }}
 
 // Merge returns a new surface that also has the given surfels. A surfel that duplicates an existing one is averaged
 // into it, so the surface grows with the area that is seen and not with the number of scans.
-func (s *Surface) Merge(surfels []Surfel) Surface {
+func (s *Surface) Merge(surfels []Surfel) Surface { return s.mergeInto(Surface{}, surfels) }
+
+// Absorb is [Surface.Merge] in place, for a surface of which there is no copy.
+func (s *Surface) Absorb(surfels []Surfel) { *s = s.mergeInto(*s, surfels) }
+
+func (s *Surface) mergeInto(storage Surface, surfels []Surfel) Surface {
 	buffer := mergeBuffers.Get().(*[]Surfel)
 	defer mergeBuffers.Put(buffer)
 	*buffer = slices.Grow((*buffer)[:0], len(s.Surfels)+len(surfels))
@@ -162,5 +170,5 @@ func (s *Surface) Merge(surfels []Surfel) Surface {
 		across := f.Sub(old.Point).Dot(old.Normal)
 		old.Point = old.Add(old.Normal.Scale(share * across))
 	}
-	return NewSurface(merged)
+	return storage.refilled(merged)
 }

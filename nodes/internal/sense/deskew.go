@@ -95,6 +95,11 @@ type deskewer struct {
 	pose        func(at time.Duration) (geom.Pose, error) // in the odom frame
 	scan        Scan
 	raw, smooth []lidar.Ray
+
+	// These belong to the scan that was placed last.
+	mount    Mount
+	motion   [poseSamples]geom.Pose // relative to the last one
+	reversed bool
 }
 
 // timing returns when a scan's first ray was measured, how long the others took, and whether it lists them backward.
@@ -106,8 +111,8 @@ func (d *deskewer) timing(m *sensor_msgs.LaserScan) (start, duration time.Durati
 	return start, ClaimedSweep(m), false
 }
 
-// read converts a message into the deskewer's scan. It fails if tf lacks a transform.
-func (d *deskewer) read(m *sensor_msgs.LaserScan) error {
+// place fills in the deskewer's scan from a message, all but its beams. It fails if tf lacks a transform.
+func (d *deskewer) place(m *sensor_msgs.LaserScan) error {
 	s := &d.scan
 	start, duration, reversed := d.timing(m)
 	// Rounding must not put the last ray just after the transform of the same moment.
@@ -117,25 +122,23 @@ func (d *deskewer) read(m *sensor_msgs.LaserScan) error {
 	if err != nil {
 		return err
 	}
-	mount, err := d.LidarMount(m)
+	d.mount, err = d.LidarMount(m)
 	if err != nil {
 		return err
 	}
-	// These poses are relative to the last one.
-	var motion [poseSamples]geom.Pose
+	d.motion, d.reversed = [poseSamples]geom.Pose{}, reversed
 	for k := 0; k < poseSamples-1 && duration > 0; k++ {
 		at := start + duration*time.Duration(k)/(poseSamples-1)
 		robot, err := d.pose(at)
 		if err != nil {
 			return err
 		}
-		motion[k] = d.gyro.correct(robot.To(s.Robot), at, s.Stamp).Inverse()
+		d.motion[k] = d.gyro.correct(robot.To(s.Robot), at, s.Stamp).Inverse()
 	}
 	s.Time, s.HeaderStamp = s.Stamp.Seconds(), ros.StampTime(m.Header.Stamp)
 	s.JitterMotion = d.jitterMotion(start, s.Stamp)
 	s.Blurred = s.JitterMotion.Angular > maxSharpTurn
 	s.Noise = float64(d.Calibration.RangeNoise)
-	d.deskew(m, &mount, &motion, reversed)
 	return nil
 }
 
@@ -176,9 +179,9 @@ func (d *deskewer) unoccludedRays(m *sensor_msgs.LaserScan, mount Mount) []lidar
 	return kept
 }
 
-// deskew moves each ray to where it would be if measured at the end of the sweep.
-func (d *deskewer) deskew(m *sensor_msgs.LaserScan, mount *Mount, motion *[poseSamples]geom.Pose, reversed bool) {
-	s := &d.scan
+// deskew returns the scan that was placed last, with each ray where it would be if measured at the end of the sweep.
+func (d *deskewer) deskew(m *sensor_msgs.LaserScan) Scan {
+	s, mount, motion, reversed := &d.scan, &d.mount, &d.motion, d.reversed
 	s.Origin = mount.Origin
 	d.smooth = lidar.Denoise(d.smooth[:0], d.unoccludedRays(m, *mount), float64(m.AngleIncrement), s.Noise)
 	s.Beams = slices.Grow(s.Beams[:0], len(d.smooth))[:len(d.smooth)]
@@ -189,7 +192,7 @@ func (d *deskewer) deskew(m *sensor_msgs.LaserScan, mount *Mount, motion *[poseS
 			beam.Direction = mount.ahead.Scale(ray.Direction.X).Add(mount.left.Scale(ray.Direction.Y))
 			beam.Range, beam.Hit = ray.Range, ray.Hit
 		}
-		return
+		return *s
 	}
 	var headings [poseSamples]geom.Point
 	for k, pose := range motion {
@@ -225,4 +228,5 @@ func (d *deskewer) deskew(m *sensor_msgs.LaserScan, mount *Mount, motion *[poseS
 		}
 	}
 	s.Beams = s.Beams[:count]
+	return *s
 }

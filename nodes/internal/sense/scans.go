@@ -36,24 +36,33 @@ type Scan struct {
 	Noise float64
 }
 
+// IsNoisy reports whether a single scan is too noisy to show a smooth wall.
+func (s *Scan) IsNoisy() bool {
+	const harmless = 0.0125 // m
+	return s.Noise > harmless
+}
+
 // OnScan calls use with each scan; its beams are valid only during the call.
 // Deskewing needs the odometry of the whole sweep, so a scan waits for its transforms, as in a tf2 message filter.
 // A locator takes only one call of OnScan or OnScanForMatching.
-func (l *Locator) OnScan(use func(Scan)) {
+func (l *Locator) OnScan(use func(Scan)) { l.onScanIf(func(*Scan) bool { return true }, use) }
+
+// onScanIf is [Locator.OnScan] for the scans that are wanted. Those that are not cost little, since they are asked about without their beams.
+func (l *Locator) onScanIf(wanted func(*Scan) bool, use func(Scan)) {
 	var waiting []*sensor_msgs.LaserScan
 	d := &deskewer{Locator: l, pose: l.poseAt}
 	var readWaiting func()
 	readWaiting = func() {
 		l.wakeFor(nil)
 		for ; len(waiting) > 0; waiting = slices.Delete(waiting, 0, 1) {
-			err := d.read(waiting[0])
+			err := d.place(waiting[0])
 			if err != nil && !errors.Is(err, tf.ErrTooEarly) && len(waiting) <= maxWaitingScans {
 				l.wakeFor(readWaiting)
 				return
 			}
 			l.NoteScan(err)
-			if err == nil {
-				use(d.scan)
+			if err == nil && wanted(&d.scan) {
+				use(d.deskew(waiting[0]))
 			}
 		}
 	}
@@ -76,10 +85,10 @@ func (l *Locator) OnScan(use func(Scan)) {
 func (l *Locator) OnScanImmediately(use func(Scan)) {
 	d := &deskewer{Locator: l, pose: l.latestPoseAt}
 	ros.Subscribe(l.node, "scan", ros.SensorQoS(), func(m *sensor_msgs.LaserScan) {
-		err := d.read(m)
+		err := d.place(m)
 		l.NoteScan(err)
 		if err == nil {
-			use(d.scan)
+			use(d.deskew(m))
 		}
 	})
 }
@@ -91,17 +100,14 @@ func (s Scan) Kept() Scan {
 }
 
 // OnScanForMatching is [Locator.OnScan] for scan matching. The scans come in order of time.
-// Their odometry takes its rotation from the gyro, if there is one. Of a fast lidar's scans, only the useful ones come.
+// Their odometry takes its rotation from the gyro, if there is one. Only those that add something come.
 func (l *Locator) OnScanForMatching(use func(Scan)) {
 	l.UseGyro()
 	faults.Warn(l.node, l.droppedScansWarning)
 	var last *Scan
 	var sharpAt time.Duration
 	var thin thinner
-	l.OnScan(func(s Scan) {
-		if !thin.keep(s) {
-			return
-		}
+	l.onScanIf(thin.keep, func(s Scan) {
 		s.Odometry = s.Robot
 		s.Still = true
 		if last != nil {

@@ -7,34 +7,55 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 )
 
-// thinner chooses the scans of a fast lidar that are worth matching. Scans a few milliseconds apart show the same view,
-// so matching them all would cost several times as much, and add nothing. A lidar of up to 18 Hz keeps every scan.
+// thinner chooses the scans that are worth matching. Scans from nearly the same pose show the same view, so matching them all
+// would cost several times as much, and add nothing.
 type thinner struct {
 	period   time.Duration // the running mean of the time between scans
 	previous time.Duration // the stamp of the latest scan
 	keptAt   time.Duration
-	keptYaw  float64
+	keptPose geom.Pose
 }
 
 // keep takes each scan in turn, and reports whether to use it.
-func (t *thinner) keep(s Scan) bool {
+func (t *thinner) keep(s *Scan) bool {
 	const (
 		slowPeriod = 100 * time.Millisecond
-		fastPeriod = time.Second / 18
 		memory     = 10 // scans
-		// A scan is kept after this time or this turn.
-		interval = 95 * time.Millisecond
-		turn     = 0.15 // rad
 	)
 	if t.period == 0 {
 		t.period = slowPeriod
 	}
 	t.period += (min((s.Stamp-t.previous).Abs(), slowPeriod) - t.period) / memory
 	t.previous = s.Stamp
-	sameView := (s.Stamp-t.keptAt).Abs() < interval && math.Abs(geom.Wrap(s.Robot.Yaw-t.keptYaw)) < turn
-	if sameView && t.period < fastPeriod {
+	if t.followsTooSoon(s) || t.canCoastThrough(s) {
 		return false
 	}
-	t.keptAt, t.keptYaw = s.Stamp, s.Robot.Yaw
+	t.keptAt, t.keptPose = s.Stamp, s.Robot
 	return true
 }
+
+// followsTooSoon thins a lidar of over 18 Hz to 10 Hz, unless the robot turns fast.
+func (t *thinner) followsTooSoon(s *Scan) bool {
+	const (
+		fastPeriod = time.Second / 18
+		interval   = 95 * time.Millisecond
+		turn       = 0.15 // rad
+	)
+	return t.period < fastPeriod && (s.Stamp-t.keptAt).Abs() < interval && t.turned(s) < turn
+}
+
+// canCoastThrough thins exact scans to 5 Hz while the robot drives calmly, since odometry is good for such a step.
+// Wheels that stand say nothing: the robot may be in someone's hands.
+func (t *thinner) canCoastThrough(s *Scan) bool {
+	const (
+		interval         = 180 * time.Millisecond
+		minStep, maxStep = 0.002, 0.06 // m
+		turn             = 0.1         // rad
+		maxJitterShift   = 0.002       // m
+	)
+	step := s.Robot.Dist(t.keptPose.Point)
+	exact := !s.IsNoisy() && s.JitterMotion.Linear < maxJitterShift
+	return exact && (s.Stamp-t.keptAt).Abs() < interval && step > minStep && step < maxStep && t.turned(s) < turn
+}
+
+func (t *thinner) turned(s *Scan) float64 { return math.Abs(geom.Wrap(s.Robot.Yaw - t.keptPose.Yaw)) }
