@@ -9,7 +9,6 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/internal/runs"
-	"github.com/wend-robotics/wend/nav/internal/tour"
 	"github.com/wend-robotics/wend/nav/rooms"
 	"github.com/wend-robotics/wend/nav/space"
 )
@@ -31,8 +30,9 @@ const (
 type itinerary struct {
 	finder    frontier.Finder
 	home      *geom.Point // where the round began
-	finished  grid.Mask   // the map cells of the rooms that have been cleaned
+	finished  grid.Mask   // the map cells of the rooms that have been cleaned, or that wait for a side trip
 	claim     *claim      // of the room that is being cleaned; nil if the rooms are known
+	trips     []sideTrip  // those under way, the innermost last
 	exploring bool
 	frontier  []geom.Point
 }
@@ -44,9 +44,10 @@ type stop struct {
 	distance float64 // m of driving from the robot, roughly
 }
 
-// next returns either a frontier to explore, or a room and where the robot goes after it.
-// It returns neither when all rooms are done. If known has no rooms, next segments the map itself.
-func (it *itinerary) next(s *space.Space, robot geom.Pose, known rooms.Plan) (*frontier.Target, Area, *geom.Point) {
+// next returns either a frontier to explore, or the nearest room.
+// It returns neither when all rooms are done, or all those of a side trip.
+// If known has no rooms, next segments the map itself.
+func (it *itinerary) next(s *space.Space, robot geom.Pose, known rooms.Plan) (*frontier.Target, Area) {
 	m := s.Map()
 	if it.home == nil {
 		it.home = &robot.Point
@@ -58,29 +59,28 @@ func (it *itinerary) next(s *space.Space, robot geom.Pose, known rooms.Plan) (*f
 		plan = it.segmentUnfinished(m)
 	}
 	reachable, steps := wavefront(s, robot.Point)
-	stops := it.stops(plan, m, reachable, steps)
+	isForNow := it.scope(reachable, steps)
+	stops := slices.DeleteFunc(it.stops(plan, m, reachable, steps), func(s stop) bool { return !isForNow(s.entrance) })
 
 	ready := mappedEnough(stops, plan.Labels, m, it.frontier)
 	if target != nil {
 		toFrontier := float64(steps.At(target.Goal, 0)) * m.Resolution
-		if len(ready) == 0 || ready[0].distance > toFrontier+roomPreference {
-			return target, Area{}, nil
+		if isForNow(target.Goal) && (len(ready) == 0 || ready[0].distance > toFrontier+roomPreference) {
+			return target, Area{}
 		}
 		it.finder.Defer(*target)
 	}
+	if len(ready) == 0 && len(it.trips) > 0 {
+		ready = stops // The nearest frontier is elsewhere, so these are mapped while they are cleaned.
+	}
 	if len(ready) == 0 {
-		return nil, Area{}, nil
+		return nil, Area{}
 	}
-	chosen := orderStops(s, reachable, robot.Point, it.home, stops)[0]
-	if !slices.Contains(ready, chosen) {
-		chosen = ready[0]
-	}
-	area := Room(plan, chosen.room)
+	area := Room(plan, ready[0].room)
 	if len(known.Rooms) == 0 {
 		it.claim = newClaim(area, m)
 	}
-	later := slices.DeleteFunc(stops, func(other stop) bool { return other == chosen })
-	return nil, area, it.exit(s, reachable, chosen.entrance, area, later)
+	return nil, area
 }
 
 // nextFrontier returns the nearest target, or nil once none has been left.
@@ -97,22 +97,6 @@ func (it *itinerary) nextFrontier(s *space.Space, robot geom.Pose) *frontier.Tar
 	}
 	it.frontier = cells
 	return &target
-}
-
-// exit returns where the robot goes after a room. The room's strokes can end at any of its doors for about the same cost,
-// so a corridor is left at its far end, and the rooms along it are cleaned on the way home.
-func (it *itinerary) exit(s *space.Space, reachable grid.Mask, entrance geom.Point, room Area, later []stop) *geom.Point {
-	if len(later) == 0 {
-		return it.home
-	}
-	fromHome := orderStops(s, reachable, *it.home, nil, later)
-	furthest := fromHome[len(fromHome)-1].entrance
-	for cell := range room.own.Disc(furthest, s.Least()) {
-		if room.own.Cells[cell] {
-			return &furthest
-		}
-	}
-	return &orderStops(s, reachable, entrance, it.home, later)[0].entrance
 }
 
 // current returns the room that is being cleaned, as it is on the latest map.
@@ -132,16 +116,16 @@ func (it *itinerary) fit(m grid.Layout) {
 
 // leave marks a room as finished, with all that it has had, so that no part of it is chosen again.
 func (it *itinerary) leave(room Area) {
-	it.markFinished(room.own)
+	it.mark(room.own, true)
 	if it.claim != nil {
-		it.markFinished(it.claim.seen)
+		it.mark(it.claim.seen, true)
 		it.claim = nil
 	}
 }
 
-func (it *itinerary) markFinished(floor grid.Mask) {
+func (it *itinerary) mark(floor grid.Mask, finished bool) {
 	for from, to := range overlay(it.finished.Layout, floor) {
-		runs.Fill(it.finished.Cells[from:to], true)
+		runs.Fill(it.finished.Cells[from:to], finished)
 	}
 }
 
@@ -245,20 +229,4 @@ func mappedEnough(stops []stop, labels rooms.Labels, m grid.Occupancy, frontier 
 	return slices.DeleteFunc(slices.Clone(stops), func(s stop) bool {
 		return float64(open[s.room.ID]) > maxOpenness*math.Sqrt(float64(seen[s.room.ID]))
 	})
-}
-
-// orderStops orders the stops as a short tour between two points. If it finds no tour, the order stays as it is.
-func orderStops(s *space.Space, reachable grid.Mask, from geom.Point, to *geom.Point, stops []stop) (ordered []stop) {
-	var entrances []geom.Path
-	for _, st := range stops {
-		entrances = append(entrances, geom.Path{st.entrance})
-	}
-	for _, entrance := range tour.Order(s, reachable, from, to, entrances) {
-		i := slices.IndexFunc(stops, func(st stop) bool { return st.entrance == entrance[0] })
-		ordered = append(ordered, stops[i])
-	}
-	if len(ordered) == 0 {
-		return stops
-	}
-	return ordered
 }

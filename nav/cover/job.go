@@ -86,7 +86,9 @@ func (j *Job) Strokes() (paths []geom.Path) {
 		return nil
 	}
 	for _, s := range j.queue {
-		paths = append(paths, s.path)
+		if !s.isDoor {
+			paths = append(paths, s.path)
+		}
 	}
 	return paths
 }
@@ -152,13 +154,16 @@ func (j *Job) fillQueue() {
 	}
 }
 
+// isOnTour reports whether the stage is a flowing one of the strategy.
+func (j *Job) isOnTour() bool { return j.phase == strategyPhase && j.stage.Flowing }
+
 // Revise makes a flowing stage of the strategy outdated, so that floor that has become dirty again gets a place in it.
-func (j *Job) Revise() { j.outdated = j.outdated || j.phase == strategyPhase && j.stage.Flowing }
+func (j *Job) Revise() { j.outdated = j.outdated || j.isOnTour() }
 
 // Outdated reports whether enough of the area has been mapped since planning that the stage must be replanned.
 // Only a flowing stage of the strategy can become outdated. It then stays so until the next [Job.Advance].
 func (j *Job) Outdated(s *space.Space) bool {
-	if j.phase == strategyPhase && j.stage.Flowing && !j.outdated && s.Version() != j.checkedVersion {
+	if j.isOnTour() && !j.outdated && s.Version() != j.checkedVersion {
 		freed := 0
 		for _, p := range j.cramped {
 			if s.Clearance(p) > s.Least()+easyClearance {

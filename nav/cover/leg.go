@@ -25,6 +25,7 @@ type stroke struct {
 	path     geom.Path
 	attempts int  // that have failed
 	isCutOff bool // whether the map shows no route to it
+	isDoor   bool // whether it only stands for a [sideTrip]
 }
 
 // afterSkipping returns a densely sampled rest of the stroke without its beginning, which has kept failing. That may be the only
@@ -99,7 +100,7 @@ func (j *Job) Next(s *space.Space, robot geom.Point, record *Record) (Leg, bool)
 // A finite maxRoute is for chaining: a stroke that is further away, or that has failed before, stays in the queue.
 func (j *Job) popStroke(s *space.Space, from geom.Point, record *Record, maxRoute float64) (stroke, geom.Path, bool) {
 	chaining := !math.IsInf(maxRoute, 1)
-	for len(j.queue) > 0 {
+	for len(j.queue) > 0 && !j.isAtDoor() {
 		next := j.queue[0]
 		j.queue = j.queue[1:]
 		if j.stage.Blind {

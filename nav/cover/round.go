@@ -39,7 +39,8 @@ type Knowledge struct {
 	Rooms    rooms.Plan     // may be empty
 }
 
-// Round carries out an [Order]. It finishes each area, dry and wet, before it begins the next.
+// Round carries out an [Order]. It cleans each area dry, and then wet. Going room by room,
+// it breaks off a dry pass at each door, for the rooms behind that.
 type Round struct {
 	params    Params
 	order     Order
@@ -108,8 +109,16 @@ func (r *Round) Blacklist(t frontier.Target) { r.itinerary.finder.Blacklist(t) }
 // Advance plans the next stage. It returns floor to pass to [Record.AddPending], and the pass whose record that is.
 // It returns false when the round is over. If called again after that, it covers the floor that has been mapped since.
 func (r *Round) Advance(k Knowledge) (pending grid.Mask, pass Pass, more bool) {
+	if r.job != nil && r.job.isAtDoor() && !r.job.outdated {
+		r.itinerary.beginSideTrip(r.job)
+		r.job = nil
+	}
 	if r.job == nil {
 		r.startJob(k)
+	}
+	if r.job == nil && r.target == nil && r.isOnSideTrip() {
+		r.job, r.pass = r.itinerary.endSideTrip(), Dry
+		return pending, pass, true
 	}
 	if r.job == nil {
 		return pending, pass, r.target != nil
@@ -127,11 +136,18 @@ func (r *Round) Advance(k Knowledge) (pending grid.Mask, pass Pass, more bool) {
 		}
 	}
 	pending, more = r.job.Advance(view)
+	if r.itinerary != nil && pass == Dry && r.job.isOnTour() {
+		for _, door := range r.itinerary.doors(k.Space, r.job.areaCells) {
+			r.job.breakAt(door)
+		}
+	}
 	if !more {
 		r.endJob()
 	}
 	return pending, pass, true
 }
+
+func (r *Round) isOnSideTrip() bool { return r.itinerary != nil && len(r.itinerary.trips) > 0 }
 
 // endJob drops the finished job, and starts the wet pass over the same area if one is due.
 func (r *Round) endJob() {
@@ -148,14 +164,13 @@ func (r *Round) endJob() {
 }
 
 // startJob starts the dry pass over the next area.
-// It starts no job if the round is over, or if a frontier must be explored first.
+// It starts no job if the round or a side trip is over, or if a frontier must be explored first.
 func (r *Round) startJob(k Knowledge) {
 	if r.lastJob {
 		r.lastJob = false
 		return
 	}
 	var area Area
-	var exit *geom.Point
 	switch {
 	case len(r.order.Areas) > 0:
 		parts := r.order.Areas[0].parts(k.Space.Map())
@@ -167,8 +182,8 @@ func (r *Round) startJob(k Knowledge) {
 		if r.order.Explore {
 			k.Rooms = rooms.Plan{}
 		}
-		r.target, area, exit = r.itinerary.next(k.Space, k.Robot, k.Rooms)
-		if r.target != nil {
+		r.target, area = r.itinerary.next(k.Space, k.Robot, k.Rooms)
+		if r.target != nil || area.whole() && r.isOnSideTrip() {
 			return
 		}
 	}
@@ -184,8 +199,7 @@ func (r *Round) startJob(k Knowledge) {
 	r.lastJob = area.whole()
 	r.pass = Dry
 	r.job = newJob(r.params, strategy, area)
-	r.job.exit = exit
 	if r.itinerary != nil {
-		r.job.start = r.itinerary.home
+		r.job.start, r.job.exit = r.itinerary.home, r.itinerary.destination()
 	}
 }

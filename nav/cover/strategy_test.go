@@ -8,6 +8,7 @@ import (
 	"github.com/wend-robotics/wend/internal/testkit/sketch"
 	"github.com/wend-robotics/wend/nav/cover"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/space"
 )
 
@@ -53,14 +54,13 @@ func TestCapabilitiesOf(t *testing.T) {
 	}
 }
 
-// twoRooms is a simulation in which the robot drives each leg without tracking error.
-type twoRooms struct {
+// home is a simulation in which the robot drives each leg without tracking error.
+type home struct {
 	cover.Knowledge
 	round *cover.Round
 }
 
-func newTwoRooms(strategy cover.Strategy) *twoRooms {
-	p := cover.Defaults()
+func newTwoRooms(strategy cover.Strategy) *home {
 	m := sketch.Fine(0.4, `
 		###############
 		#......#......#
@@ -70,7 +70,13 @@ func newTwoRooms(strategy cover.Strategy) *twoRooms {
 		#......#......#
 		#......#......#
 		###############`)
-	w := &twoRooms{round: cover.NewRound(p, cover.Order{Strategy: strategy})}
+	return newHome(m, cover.Order{Strategy: strategy})
+}
+
+func newHome(m grid.Occupancy, order cover.Order) *home {
+	p := cover.Defaults()
+	w := &home{round: cover.NewRound(p, order)}
+	w.Surfaces = m
 	w.Space = space.New(p.Radius, space.DefaultMargins())
 	w.Space.Update(m, nil)
 	w.Robot = geom.NewPose(1, 1, 0)
@@ -82,25 +88,38 @@ func newTwoRooms(strategy cover.Strategy) *twoRooms {
 	return w
 }
 
-// finish drives until the round is over. It returns the path, and the names of the areas that were cleaned.
-func (w *twoRooms) finish() (path geom.Path, areas []string) {
+// drive calls visit after each leg, until the round is over.
+func (w *home) drive(visit func(cover.Leg, cover.Pass)) {
 	for {
 		leg, ok := w.round.Next(w.Space, w.Robot.Point, w.Records)
 		if !ok {
 			pending, pass, more := w.round.Advance(w.Knowledge)
 			if !more {
-				return path, areas
+				return
 			}
 			w.Records[pass].AddPending(pending)
 			continue
 		}
-		for i, p := range leg.Stroke {
-			w.Records[cover.Dry].Sweep(leg.Stroke[max(i-1, 0)], p, cover.Defaults().Width)
+		_, pass := w.round.Job()
+		path := leg.Stroke
+		if !leg.Travel {
+			path = slices.Concat(leg.Approach, leg.Stroke)
 		}
-		w.Robot.Point = leg.Stroke.End()
+		for i, p := range path {
+			w.Records[pass].Sweep(path[max(i-1, 0)], p, cover.Defaults().Width)
+		}
+		w.Robot.Point = path.End()
+		visit(leg, pass)
+	}
+}
+
+// finish returns the round's path, and the names of the areas that were cleaned.
+func (w *home) finish() (path geom.Path, areas []string) {
+	w.drive(func(leg cover.Leg, _ cover.Pass) {
 		path = append(path, leg.Stroke...)
 		areas = append(areas, w.round.Area())
-	}
+	})
+	return path, areas
 }
 
 func TestAnOutsidersStrategyGoesRoomByRoomIfItSaysSo(t *testing.T) {

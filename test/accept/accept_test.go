@@ -142,11 +142,8 @@ func crossCheck(t *testing.T, r run.Report, out string) {
 }
 
 func TestFlat(t *testing.T) {
-	each(t, campaign(t, bench.Experiment{Job: "clean", Worlds: []string{"flat"}, Seeds: 20}), func(t *testing.T, r trial) {
-		if checkMission(t, r.Report, r.folder).CoverageTight < 0.95 {
-			t.Error("tight coverage is below 0.95")
-		}
-	})
+	runs := campaign(t, bench.Experiment{Job: "clean", Worlds: []string{"flat"}, FirstSeed: new(201), Seeds: 20})
+	expectShortWay(t, runs, 1.6)
 }
 
 func TestExplore(t *testing.T) {

@@ -55,12 +55,18 @@ func checkCells(t *testing.T, r trial) run.Report {
 	return r.Report
 }
 
-func TestPlans(t *testing.T) {
-	cells := cleanPlans(t, furnishedPlans(t), "cells")
-	expectAtMost(t, "mean path ratio", meanOver(t, cells, func(t *testing.T, i int) float64 {
-		return checkCells(t, cells[i]).PathRatio
-	}), 1.45)
+// expectShortWay wants a mean path ratio that has not been bought with floor.
+func expectShortWay(t *testing.T, runs []trial, maxRatio float64) {
+	t.Helper()
+	missed := 0.0
+	expectAtMost(t, "mean path ratio", meanOver(t, runs, func(t *testing.T, i int) float64 {
+		missed += 100 * (1 - runs[i].Coverage) / float64(len(runs))
+		return checkCells(t, runs[i]).PathRatio
+	}), maxRatio)
+	expectAtMost(t, "mean % missed", missed, 0.5)
 }
+
+func TestPlans(t *testing.T) { expectShortWay(t, cleanPlans(t, furnishedPlans(t), "cells"), 1.38) }
 
 func TestKnown(t *testing.T) {
 	explored := campaign(t, bench.Experiment{Job: "explore", Worlds: furnishedPlans(t)})
