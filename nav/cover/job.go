@@ -48,6 +48,8 @@ type Job struct {
 	area     Area
 	start    *geom.Point // where the robot began, once that is known
 	exit     *geom.Point // where the robot goes after the job, if that is known
+	// isHallway is true if the job is broken off for a [sideTrip] at each door.
+	isHallway bool
 
 	phase          phase
 	stage          Stage

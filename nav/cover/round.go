@@ -40,7 +40,7 @@ type Knowledge struct {
 }
 
 // Round carries out an [Order]. It cleans each area dry, and then wet. Going room by room,
-// it breaks off a dry pass at each door, for the rooms behind that.
+// it breaks off the dry pass of a hallway at each door, for the rooms behind that.
 type Round struct {
 	params    Params
 	order     Order
@@ -135,11 +135,10 @@ func (r *Round) Advance(k Knowledge) (pending grid.Mask, pass Pass, more bool) {
 			view.Allowed = grid.Occupancy{}.Resample(k.Space.Map().Layout, grid.Unknown)
 		}
 	}
-	pending, more = r.job.Advance(view)
-	if r.itinerary != nil && pass == Dry && r.job.isOnTour() {
-		for _, door := range r.itinerary.doors(k.Space, r.job.areaCells) {
-			r.job.breakAt(door)
-		}
+	if r.itinerary != nil && pass == Dry && !r.job.area.whole() {
+		pending, more = r.itinerary.advanceRoom(r.job, view)
+	} else {
+		pending, more = r.job.Advance(view)
 	}
 	if !more {
 		r.endJob()

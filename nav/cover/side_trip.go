@@ -1,7 +1,7 @@
 package cover
 
-// This file has the robot clean what lies behind a door when its strokes pass there. It then need not travel from room to room,
-// nor back along a corridor.
+// This file has the robot clean what lies behind the doors of a hallway as its strokes pass them.
+// It then need not travel from room to room, nor back along a corridor.
 
 import (
 	"math"
@@ -13,6 +13,8 @@ import (
 )
 
 const (
+	// A room is a hallway if it has two doors to unfinished floor, or has one and is hallwayLength metres from corner to corner.
+	hallwayLength = 7.0
 	// minBehindDoor is the least space for the robot's centre, in m², that has to be seen behind a door.
 	minBehindDoor = 0.15
 	// besideDoor is how far, in metres, a side trip reaches to what is not behind its door, such as the room opposite.
@@ -25,6 +27,27 @@ type sideTrip struct {
 	claim *claim
 	floor grid.Mask // what the job keeps to itself meanwhile
 	door  geom.Point
+}
+
+// advanceRoom is [Job.Advance] for the dry pass of a room. One that is no hallway is finished first, and left by its door.
+func (it *itinerary) advanceRoom(j *Job, v View) (pending grid.Mask, more bool) {
+	floor := j.area.On(v.Space.Map())
+	doors := it.doors(v.Space, floor)
+	if !j.isHallway && len(doors) > 0 {
+		low, high := floor.Bounds(true)
+		j.isHallway = len(doors) > 1 || low.Dist(high) >= hallwayLength
+		j.exit, j.doorway = &doors[0], nil
+		if j.isHallway {
+			j.exit = it.destination()
+		}
+	}
+	pending, more = j.Advance(v)
+	if j.isHallway && j.isOnTour() {
+		for _, door := range doors {
+			j.breakAt(door)
+		}
+	}
+	return pending, more
 }
 
 // doors returns the middle of each opening through which the robot can drive from an area to unfinished floor.
