@@ -22,6 +22,8 @@ const (
 	possibleShare = 0.6
 	expectedShare = 0.45
 	toldShare     = 0.3
+	// A map that was broken off lacks much of what is seen at its edge. A possible place will do there, if less than maxOpposed is against it.
+	maxOpposed = 0.03
 
 	// A place is ruled out by one that agrees better by placeMargin in all, or by viewMargin in a single view.
 	// It takes floorMargin in all if that is on another floor.
@@ -65,6 +67,7 @@ type candidate struct {
 	views    []agreement // one for each of the search's
 	share    float64     // of all views together
 	added    float64     // the share of them that the map has as free
+	opposed  float64     // that, and the share that passes through the map's walls
 }
 
 func (s *FloorSearch) latestPose() geom.Pose { return s.views[len(s.views)-1].robot }
@@ -93,7 +96,7 @@ func (s *FloorSearch) Run() {
 func (s *FloorSearch) convinces(c candidate) bool {
 	expected := c.expected >= 0
 	switch {
-	case s.Told:
+	case s.Told, s.SeenAll && c.opposed < maxOpposed:
 		return true
 	case expected && (s.SeenAll || s.floors[c.Floor].Docked):
 		return c.share >= possibleShare
@@ -160,6 +163,7 @@ func (s *FloorSearch) evaluate(p Place, expected int) candidate {
 		sum = sum.add(a)
 	}
 	c.share, c.added = sum.share(), sum.added/sum.total()
+	c.opposed = c.added + sum.contradicted/sum.total()
 	return c
 }
 

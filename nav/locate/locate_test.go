@@ -169,3 +169,26 @@ func TestAPlantOutweighsWhereTheRobotWasExpected(t *testing.T) {
 		t.Errorf("found %v, at %v", s.Found, s.Places)
 	}
 }
+
+func TestAMapThatWasBrokenOffIsRecognizedAtItsEdge(t *testing.T) {
+	const wall, row = "########################", "#......................#"
+	room := sketch.Fine(0.2, wall+" "+strings.Repeat(row+" ", 16)+wall)
+	truth := geom.NewPose(2, 1.9, 0.5)
+	scan := scanner.Scan(room, truth, rand.New(rand.NewPCG(1, 1)))
+	for beyond, wantFound := range map[int8]bool{grid.Unknown: true, grid.Free: false} {
+		partial := room.Clone()
+		for i := range partial.Cells {
+			if partial.Point(i).X > 2.3 {
+				partial.Cells[i] = beyond
+			}
+		}
+		finder := locate.FloorFinder{ExactOdometry: true}
+		finder.Add(scan)
+		s := finder.Search([]locate.Floor{{Map: locate.NewMap(partial), Expected: []geom.Pose{truth.Compose(scan.Odometry.Inverse())}}})
+		s.SeenAll = true
+		s.Run()
+		if s.Found != wantFound {
+			t.Errorf("with cells of %d in the other half: found %v", beyond, s.Found)
+		}
+	}
+}

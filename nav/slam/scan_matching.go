@@ -22,7 +22,7 @@ const (
 	insertDistance = 0.15 // m
 	insertAngle    = 0.15 // rad
 	insertInterval = 5    // s
-	// A lidar that sees all around gains little by a turn.
+	// A lidar that sees all around gains little by a turn, unless it has noise to average out.
 	insertAngleAllAround = 0.6 // rad
 
 	// maxInitialScans is the largest number of scans that are averaged while the robot stands at its start.
@@ -76,7 +76,8 @@ func (g *Graph) passesMotionFilter(scan lidar.Scan) bool {
 	moved := g.lastInsertPose.To(g.tracker.Pose)
 	elapsed := math.Abs(scan.Time - g.lastInsertTime)
 	turn := math.Abs(moved.Yaw)
-	return moved.Len() > insertDistance || elapsed > insertInterval || turn > insertAngleAllAround || turn > insertAngle && isOneSided(scan)
+	turned := turn > insertAngleAllAround || turn > insertAngle && (g.RangeNoise > 0 || isOneSided(scan))
+	return moved.Len() > insertDistance || elapsed > insertInterval || turned
 }
 
 // switchSubmap moves the robot into an existing submap, or else into a new one.

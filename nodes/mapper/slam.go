@@ -18,7 +18,7 @@ const (
 	insertDistance = 0.05 // m
 	insertAngle    = 0.15 // rad
 	insertInterval = 250 * time.Millisecond
-	// All three are this many times as large after a scan that has shown nothing new.
+	// All three are this many times as large after a scan that has shown nothing new. A noisy lidar needs all its scans to keep a thin leg.
 	knownPlaceFactor = 2
 )
 
@@ -98,7 +98,8 @@ func (s *slamMapper) onMatched(scan sense.Scan) {
 	s.lastMatched = scan
 	s.belief.Update(robot, scan)
 	if s.passesMotionFilter(robot) {
-		s.inKnownPlace = !s.insertScan(s.graph.SnapToMap(scan.Scan), robot)
+		showedNews := s.insertScan(s.graph.SnapToMap(scan.Scan), robot)
+		s.inKnownPlace = !showedNews && !scan.IsNoisy()
 		s.lastInsertPose = robot
 		s.lastInsertTime = s.node.Now()
 	}
