@@ -1,6 +1,7 @@
 package slam
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -96,16 +97,23 @@ func (v *clearView) seesThrough(at, normal geom.Point) bool {
 	return passed > spread
 }
 
-// erode returns a surface in which the surfels that a scan sees through have half their weight, and those with none left are gone.
-// The robot's pose is in the surface's frame.
-func (v *clearView) erode(s match.Surface, robot geom.Pose) match.Surface {
-	toRobot := geom.Polar(1, -robot.Yaw)
-	var eroded []match.Surfel
-	for i := range s.Surfels {
-		f := &s.Surfels[i]
-		if !v.seesThrough(f.Sub(robot.Point).Turn(toRobot), f.Normal.Turn(toRobot)) {
-			continue
+// seenThrough yields the indices of the surfels that the beams have passed. The robot's pose is in the surface's frame.
+func (v *clearView) seenThrough(s match.Surface, robot geom.Pose) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		toRobot := geom.Polar(1, -robot.Yaw)
+		for i := range s.Surfels {
+			f := &s.Surfels[i]
+			if v.seesThrough(f.Sub(robot.Point).Turn(toRobot), f.Normal.Turn(toRobot)) && !yield(i) {
+				return
+			}
 		}
+	}
+}
+
+// erode returns a surface in which the surfels that a scan sees through have half their weight, and those with none left are gone.
+func (v *clearView) erode(s match.Surface, robot geom.Pose) match.Surface {
+	var eroded []match.Surfel
+	for i := range v.seenThrough(s, robot) {
 		if eroded == nil {
 			eroded = slices.Clone(s.Surfels)
 		}

@@ -65,7 +65,7 @@ func (g *Graph) Begin(scan lidar.Scan, robot geom.Pose) {
 // unchanged and returns false. The caller must then relocalize the robot and call [Graph.Resume].
 func (g *Graph) Follow(scan lidar.Scan) bool {
 	g.tracker.Predict(scan)
-	if g.tracker.Carried() || !g.tracker.LiesOn(&g.localMap) && g.tracker.Kidnapped() && !g.tracker.Fits(&g.localMap) {
+	if g.isKidnapped(scan) {
 		return false
 	}
 	g.matchAndInsert(scan)

@@ -202,6 +202,34 @@ func TestFollowDetectsKidnappingDuringATurn(t *testing.T) {
 	}
 }
 
+func TestFollowDetectsKidnappingInAGapOfTheScans(t *testing.T) {
+	start, driven := geom.NewPose(3, 3, 0), geom.NewPose(3.5, 3.1, 1)
+	for name, c := range map[string]struct {
+		truth   geom.Pose
+		tracked bool
+	}{
+		"driven":             {driven, true},
+		"the wheels slipped": {geom.NewPose(3.1, 3, 0.7), true},
+		"carried":            {geom.Pose{Point: lap[1].Lerp(lap[2], 0.5), Yaw: 1}, false},
+		"turned by hand":     {geom.NewPose(3.5, 3.1, 2.3), false},
+	} {
+		var g slam.Graph
+		random := rand.New(rand.NewPCG(1, 1))
+		follow := func(truth, odometry geom.Pose, time float64) bool {
+			scan := scanner.Scan(ring, truth, random)
+			scan.Odometry, scan.Time = odometry, time
+			return g.Follow(scan)
+		}
+		for i := range 8 {
+			follow(start, start, 0.1*float64(i))
+		}
+		tracked := follow(c.truth, driven, 3)
+		if tracked != c.tracked {
+			t.Errorf("%s: Follow returned %v", name, tracked)
+		}
+	}
+}
+
 func TestOneSpoiltScanIsNoKidnappingAfterwards(t *testing.T) {
 	var g slam.Graph
 	random := rand.New(rand.NewPCG(1, 1))

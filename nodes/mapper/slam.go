@@ -88,6 +88,7 @@ func (s *slamMapper) track(scan sense.Scan) {
 	if tracked {
 		s.onMatched(scan)
 	} else {
+		s.lastMatched = scan // The graph has the pose that odometry predicts for it.
 		s.onKidnapped()
 	}
 }

@@ -45,6 +45,12 @@ func (t *Tracker) Kidnapped() bool {
 	})
 }
 
+// FollowsGap reports whether scans are missing just before the latest, and that has enough surfels to be judged by itself.
+func (t *Tracker) FollowsGap() bool {
+	const minGap = 0.35 // s
+	return t.elapsed > minGap && len(t.Surfels) >= 2*MinSurfels
+}
+
 // Carried reports whether the robot is being carried or pushed: scan matching has followed it a good way, although its
 // wheels stand. From one scan to the next, that changes the view too little for [Tracker.Kidnapped].
 func (t *Tracker) Carried() bool {
