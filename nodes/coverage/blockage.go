@@ -15,15 +15,11 @@ import (
 )
 
 const (
-	// minBlockageWidth is in metres, between the centres of cells. A cat is wider, and the leg of a chair is not.
-	minBlockageWidth = 0.14
-	// What was never seen to arrive is taken for furniture, unless it is up to maxStrangerWidth metres across its bounding box
-	// and hides minHiddenByStranger m².
-	maxStrangerWidth    = 0.65
+	// What was never seen to arrive is taken for furniture, unless it has a visitor's size and hides minHiddenByStranger m².
 	minHiddenByStranger = 0.6
 	// More than maxStrangers around one piece of floor are the chairs at a table.
 	maxStrangers = 2
-	// What the lidar does not show may be narrower than minBlockageWidth on the map, if it hides minHiddenByMark m².
+	// What the lidar does not show may be narrower than a visitor on the map, if it hides minHiddenByMark m².
 	minHiddenByMark = 0.15
 	// A place that has been free for freeAgain counts as newly blocked when something comes there.
 	freeAgain = time.Minute
@@ -208,7 +204,7 @@ func (s scene) newcomers() []blockage {
 func (s scene) strangers() (found []blockage) {
 	for _, b := range s.patches(grid.Convert(s.space.Map(), func(value int8) bool { return value == grid.Occupied })) {
 		isOld := func(p geom.Point) bool { return !s.tenancies.At(p, tenancy{}).isNew() || s.fixed.At(p, true) }
-		if b.width <= maxStrangerWidth && !b.isMark && !slices.ContainsFunc(b.cells, isOld) {
+		if b.width <= lookout.MaxVisitorWidth && !b.isMark && !slices.ContainsFunc(b.cells, isOld) {
 			b.isStranger = true
 			found = append(found, b)
 		}
@@ -228,7 +224,7 @@ func (s scene) patches(cells grid.Mask) (found []blockage) {
 		low, high := b.cells.Bounds()
 		b.width = low.Dist(high)
 		isRemnant := slices.ContainsFunc(patch, func(i int) bool { return s.tenancies.Cells[i].wasBlockage })
-		b.isMark = b.width < minBlockageWidth && !isRemnant
+		b.isMark = b.width < lookout.MinVisitorWidth && !isRemnant
 		if b.isMark && !slices.ContainsFunc(patch, func(i int) bool { return s.low.Cells[i] }) {
 			continue
 		}

@@ -19,8 +19,8 @@ import (
 	"github.com/wend-robotics/wend/nav/rooms"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/handover"
+	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/nodes/internal/lookout"
-	"github.com/wend-robotics/wend/nodes/internal/narrows"
 	"github.com/wend-robotics/wend/nodes/internal/ordered"
 	"github.com/wend-robotics/wend/nodes/internal/scout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
@@ -68,7 +68,7 @@ type coverage struct {
 	head       *head
 	blind      *blindDriver
 	scout      *scout.Scout
-	driver     narrows.Driver
+	driver     knownfloor.Driver
 	lanes      *ros.Publisher[*nav_msgs.Path]
 	notOrdered *ros.Publisher[*nav_msgs.OccupancyGrid]
 	uncleaned  *ros.Publisher[*nav_msgs.OccupancyGrid]
@@ -116,8 +116,8 @@ func StartWith(n *ros.Node, strategies map[string]cover.Strategy) (err error) {
 	}
 	c.blind = newBlindDriver(n, c.locator, &c.params)
 	handover.SignAs(n, "cover")
-	c.driver = narrows.NewDriver(n)
-	c.scout = scout.New(n, c.floor, c.driver.Navigate)
+	c.driver = knownfloor.NewDriver(n)
+	c.scout = scout.New(n, c.floor, c.driver)
 	c.lanes = ros.Advertise[*nav_msgs.Path](n, "lanes", ros.LatchedQoS())
 	c.notOrdered = ros.Advertise[*nav_msgs.OccupancyGrid](n, "not_ordered", ros.LatchedQoS())
 	c.uncleaned = ros.Advertise[*nav_msgs.OccupancyGrid](n, "uncleaned", ros.LatchedQoS())

@@ -9,6 +9,7 @@ import (
 	"github.com/wend-robotics/wend/msgs"
 	"github.com/wend-robotics/wend/msgs/std_msgs"
 	"github.com/wend-robotics/wend/nav/cover"
+	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -61,7 +62,7 @@ func (c *coverage) driveStroke(t *ros.Task, leg cover.Leg, pass cover.Pass) erro
 	if leg.Travel {
 		c.head.switchOff()
 		path = leg.Stroke
-		start := convert.PathMsg(c.node, path[:min(2, len(path))]).Poses[0] // It faces along the stroke.
+		start := convert.MapPoseMsg(c.node, knownfloor.Start(path))
 		travel := c.driver.Navigate.Send(c.driver.Goals.Navigate(start), nil)
 		if err := await(t, c, travel); err != nil {
 			return err

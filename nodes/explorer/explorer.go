@@ -14,8 +14,8 @@ import (
 	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nav/space"
 	"github.com/wend-robotics/wend/nodes/internal/handover"
+	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/nodes/internal/lookout"
-	"github.com/wend-robotics/wend/nodes/internal/narrows"
 	"github.com/wend-robotics/wend/nodes/internal/scout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/nodes/internal/state"
@@ -38,7 +38,7 @@ type explorer struct {
 	locator    *sense.Locator
 	floor      *sense.Map
 	scout      *scout.Scout
-	driver     narrows.Driver
+	driver     knownfloor.Driver
 	forget     func(hazard.List)
 	storey     uint16 // the floor of the home that the map is of
 	isCleaning bool   // whether the mission's job is to clean
@@ -62,8 +62,8 @@ func Start(n *ros.Node) error {
 		return err
 	}
 	e := &explorer{params: p, locator: sense.NewLocator(n, p.Frames), floor: sense.NewMap(n), space: space.New(p.Radius, p.Margins)}
-	e.node, e.driver, e.forget = n, narrows.NewDriver(n), lookout.Forgetter(n)
-	e.scout = scout.New(n, e.floor, e.driver.Navigate)
+	e.node, e.driver, e.forget = n, knownfloor.NewDriver(n), lookout.Forgetter(n)
+	e.scout = scout.New(n, e.floor, e.driver)
 	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), func(m *wend_msgs.MissionStatus) {
 		e.isCleaning = m.Job == wend_msgs.RunMissionGoalClean && m.State != wend_msgs.MissionStatusIdle
 	})
@@ -143,9 +143,12 @@ func (e *explorer) nextTarget(t *ros.Task) (target frontier.Target, err error) {
 		return target, err
 	}
 	var cells []geom.Point
+	mayPersist := !e.isCleaning
 	canceled := t.Compute(func() {
 		e.space.Update(m, nil)
-		e.noteFreeFloor(m)
+		if mayPersist {
+			e.noteFreeFloor(m)
+		}
 		target, cells, err = e.finder.Next(e.space, pose)
 		if errors.Is(err, space.ErrStartBlocked) {
 			target, cells, err = e.finder.Next(e.space, e.beside(pose))

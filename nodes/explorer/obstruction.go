@@ -19,8 +19,6 @@ const (
 	minUnexplored = 0.3
 	// Floor counts as seen beyond an obstruction if it is glimpseDepth metres out of the body's reach.
 	glimpseDepth = 0.45
-	// What stands alone may be a pet or a person if it is this many metres across its bounding box. The leg of a chair is not.
-	minVisitorWidth, maxVisitorWidth = 0.14, 0.65
 )
 
 // obstruction is a way to unknown floor that the robot has not been able to take.
@@ -120,7 +118,7 @@ func visitorCells(floor *sense.Map, wasFree grid.Mask) grid.Mask {
 			cells = append(cells, floor.Point(i))
 		}
 		low, high := cells.Bounds()
-		if width := low.Dist(high); width >= minVisitorWidth && width <= maxVisitorWidth {
+		if width := low.Dist(high); width >= lookout.MinVisitorWidth && width <= lookout.MaxVisitorWidth {
 			visitors.Fill(slices.Values(patch), true)
 		}
 	}

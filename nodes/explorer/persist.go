@@ -10,6 +10,7 @@ import (
 	"github.com/wend-robotics/wend/nav/frontier"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nodes/internal/knownfloor"
 	"github.com/wend-robotics/wend/nodes/internal/lookout"
 	"github.com/wend-robotics/wend/nodes/internal/narrows"
 	"github.com/wend-robotics/wend/ros"
@@ -143,7 +144,7 @@ func (e *explorer) reopen(places ...geom.Point) {
 
 // squeezeThrough first leaves the gap to the navigator, whose planner for a polygon needs less room than the disc around that.
 func (e *explorer) squeezeThrough(t *ros.Task, way geom.Path) error {
-	arrived, err := e.driver.GoTo(t, narrows.Start(way))
+	arrived, err := e.driver.GoTo(t, knownfloor.Start(way))
 	if !arrived {
 		return err
 	}
@@ -157,7 +158,7 @@ func (e *explorer) squeezeThrough(t *ros.Task, way geom.Path) error {
 	if len(way) < 2 {
 		return nil
 	}
-	arrived, err = e.driver.GoTo(t, narrows.Start(way[len(way)-2:]))
+	arrived, err = e.driver.GoTo(t, knownfloor.Start(way[len(way)-2:]))
 	if arrived || err != nil {
 		return err
 	}
@@ -186,7 +187,7 @@ func (e *explorer) leaveUnlessWide(t *ros.Task, way geom.Path) error {
 
 // watch drives to where the robot sees a point from some distance, if there is such a place.
 func (e *explorer) watch(t *ros.Task, robot, p geom.Point, distance float64) (err error) {
-	pose, found := lookout.Find(e.space, robot, p, distance, func(q geom.Point) bool { return q.Dist(p) < maxVisitorWidth })
+	pose, found := lookout.Find(e.space, robot, p, distance, func(q geom.Point) bool { return q.Dist(p) < lookout.MaxVisitorWidth })
 	if found {
 		_, err = e.driver.GoTo(t, pose)
 	}

@@ -60,7 +60,7 @@ func (g *Goals) Navigate(to geometry_msgs.PoseStamped) *nav2_msgs.NavigateToPose
 // NavigateExactly is like [Goals.Navigate], for a place where the robot must not try to squeeze past anyone.
 func (g *Goals) NavigateExactly(to geometry_msgs.PoseStamped) *nav2_msgs.NavigateToPoseGoal {
 	goal := g.Navigate(to)
-	if g.id != "" {
+	if g.Offered() {
 		goal.BehaviorTree = ExactID
 	}
 	return goal

@@ -19,7 +19,7 @@ const (
 
 // Margins returns the gaps that a path must keep, for the navigator that is to follow it.
 func (g *Goals) Margins(own space.Margins) space.Margins {
-	if g.id != "" {
+	if g.Offered() {
 		return own
 	}
 	return space.Margins{Least: max(own.Least, foreignGap), Preferred: max(own.Preferred, foreignGap)}
@@ -29,7 +29,7 @@ func (g *Goals) Margins(own space.Margins) space.Margins {
 // Wend's navigator takes any path as one goal.
 func (g *Goals) Follow(n *ros.Node, path geom.Path) (goals []*nav2_msgs.FollowPathGoal) {
 	parts := []geom.Path{path}
-	if g.id == "" {
+	if !g.Offered() {
 		parts = openParts(path.Densify(poseSpacing))
 	}
 	for _, part := range parts {

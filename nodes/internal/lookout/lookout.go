@@ -49,3 +49,6 @@ func Find(s *space.Space, robot, target geom.Point, distance float64, isPart fun
 	}
 	return pose, !math.IsInf(leastCost, 1)
 }
+
+// What stands alone may be a pet or a person if it is this many metres across the centres of its cells. The leg of a chair is not.
+const MinVisitorWidth, MaxVisitorWidth = 0.14, 0.65

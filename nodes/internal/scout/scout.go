@@ -22,16 +22,12 @@ import (
 // pollPeriod is how often a visit checks whether its frontier has been mapped.
 const pollPeriod = 500 * time.Millisecond
 
-// Navigator is a client of navigate_to_pose.
-type Navigator = ros.ActionClient[*nav2_msgs.NavigateToPoseGoal, *nav2_msgs.NavigateToPoseResult, *nav2_msgs.NavigateToPoseFeedback]
-
 // Scout visits one frontier at a time.
 type Scout struct {
-	node      *ros.Node
-	floor     *sense.Map
-	navigator *Navigator
-	goals     *knownfloor.Goals
-	markers   *ros.Publisher[*visualization_msgs.MarkerArray]
+	node    *ros.Node
+	floor   *sense.Map
+	driver  knownfloor.Driver
+	markers *ros.Publisher[*visualization_msgs.MarkerArray]
 
 	goal               *ros.Goal[*nav2_msgs.NavigateToPoseResult] // of the last visit, or nil
 	blindSectorsMapped bool
@@ -41,9 +37,9 @@ type Scout struct {
 }
 
 // New returns an idle scout, which publishes the topic frontiers.
-func New(n *ros.Node, floor *sense.Map, navigator *Navigator) *Scout {
+func New(n *ros.Node, floor *sense.Map, driver knownfloor.Driver) *Scout {
 	markers := ros.Advertise[*visualization_msgs.MarkerArray](n, "frontiers", ros.LatchedQoS())
-	return &Scout{node: n, floor: floor, navigator: navigator, goals: knownfloor.NewGoals(n), markers: markers}
+	return &Scout{node: n, floor: floor, driver: driver, markers: markers}
 }
 
 // Visit drives toward a target. It returns as soon as the frontier there has been mapped, with the robot still
@@ -52,7 +48,7 @@ func New(n *ros.Node, floor *sense.Map, navigator *Navigator) *Scout {
 func (s *Scout) Visit(t *ros.Task, target frontier.Target, blacklist func(frontier.Target)) error {
 	facing := geom.Pose{Point: target.Goal, Yaw: target.Unknown.Sub(target.Goal).Angle()}
 	s.Refusal = ""
-	s.goal = s.navigator.Send(s.goals.Navigate(convert.MapPoseMsg(s.node, facing)), nil)
+	s.goal = s.driver.Navigate.Send(s.driver.Goals.Navigate(convert.MapPoseMsg(s.node, facing)), nil)
 	for !s.goal.Done() {
 		if err := t.Sleep(pollPeriod); err != nil {
 			return err
@@ -120,7 +116,7 @@ func (s *Scout) MapBlindSectors(t *ros.Task, locator *sense.Locator) error {
 		}
 		pose.Yaw += turn
 		// A failure to turn is not an error here. The planner reports it if it then finds no route.
-		_, err = s.navigator.Call(t, s.goals.Navigate(convert.MapPoseMsg(s.node, pose)), nil)
+		_, err = s.driver.Navigate.Call(t, s.driver.Goals.Navigate(convert.MapPoseMsg(s.node, pose)), nil)
 		s.blindSectorsMapped = err == nil
 		if err := t.Sleep(mapLag); err != nil || !s.hasWedgeAt(pose.Point) {
 			return err
