@@ -28,7 +28,9 @@ func NewRaw() (Raw, error) {
 }
 
 func (r Raw) Discovered(writers bool) (all []RawEndpoint) {
-	for _, p := range new(directory).list(r.entity, writers) {
+	var d directory
+	d.update(r.entity, writers)
+	for _, p := range d.list() {
 		all = append(all, RawEndpoint{p.topic, p.typ, p.userData, p.qos})
 	}
 	return all

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 	"sync"
 
@@ -26,9 +25,7 @@ type participant struct {
 	mutex sync.Mutex // guards nodes and their lists of endpoints
 	nodes []*node
 
-	directories          [2]directory // of writers and of readers
-	startDiscoveryReader sync.Once
-	discoveryInfo        sync.Map // the latest encoded message of each writer
+	graph graph
 }
 
 // Open creates the process's participant.
@@ -83,41 +80,6 @@ func (p *participant) NewNode(namespace, name string, warn func(error)) (rmw.Nod
 		return nil, errors.Join(err, n.Close())
 	}
 	return n, nil
-}
-
-func (p *participant) Graph() (endpoints []rmw.Endpoint) {
-	owners := p.owners()
-	for i, writers := range []bool{true, false} {
-		for _, found := range p.directories[i].list(p.entity, writers) {
-			c := rmw.Channel{Name: found.topic, Type: found.typ, QoS: found.qos}
-			if e, ok := rmw.Demangle(c, writers, found.guid[:]); ok {
-				e.Node, e.TypeHash = owners[found.guid], found.tag("typehash")
-				endpoints = append(endpoints, e)
-			}
-		}
-	}
-	return endpoints
-}
-
-// owners returns the node name of each endpoint. Most processes never call it, so the first call creates the reader.
-func (p *participant) owners() map[guid]string {
-	p.startDiscoveryReader.Do(func() {
-		// If the reader cannot be created, the endpoints only lack their node names.
-		_, _ = newReader(p.entity, p.discoverySpec(0), func(s sample) { p.discoveryInfo.Store(s.writer, s.data) })
-	})
-	owners := map[guid]string{}
-	for _, data := range p.discoveryInfo.Range {
-		var entities rmw_dds_common.ParticipantEntitiesInfo
-		if err := cdr.Unmarshal(data.([]byte), &entities, p.layout); err != nil {
-			continue
-		}
-		for _, n := range entities.NodeEntitiesInfoSeq {
-			for _, id := range slices.Concat(n.ReaderGidSeq, n.WriterGidSeq) {
-				owners[id.Data] = path.Join(n.NodeNamespace, n.NodeName)
-			}
-		}
-	}
-	return owners
 }
 
 type node struct {

@@ -11,7 +11,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"unsafe"
 )
 
@@ -94,14 +93,16 @@ func matched(list func(*instance, C.size_t) C.dds_return_t, get func(instance) *
 
 // directory lists the writers or the readers that discovery knows. It keeps them between calls, and reads only what has changed.
 type directory struct {
-	mutex  sync.Mutex
 	reader C.dds_entity_t // 0 until the first call; the participant deletes it
 	peers  map[C.dds_instance_handle_t]peer
 }
 
-func (d *directory) list(participant entity, writers bool) []peer {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
+func (d *directory) list() []peer {
+	return slices.SortedFunc(maps.Values(d.peers), func(a, b peer) int { return slices.Compare(a.guid[:], b.guid[:]) })
+}
+
+// update takes in what has been discovered or lost, and reports whether that is anything.
+func (d *directory) update(participant entity, writers bool) (changed bool) {
 	if d.reader <= 0 {
 		which := C.int(1)
 		if writers {
@@ -116,8 +117,9 @@ func (d *directory) list(participant entity, writers bool) []peer {
 		var info C.dds_sample_info_t
 		taken := C.dds_take(d.reader, &loan, &info, 1, 1)
 		if taken != 1 {
-			return slices.SortedFunc(maps.Values(d.peers), func(a, b peer) int { return slices.Compare(a.guid[:], b.guid[:]) })
+			return changed
 		}
+		changed = true
 		if info.instance_state != C.DDS_IST_ALIVE {
 			delete(d.peers, info.instance_handle)
 		} else if info.valid_data {
