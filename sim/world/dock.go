@@ -14,6 +14,7 @@ import (
 
 const (
 	dockDepth      = 0.085 // m between a docked robot and the wall
+	minDockGap     = 0.01  // m; the robot's collision monitor lets it no nearer
 	approachLength = 0.5   // m that must be clear behind a docked robot
 	preferredGap   = 0.3   // m of extra clearance that is preferred around the approach to a dock
 )
@@ -65,8 +66,11 @@ func (w *World) placeDock(d dockPlacer, given *geom.Pose) error {
 	}
 	if given == nil {
 		w.Dock, err = d.choose(region)
-	} else {
-		w.Dock, err = d.validate(*given)
+		return err
+	}
+	w.Dock, err = d.validate(*given)
+	if err == nil && d.Clearance(w.Dock.Point) < d.radius+minDockGap {
+		w.warn("on its dock this robot all but touches a wall, so it may not get back onto it; give a dock that is 5 cm further out")
 	}
 	return err
 }

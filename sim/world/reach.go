@@ -48,7 +48,11 @@ func (w *World) checkReach(d dockPlacer, what string, start geom.Point, resoluti
 	default:
 		return
 	}
-	w.Warning = strings.TrimPrefix(fmt.Sprintf("%s; %s: %s; %s", w.Warning, w.Name, problem, w.remedy(what, resolution)), "; ")
+	w.warn(problem + "; " + w.remedy(what, resolution))
+}
+
+func (w *World) warn(text string) {
+	w.Warning = strings.TrimPrefix(fmt.Sprintf("%s; %s: %s", w.Warning, w.Name, text), "; ")
 }
 
 // surroundsThePlan reports whether a patch runs along a third of the layout's edge, as the paper around a building does.

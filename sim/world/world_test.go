@@ -78,6 +78,18 @@ func TestADockThatFacesOutOfItsWallIsTurnedRound(t *testing.T) {
 	}
 }
 
+func TestADockThatIsTooTightForTheRobotGetsAWarning(t *testing.T) {
+	for radius, want := range map[float64]bool{0.2: false, 0.25: true} {
+		w, err := world.Load("flat", world.Options{Radius: radius})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(w.Warning, "all but touches") != want {
+			t.Errorf("radius %g: %q", radius, w.Warning)
+		}
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"size: [3, 2]":                "version: this Wend reads only",
