@@ -22,7 +22,8 @@ const (
 	possibleShare = 0.6
 	expectedShare = 0.45
 	toldShare     = 0.3
-	// A map that was broken off lacks much of what is seen at its edge. A possible place will do there, if less than maxOpposed is against it.
+	// A map that was broken off lacks much of what is seen at its edge. If less than maxOpposed is against a place,
+	// likelyShare will do at the first look, and any possible share in the end.
 	maxOpposed = 0.03
 
 	// A place is ruled out by one that agrees better by placeMargin in all, or by viewMargin in a single view.
@@ -96,7 +97,7 @@ func (s *FloorSearch) Run() {
 func (s *FloorSearch) convinces(c candidate) bool {
 	expected := c.expected >= 0
 	switch {
-	case s.Told, s.SeenAll && c.opposed < maxOpposed:
+	case s.Told, c.opposed < maxOpposed && (s.SeenAll || c.share >= likelyShare):
 		return true
 	case expected && (s.SeenAll || s.floors[c.Floor].Docked):
 		return c.share >= possibleShare
