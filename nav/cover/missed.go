@@ -10,13 +10,13 @@ import (
 	"github.com/wend-robotics/wend/nav/internal/runs"
 )
 
-// planMissed plans a stage over missed floor. Once such a stage yields nothing to drive, a job on the whole floor
-// plans one stage that rechecks blocked floor. planMissed returns false if no stage is left.
+// planMissed plans a stage over missed floor. Once such a stage yields nothing to drive, the job
+// may plan one stage that rechecks blocked floor. planMissed returns false if no stage is left.
 func (j *Job) planMissed(f *Floor, record *Record) bool {
 	exhausted := j.phase == missedPhase && !j.producedLeg
 	var gaps [][]geom.Point
-	if exhausted && !j.rechecked && j.area.whole() {
-		gaps = record.Gaps(j.params.LargestGap)
+	if exhausted && !j.rechecked {
+		gaps = j.gapsToRecheck(record, f.Robot.Point)
 	}
 	j.stage = Stage{}
 	switch {
@@ -32,6 +32,18 @@ func (j *Job) planMissed(f *Floor, record *Record) bool {
 		j.stage = Stage{Name: "missed floor", Strokes: f.missedStrokes(record), Flowing: true}
 	}
 	return true
+}
+
+// gapsToRecheck leaves a room's gaps for the end of the round, when what covers them has had time to go, unless that means a long way back.
+func (j *Job) gapsToRecheck(record *Record, robot geom.Point) [][]geom.Point {
+	const farFromHome = 10 // m
+	if j.area.whole() {
+		return record.Gaps(j.params.LargestGap)
+	}
+	if j.start == nil || j.start.Dist(robot) < farFromHome {
+		return nil
+	}
+	return slices.DeleteFunc(record.Gaps(j.params.LargestGap), func(gap []geom.Point) bool { return !j.areaCells.At(gap[0], false) })
 }
 
 // missedStrokes returns ordered strokes over the floor that the record shows as not swept.

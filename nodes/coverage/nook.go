@@ -19,8 +19,8 @@ import (
 const (
 	// minNookArea is the least floor, in m², for which the robot tries a gap that the map shows as too narrow.
 	minNookArea = 0.18
-	// maxNookStrokes is for one nook.
-	maxNookStrokes = 3
+	// maxNookFailures is the number of strokes into one nook that may fall short of their ends.
+	maxNookFailures = 3
 )
 
 // cleanNooks drives into each nook that only the map's cells keep the robot out of.
@@ -75,17 +75,17 @@ func (c *coverage) wayIntoNook(m *sense.Map, robot geom.Point, wanted, gaps grid
 	return longestWay(thin, reachable, robot, nearest)
 }
 
-// untried returns the places of a nook that are unswept and away from the ends of earlier strokes, unless it has had all its strokes.
+// untried returns the places of a nook that are unswept and away from the ends of earlier strokes, unless too many have failed.
 func (c *coverage) untried(places geom.Path, wanted grid.Mask) geom.Path {
-	strokes := 0
+	failures := 0
 	for _, end := range c.revisits.nookEnds {
-		if nearestTo(end, places).Dist(end) < c.Width/2 {
-			strokes++
+		if nearestTo(end, places).Dist(end) < c.Width/2 && wanted.At(end, true) {
+			failures++
 		}
 	}
 	return slices.DeleteFunc(places, func(p geom.Point) bool {
 		isTried := slices.ContainsFunc(c.revisits.nookEnds, func(end geom.Point) bool { return end.Dist(p) < c.Width })
-		return strokes >= maxNookStrokes || isTried || !wanted.At(p, false)
+		return failures >= maxNookFailures || isTried || !wanted.At(p, false)
 	})
 }
 
