@@ -22,8 +22,6 @@ const (
 	insertDistance = 0.15 // m
 	insertAngle    = 0.15 // rad
 	insertInterval = 5    // s
-	// A lidar that sees all around gains little by a turn, unless it has noise to average out.
-	insertAngleAllAround = 0.6 // rad
 
 	// maxInitialScans is the largest number of scans that are averaged while the robot stands at its start.
 	maxInitialScans = 30
@@ -75,9 +73,7 @@ func (g *Graph) correctPose(scan lidar.Scan) (mustInsert bool) {
 func (g *Graph) passesMotionFilter(scan lidar.Scan) bool {
 	moved := g.lastInsertPose.To(g.tracker.Pose)
 	elapsed := math.Abs(scan.Time - g.lastInsertTime)
-	turn := math.Abs(moved.Yaw)
-	turned := turn > insertAngleAllAround || turn > insertAngle && (g.RangeNoise > 0 || isOneSided(scan))
-	return moved.Len() > insertDistance || elapsed > insertInterval || turned
+	return moved.Len() > insertDistance || math.Abs(moved.Yaw) > insertAngle || elapsed > insertInterval
 }
 
 // switchSubmap moves the robot into an existing submap, or else into a new one.

@@ -108,6 +108,7 @@ func (l *Locator) OnScanForMatching(use func(Scan)) {
 	var sharpAt time.Duration
 	var thin thinner
 	l.onScanIf(thin.keep, func(s Scan) {
+		thin.look(s.Beams)
 		s.Odometry = s.Robot
 		s.Still = true
 		if last != nil {

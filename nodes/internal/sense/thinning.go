@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/logodds"
 )
 
 // thinner chooses the scans that are worth matching. Scans from nearly the same pose show the same view, so matching them all
@@ -14,6 +15,8 @@ type thinner struct {
 	previous time.Duration // the stamp of the latest scan
 	keptAt   time.Duration
 	keptPose geom.Pose
+	// isEnclosed is true if that scan was of a room or a corridor, and not of a hall.
+	isEnclosed bool
 }
 
 // keep takes each scan in turn, and reports whether to use it.
@@ -34,6 +37,18 @@ func (t *thinner) keep(s *Scan) bool {
 	return true
 }
 
+// look takes the beams of a scan that has been kept.
+func (t *thinner) look(beams []logodds.Beam) {
+	const nearRange, minNearShare = 4, 0.8 // m, and a share
+	near := 0
+	for i := range beams {
+		if beams[i].Hit && beams[i].Range < nearRange {
+			near++
+		}
+	}
+	t.isEnclosed = float64(near) > minNearShare*float64(len(beams))
+}
+
 // followsTooSoon thins a lidar of over 18 Hz to 10 Hz, unless the robot turns fast.
 func (t *thinner) followsTooSoon(s *Scan) bool {
 	const (
@@ -45,7 +60,7 @@ func (t *thinner) followsTooSoon(s *Scan) bool {
 }
 
 // canCoastThrough thins exact scans to 5 Hz while the robot drives calmly, since odometry is good for such a step.
-// Wheels that stand say nothing: the robot may be in someone's hands.
+// Wheels that stand say nothing: the robot may be in someone's hands. In a hall, every scan helps to keep the map straight.
 func (t *thinner) canCoastThrough(s *Scan) bool {
 	const (
 		interval         = 180 * time.Millisecond
@@ -54,7 +69,7 @@ func (t *thinner) canCoastThrough(s *Scan) bool {
 		maxJitterShift   = 0.002       // m
 	)
 	step := s.Robot.Dist(t.keptPose.Point)
-	exact := !s.IsNoisy() && s.JitterMotion.Linear < maxJitterShift
+	exact := t.isEnclosed && !s.IsNoisy() && s.JitterMotion.Linear < maxJitterShift
 	return exact && (s.Stamp-t.keptAt).Abs() < interval && step > minStep && step < maxStep && t.turned(s) < turn
 }
 
