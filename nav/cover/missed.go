@@ -16,7 +16,7 @@ func (j *Job) planMissed(f *Floor, record *Record) bool {
 	exhausted := j.phase == missedPhase && !j.producedLeg
 	var gaps [][]geom.Point
 	if exhausted && !j.rechecked {
-		gaps = j.gapsToRecheck(record, f.Robot.Point)
+		gaps = j.gapsToRecheck(record, f.Space.Map())
 	}
 	j.stage = Stage{}
 	switch {
@@ -34,16 +34,19 @@ func (j *Job) planMissed(f *Floor, record *Record) bool {
 	return true
 }
 
-// gapsToRecheck leaves a room's gaps for the end of the round, when what covers them has had time to go, unless that means a long way back.
-func (j *Job) gapsToRecheck(record *Record, robot geom.Point) [][]geom.Point {
-	const farFromHome = 10 // m
+// gapsToRecheck returns all gaps at the end of a round. Before the robot leaves a room, it returns the small ones there on which
+// nothing stands, since coming back for those could be a long way.
+func (j *Job) gapsToRecheck(record *Record, m grid.Occupancy) [][]geom.Point {
+	const maxArea = 1.0 // m²; a larger gap reaches into a hallway that waits
+	gaps := record.Gaps(j.params.LargestGap)
 	if j.area.whole() {
-		return record.Gaps(j.params.LargestGap)
+		return gaps
 	}
-	if j.start == nil || j.start.Dist(robot) < farFromHome {
-		return nil
-	}
-	return slices.DeleteFunc(record.Gaps(j.params.LargestGap), func(gap []geom.Point) bool { return !j.areaCells.At(gap[0], false) })
+	isInArea := func(p geom.Point) bool { return j.areaCells.At(p, false) }
+	isCovered := func(p geom.Point) bool { return !grid.IsFree(m.At(p, grid.Unknown)) }
+	return slices.DeleteFunc(gaps, func(gap []geom.Point) bool {
+		return record.swept.Area(len(gap)) > maxArea || !slices.ContainsFunc(gap, isInArea) || slices.ContainsFunc(gap, isCovered)
+	})
 }
 
 // missedStrokes returns ordered strokes over the floor that the record shows as not swept.
