@@ -19,13 +19,13 @@ func (g *Graph) isKidnapped(scan lidar.Scan) bool {
 }
 
 // matchesNowhereNear is the test for a scan that follows a gap, as after a turn that has blurred the scans. The view may then have
-// changed by itself, so only the map can tell. Coming into a new room, the robot matches little either, but it sees through no wall.
+// changed by itself, so only the map can tell. Coming into a new room, the robot matches less too, but it sees through no wall.
 func (g *Graph) matchesNowhereNear(scan lidar.Scan) bool {
 	const (
 		// Wheels that slip are wrong by no more than these.
 		maxShift, maxTurn = 0.8, 0.7 // m, rad
 		// These are shares of the scan's surfels.
-		minMatched, maxSeenThrough = 0.7, 0.15
+		leastMatched, wellMatched, maxSeenThrough = 0.25, 0.7, 0.15
 	)
 	trial := g.tracker
 	fit := trial.Correct(&g.localMap)
@@ -38,5 +38,5 @@ func (g *Graph) matchesNowhereNear(scan lidar.Scan) bool {
 		seenThrough++
 	}
 	surfels := float64(len(trial.Surfels))
-	return fit.Matched < minMatched*surfels && seenThrough > maxSeenThrough*surfels
+	return fit.Matched < leastMatched*surfels || fit.Matched < wellMatched*surfels && seenThrough > maxSeenThrough*surfels
 }
