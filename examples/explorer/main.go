@@ -47,6 +47,7 @@ func simulate(world string) error {
 	for result == nil {
 		graph.Run(time.Second)
 	}
-	fmt.Printf("%s: coverage %.2f\n", result.Outcome, score.Judge(robot.World, robot.Truth).Coverage)
+	coverage := score.Judge(robot.World, robot.Truth).Coverage
+	fmt.Printf("%s: %d %% of the floor is cleaned\n", result.Outcome, int(100*coverage))
 	return nil
 }

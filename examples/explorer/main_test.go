@@ -5,6 +5,6 @@ import "fmt"
 func Example_lockstep() {
 	fmt.Println(simulate("flat"))
 	// Output:
-	// done: coverage 1.00
+	// done: 99 % of the floor is cleaned
 	// <nil>
 }

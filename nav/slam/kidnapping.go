@@ -3,6 +3,7 @@ package slam
 import (
 	"math"
 
+	"github.com/wend-robotics/wend/nav/internal/match"
 	"github.com/wend-robotics/wend/nav/lidar"
 )
 
@@ -12,14 +13,14 @@ func (g *Graph) isKidnapped(scan lidar.Scan) bool {
 	switch {
 	case t.Carried():
 		return true
-	case t.LiesOn(&g.localMap):
+	case t.LiesOn(&g.localMap), !t.FollowsGap() && t.Fits(&g.localMap):
 		return false
 	}
-	return t.Kidnapped() && !t.Fits(&g.localMap) || t.FollowsGap() && g.initialized && g.matchesNowhereNear(scan)
+	return t.Kidnapped() && !t.Fits(&g.localMap) || g.initialized && g.matchesNowhereNear(scan)
 }
 
-// matchesNowhereNear is the test for a scan that follows a gap, as after a turn that has blurred the scans. The view may then have
-// changed by itself, so only the map can tell. Coming into a new room, the robot matches less too, but it sees through no wall.
+// matchesNowhereNear asks the map, for when the scans before cannot tell: they were blurred or covered, or the new place looks
+// much like the old. Coming into a new room after a gap, the robot matches less too, but it sees through no wall.
 func (g *Graph) matchesNowhereNear(scan lidar.Scan) bool {
 	const (
 		// Wheels that slip are wrong by no more than these.
@@ -28,10 +29,16 @@ func (g *Graph) matchesNowhereNear(scan lidar.Scan) bool {
 		leastMatched, wellMatched, maxSeenThrough = 0.25, 0.7, 0.15
 	)
 	trial := g.tracker
+	if len(trial.Surfels) < 2*match.MinSurfels {
+		return false
+	}
 	fit := trial.Correct(&g.localMap)
 	shift := g.tracker.Pose.To(fit.Pose)
 	if shift.Len() > maxShift || math.Abs(shift.Yaw) > maxTurn {
 		return true
+	}
+	if !trial.FollowsGap() {
+		return false
 	}
 	seenThrough := 0.0
 	for range newClearView(scan).seenThrough(g.localMap, fit.Pose) {

@@ -230,6 +230,28 @@ func TestFollowDetectsKidnappingInAGapOfTheScans(t *testing.T) {
 	}
 }
 
+func TestFollowDetectsKidnappingUnderACover(t *testing.T) {
+	start := geom.NewPose(3, 3, 0)
+	for truth, want := range map[geom.Pose]bool{start: true, {Point: lap[1].Lerp(lap[2], 0.5), Yaw: 1}: false} {
+		var g slam.Graph
+		random := rand.New(rand.NewPCG(1, 1))
+		for i := range 40 {
+			scan := scanner.Scan(ring, start, random)
+			if i >= 8 {
+				scan.Beams = nil
+			}
+			scan.Odometry = start
+			g.Follow(scan)
+		}
+		scan := scanner.Scan(ring, truth, random)
+		scan.Odometry = start
+		tracked := g.Follow(scan)
+		if tracked != want {
+			t.Errorf("uncovered at %v: Follow returned %v", truth, tracked)
+		}
+	}
+}
+
 func TestOneSpoiltScanIsNoKidnappingAfterwards(t *testing.T) {
 	var g slam.Graph
 	random := rand.New(rand.NewPCG(1, 1))

@@ -45,10 +45,10 @@ func (t *Tracker) Kidnapped() bool {
 	})
 }
 
-// FollowsGap reports whether scans are missing just before the latest, and that has enough surfels to be judged by itself.
+// FollowsGap reports whether the scans just before the latest are missing, or showed next to nothing.
 func (t *Tracker) FollowsGap() bool {
 	const minGap = 0.35 // s
-	return t.elapsed > minGap && len(t.Surfels) >= 2*MinSurfels
+	return t.elapsed > minGap || t.history[0] != nil && len(t.history[0]) < MinSurfels
 }
 
 // Carried reports whether the robot is being carried or pushed: scan matching has followed it a good way, although its
