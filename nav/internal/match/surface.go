@@ -41,7 +41,8 @@ func (s Surface) refilled(surfels []Surfel) Surface {
 	}
 
 	// This is a counting sort. Each entry of starts begins as the end of its bucket, and moves down as the bucket fills.
-	starts := append(s.starts[:0], make([]int32, buckets.Size()+1)...)
+	starts := slices.Grow(s.starts[:0], buckets.Size()+1)[:buckets.Size()+1]
+	clear(starts)
 	for i := range surfels {
 		starts[bucketOf(surfels[i].Point)]++
 	}

@@ -51,4 +51,7 @@ func Find(s *space.Space, robot, target geom.Point, distance float64, isPart fun
 }
 
 // What stands alone may be a pet or a person if it is this many metres across the centres of its cells. The leg of a chair is not.
-const MinVisitorWidth, MaxVisitorWidth = 0.14, 0.65
+const (
+	MinVisitorWidth = 0.14
+	MaxVisitorWidth = 0.65
+)

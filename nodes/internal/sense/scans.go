@@ -47,7 +47,7 @@ func (s *Scan) IsNoisy() bool {
 // A locator takes only one call of OnScan or OnScanForMatching.
 func (l *Locator) OnScan(use func(Scan)) { l.onScanIf(func(*Scan) bool { return true }, use) }
 
-// onScanIf is [Locator.OnScan] for the scans that are wanted. Those that are not cost little, since they are asked about without their beams.
+// onScanIf is [Locator.OnScan] for the scans that are wanted. It asks before deskewing, which is most of the cost.
 func (l *Locator) onScanIf(wanted func(*Scan) bool, use func(Scan)) {
 	var waiting []*sensor_msgs.LaserScan
 	d := &deskewer{Locator: l, pose: l.poseAt}
