@@ -155,6 +155,11 @@ func runHardMission(t *testing.T, seed int) (finished bool) {
 	m := newHardMission(t, seed, dir)
 	// The exit status only repeats the report's outcome.
 	said, _ := exec.CommandContext(t.Context(), *wend, m.args...).CombinedOutput()
+	if bytes.Contains(said, []byte("would fence the dock in")) {
+		// The zone that was drawn last has shut the dock's room, so the owner does without it.
+		m.args, m.keepOut = m.args[:len(m.args)-1], m.keepOut[:len(m.keepOut)-1]
+		said, _ = exec.CommandContext(t.Context(), *wend, m.args...).CombinedOutput()
+	}
 	var r run.Report
 	text, _ := os.ReadFile(filepath.Join(dir, "report.json"))
 	if err := json.Unmarshal(text, &r); err != nil {
