@@ -13,10 +13,14 @@ func (g *Graph) isKidnapped(scan lidar.Scan) bool {
 	switch {
 	case t.Carried():
 		return true
-	case t.LiesOn(&g.localMap), !t.FollowsGap() && t.Fits(&g.localMap):
+	case t.LiesOn(&g.localMap):
 		return false
 	}
-	return t.Kidnapped() && !t.Fits(&g.localMap) || g.initialized && g.matchesNowhereNear(scan)
+	fits := t.Fits(&g.localMap)
+	if fits && !t.FollowsGap() {
+		return false
+	}
+	return !fits && t.Kidnapped() || g.initialized && g.matchesNowhereNear(scan)
 }
 
 // matchesNowhereNear asks the map, for when the scans before cannot tell: they were blurred or covered, or the new place looks

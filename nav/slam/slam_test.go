@@ -175,6 +175,17 @@ func TestFollowDetectsKidnapping(t *testing.T) {
 	t.Error("the robot was never kidnapped")
 }
 
+// newFollower returns a function that has a new graph follow a scan of the ring.
+func newFollower() func(truth, odometry geom.Pose, time float64) (tracked bool) {
+	var g slam.Graph
+	random := rand.New(rand.NewPCG(1, 1))
+	return func(truth, odometry geom.Pose, time float64) bool {
+		scan := scanner.Scan(ring, truth, random)
+		scan.Odometry, scan.Time = odometry, time
+		return g.Follow(scan)
+	}
+}
+
 // The mapper skips the scans of a fast turn, so the robot may be carried between two scans that differ much in heading.
 func TestFollowDetectsKidnappingDuringATurn(t *testing.T) {
 	start, turned := geom.NewPose(3, 3, 0), geom.NewPose(3, 3, 2)
@@ -186,17 +197,12 @@ func TestFollowDetectsKidnappingDuringATurn(t *testing.T) {
 		"the wheels slipped": {geom.NewPose(3, 3, 1.55), true},
 		"carried":            {geom.Pose{Point: lap[1].Lerp(lap[2], 0.5), Yaw: 1}, false},
 	} {
-		var g slam.Graph
-		random := rand.New(rand.NewPCG(1, 1))
-		follow := func(truth, odometry geom.Pose) bool {
-			scan := scanner.Scan(ring, truth, random)
-			scan.Odometry = odometry
-			return g.Follow(scan)
-		}
+		follow := newFollower()
 		for range 3 {
-			follow(start, start)
+			follow(start, start, 0)
 		}
-		if tracked := follow(c.truth, turned); tracked != c.tracked {
+		tracked := follow(c.truth, turned, 0)
+		if tracked != c.tracked {
 			t.Errorf("%s: Follow returned %v", name, tracked)
 		}
 	}
@@ -213,13 +219,7 @@ func TestFollowDetectsKidnappingInAGapOfTheScans(t *testing.T) {
 		"carried":            {geom.Pose{Point: lap[1].Lerp(lap[2], 0.5), Yaw: 1}, false},
 		"turned by hand":     {geom.NewPose(3.5, 3.1, 2.3), false},
 	} {
-		var g slam.Graph
-		random := rand.New(rand.NewPCG(1, 1))
-		follow := func(truth, odometry geom.Pose, time float64) bool {
-			scan := scanner.Scan(ring, truth, random)
-			scan.Odometry, scan.Time = odometry, time
-			return g.Follow(scan)
-		}
+		follow := newFollower()
 		for i := range 8 {
 			follow(start, start, 0.1*float64(i))
 		}
