@@ -38,10 +38,10 @@ func (o obstruction) place() geom.Point {
 
 // obstructions returns the ways to unknown floor that the robot might yet get to, the nearest first. It is slow.
 func (e *explorer) obstructions(floor *sense.Map, robot geom.Point) (found []obstruction) {
-	visitors := visitorCells(floor, e.wasFree)
+	visitors, slight := visitorCells(floor, e.wasFree)
 	cleared, raw := floor.Clone(), floor.Raw.Clone()
 	for i, isVisitor := range visitors.Cells {
-		if isVisitor {
+		if isVisitor || slight.Cells[i] {
 			cleared.Cells[i], raw.Cells[i] = grid.Free, grid.Free
 		}
 	}
@@ -59,7 +59,7 @@ func (e *explorer) obstructions(floor *sense.Map, robot geom.Point) (found []obs
 	for patch := range grid.Patches(unknown.Clone(), grid.BySides) {
 		unknown.Fill(slices.Values(patch), unknown.Area(len(patch)) >= minUnexplored)
 	}
-	for _, goals := range e.besideGlimpses(unknown, reachable) {
+	for _, goals := range e.besideGlimpses(floor.Raw, unknown, reachable) {
 		o := obstruction{way: wayTo(asIs, goals)}
 		if o.way == nil {
 			o.way = wayTo(withoutVisitors, goals)
@@ -78,9 +78,9 @@ func (e *explorer) obstructions(floor *sense.Map, robot geom.Point) (found []obs
 
 // besideGlimpses returns the unknown cells beside the largest pieces of floor that the lidar has seen well out of the robot's reach.
 // Behind a flowerpot in a corner there is none, although the wall that it hides is unknown too.
-func (e *explorer) besideGlimpses(unknown, reachable grid.Mask) (goals []grid.Mask) {
+func (e *explorer) besideGlimpses(m grid.Occupancy, unknown, reachable grid.Mask) (goals []grid.Mask) {
 	const minArea, maxGlimpses = 0.2, 4 // m², and a number, since each costs a search of the map
-	glimpsed := grid.Convert(e.space.Map(), grid.IsFree)
+	glimpsed := grid.Convert(m, grid.IsFree)
 	grid.Keep(glimpsed, grid.Grow(reachable, e.Radius+glimpseDepth), false)
 	var patches [][]int
 	for patch := range grid.Patches(glimpsed, grid.BySides) {
@@ -95,7 +95,7 @@ func (e *explorer) besideGlimpses(unknown, reachable grid.Mask) (goals []grid.Ma
 		}
 		beside := grid.New[bool](glimpsed.Layout)
 		beside.Fill(slices.Values(patch), true)
-		beside = grid.Grow(beside, 2*glimpsed.Resolution)
+		beside = grid.Grow(beside, e.Radius+2*glimpsed.Resolution) // The centre keeps that far from a zone that the floor is in.
 		grid.Keep(beside, unknown, true)
 		if slices.Contains(beside.Cells, true) {
 			goals = append(goals, beside)
@@ -105,8 +105,9 @@ func (e *explorer) besideGlimpses(unknown, reachable grid.Mask) (goals []grid.Ma
 }
 
 // visitorCells returns what may not stay: low obstacles, whatever has come onto free floor, and what may be a pet or a person.
-func visitorCells(floor *sense.Map, wasFree grid.Mask) grid.Mask {
-	visitors := wasFree.Resample(floor.Layout, false)
+// A slight thing is narrower than those on the map. It is worth a closer look but no wait, since it may be a chair's leg.
+func visitorCells(floor *sense.Map, wasFree grid.Mask) (visitors, slight grid.Mask) {
+	visitors, slight = wasFree.Resample(floor.Layout, false), grid.New[bool](floor.Layout)
 	// A wall flickers by a cell, so only what stands clear of the floor's edge has surely come.
 	grid.Keep(visitors, grid.Grow(grid.Convert(visitors, func(was bool) bool { return !was }), floor.Resolution), false)
 	occupied := grid.Convert(floor.Raw, func(value int8) bool { return value == grid.Occupied })
@@ -118,13 +119,16 @@ func visitorCells(floor *sense.Map, wasFree grid.Mask) grid.Mask {
 			cells = append(cells, floor.Point(i))
 		}
 		low, high := cells.Bounds()
-		if width := low.Dist(high); width >= lookout.MinVisitorWidth && width <= lookout.MaxVisitorWidth {
+		switch width := low.Dist(high); {
+		case width < lookout.MinVisitorWidth:
+			slight.Fill(slices.Values(patch), true)
+		case width <= lookout.MaxVisitorWidth:
 			visitors.Fill(slices.Values(patch), true)
 		}
 	}
 	grid.Keep(visitors, occupied, true)
 	visitors.Fill(lookout.LowObstacles(floor.Hazards).Cells(floor.Layout), true)
-	return visitors
+	return visitors, slight
 }
 
 // firstBeside returns the first cell of a mask that a way passes within a distance of, or nil.

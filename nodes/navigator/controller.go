@@ -62,6 +62,7 @@ func (v *navigator) drive(t *ros.Task, path motion.Path, options driveOptions, r
 	if err != nil {
 		return path.Points(), err
 	}
+	v.resumeTrail(pose.Point)
 	pose = v.predictor.Ahead(pose)
 	d := &driving{navigator: v, driveOptions: options}
 	d.setPath(path, pose)

@@ -15,6 +15,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/motion"
 	"github.com/wend-robotics/wend/nav/recovery"
 	"github.com/wend-robotics/wend/nav/space"
@@ -78,6 +79,7 @@ type navigator struct {
 	charging      bool
 	possibleDrops *possibleDrops
 	trail         recovery.Trail
+	trailWhenLost recovery.Trail
 	// glances counts the turns that the robot has made to calibrate its lidar.
 	glances int
 	// metDrop is true if the robot has come to a cliff while wandering, since it last got lost.
@@ -146,8 +148,30 @@ func StartWith(n *ros.Node, plugins Plugins) error {
 // onLocalizationLost drops everything that was placed on the map by the robot's pose.
 func (v *navigator) onLocalizationLost() {
 	v.metDrop = false
+	if len(v.trail.Path()) > 0 {
+		v.trailWhenLost = v.trail
+	}
 	v.trail = recovery.Trail{}
 	v.obstacles.clear()
+}
+
+// resumeTrail takes the trail up again if the robot has found itself where it got lost, as it does after its wheels have slipped.
+func (v *navigator) resumeTrail(robot geom.Point) {
+	const minOnFloor = 0.9 // the share of the trail that must lie on free floor, since the map may be another storey's by now
+	trail := v.trailWhenLost
+	v.trailWhenLost = recovery.Trail{}
+	if !trail.EndsNear(robot) {
+		return
+	}
+	onFloor := 0
+	for _, p := range trail.Path() {
+		if grid.IsFree(v.obstacles.floor.Raw.At(p, grid.Unknown)) {
+			onFloor++
+		}
+	}
+	if float64(onFloor) >= minOnFloor*float64(len(trail.Path())) {
+		v.trail = trail
+	}
 }
 
 // forwardGoalPoses turns each message on goal_pose, such as a click in RViz, into a goal of navigate_to_pose.

@@ -36,6 +36,7 @@ func (v *navigator) recover(t *ros.Task, cause error, policy *recovery.Policy) (
 	pose, err := v.locator.Pose()
 	if err == nil {
 		failure.Position = &pose.Point
+		v.resumeTrail(pose.Point)
 	}
 	plan := policy.Next(failure, v.Recoveries)
 	v.node.Log().Debug("recovering", "cause", cause, "x", pose.X, "y", pose.Y, "times", plan.Attempt)
@@ -182,7 +183,7 @@ func (v *navigator) retrace(t *ros.Task, toward *trip) error {
 	back := v.planner.retrace(t, v.trail.Path(), toward.goals[0].Point)
 	// The trail is cleared if localization is lost during the search.
 	if back == nil || len(v.trail.Path()) == 0 {
-		return nil
+		return v.leaveCableMargin(t, toward)
 	}
 	defer v.stop()
 	if !v.trail.EndsNear(back[0]) {

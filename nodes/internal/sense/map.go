@@ -9,6 +9,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -78,6 +79,14 @@ func (m *Map) draw(masksChanged bool) {
 	if m.OnChange != nil {
 		m.OnChange()
 	}
+}
+
+// WithHazards returns the map as it would be with other hazards.
+func (m *Map) WithHazards(hazards hazard.List) grid.Occupancy {
+	other := Map{Restrictions: m.Restrictions, Raw: m.Raw}
+	other.Hazards = hazards
+	other.draw(true)
+	return other.Occupancy
 }
 
 // NearKeepOut reports whether a hazard or a keep-out zone is drawn within a distance of p.
