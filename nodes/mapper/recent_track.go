@@ -10,7 +10,7 @@ import (
 // recentTrack is where the robot has believed itself to be, in each of the last seconds before it was lost.
 // Wheels that spin against something low take the pose away from the robot, which is then found on this track.
 type recentTrack struct {
-	points []geom.Point
+	points geom.Path
 	next   time.Duration
 }
 
@@ -21,6 +21,7 @@ func (r *recentTrack) add(p geom.Point, now time.Duration) {
 	}
 }
 
+// passes also looks between the points, since a fast robot drives a metre in a second.
 func (r *recentTrack) passes(p geom.Point) bool {
-	return slices.ContainsFunc(r.points, func(q geom.Point) bool { return q.Dist(p) < minCarry/2 })
+	return slices.ContainsFunc(r.points.Densify(minCarry/10), func(q geom.Point) bool { return q.Dist(p) < minCarry/2 })
 }

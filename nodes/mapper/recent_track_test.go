@@ -7,6 +7,15 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 )
 
+func TestTheTrackOfAFastRobotHasNoGaps(t *testing.T) {
+	var track recentTrack
+	track.add(geom.Point{}, 0)
+	track.add(geom.Point{X: 1}, time.Second)
+	if !track.passes(geom.Point{X: 0.5}) {
+		t.Error("the track does not pass between its points")
+	}
+}
+
 func TestOnlyTheLastSecondsOfTheTrackCount(t *testing.T) {
 	const speed = 0.3 // m/s
 	var track recentTrack

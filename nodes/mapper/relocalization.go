@@ -188,6 +188,7 @@ func (s *search) finish(scan sense.Scan, robot geom.Pose) {
 	offset := s.odometry.Global(scan.Odometry.Point).Dist(robot.Point)
 	if s.reason == reasonSwitchedOn || s.floors.Current != s.lastFloor || offset > minCarry && !s.recent.passes(robot.Point) {
 		s.putDown.Publish(new(convert.MapPoseMsg(s.node, robot.Compose(s.finder.PutDown()))))
+		s.recent = recentTrack{}
 	}
 	s.search = nil
 	s.floors.setState(wend_msgs.StoreysSure, "", nil)

@@ -1,6 +1,7 @@
 package mission
 
 import (
+	"math"
 	"time"
 
 	"github.com/wend-robotics/wend/convert"
@@ -35,7 +36,7 @@ func runPatiently[T any, R messagePointer[T]](t *ros.Task, m *mission, send func
 			return result, err
 		}
 		m.node.Log().Info("something is in the way of the dock; waiting for it to go", "cause", err)
-		inTheWay := m.lowObstaclesInTheWay()
+		inTheWay := m.lowObstaclesInTheWay(t)
 		m.stepAside(t)
 		if err := t.Sleep(retryPeriod); err != nil {
 			return result, err
@@ -44,8 +45,8 @@ func runPatiently[T any, R messagePointer[T]](t *ros.Task, m *mission, send func
 	}
 }
 
-// lowObstaclesInTheWay returns those beside the dock, and beside the place where the robot has been stopped.
-func (m *mission) lowObstaclesInTheWay() hazard.List {
+// lowObstaclesInTheWay returns those beside the dock, the place where the robot has been stopped, and the way between.
+func (m *mission) lowObstaclesInTheWay(t *ros.Task) hazard.List {
 	const beside = 1.0 // m
 	var places []geom.Point
 	if robot, err := m.zones.locator.Pose(); err == nil {
@@ -53,6 +54,15 @@ func (m *mission) lowObstaclesInTheWay() hazard.List {
 	}
 	if m.zones.dock != nil {
 		places = append(places, m.zones.dock.Point)
+	}
+	if len(places) == 2 && len(lookout.LowObstacles(m.floor.Hazards)) > 0 {
+		// Half the body finds the doors that a polygon passes, and the dock's place at the wall.
+		floor, thin := m.floor.WithHazards(nil), space.New(m.Radius/2, space.DefaultMargins())
+		var way geom.Path
+		canceled := t.Compute(func() { way, _ = thin.On(floor).Route(places[0], places[1], math.Inf(1)) })
+		if canceled == nil {
+			places = append(places, way.Densify(beside/2)...)
+		}
 	}
 	return lookout.LowObstaclesNear(m.floor.Hazards, beside, places...)
 }
