@@ -21,70 +21,9 @@ const (
 	maxStrangers = 2
 	// What the lidar does not show may be narrower than a visitor on the map, if it hides minHiddenByMark m².
 	minHiddenByMark = 0.15
-	// A place that has been free for freeAgain counts as newly blocked when something comes there.
-	freeAgain = time.Minute
 	// easyGap is the spare clearance, in metres, with which floor counts as within reach.
 	easyGap = 0.05
 )
-
-// tenancy is the history of a cell during a round. Its times are whole seconds on the node's clock, which halves its size.
-type tenancy struct {
-	// wasMapped is true if the map had the cell when the round began.
-	wasMapped, wasFree bool
-	// wasBlockage keeps track of the last cells of something large, which may still bar a door once the rest is cleared.
-	wasBlockage bool
-	isBlocked   bool
-	// It was last not free from blockedAt on. Once that has ended, blockedUntil says when.
-	blockedAt, blockedUntil int32
-}
-
-// isNew reports whether an obstacle in the cell would have come, or been found, during the round.
-func (t tenancy) isNew() bool { return t.wasFree || !t.wasMapped }
-
-// tenancies tells what is new on the map from what was there when the round began.
-type tenancies struct {
-	grid.Grid[tenancy]
-	last   grid.Occupancy
-	lastAt time.Duration
-}
-
-func newTenancies(m grid.Occupancy) tenancies {
-	return tenancies{Grid: grid.Convert(m, func(value int8) tenancy { return tenancy{wasMapped: value != grid.Unknown} })}
-}
-
-// update takes the map as it is now, which must not change afterwards.
-func (t *tenancies) update(m grid.Occupancy, now time.Duration) {
-	if t.Layout != m.Layout {
-		t.Grid = t.Resample(m.Layout, tenancy{})
-	}
-	// After a long time without a look, whatever stands anywhere may have come anew.
-	if now-t.lastAt > freeAgain {
-		t.last = grid.Occupancy{}
-	}
-	for i := range grid.Changes(t.last, m) {
-		cell, value := &t.Cells[i], m.Cells[i]
-		if cell.isBlocked {
-			cell.blockedUntil = int32(t.lastAt / time.Second)
-		}
-		cell.wasFree = cell.wasFree || grid.IsFree(value)
-		cell.isBlocked = !grid.IsFree(value) && (value != grid.Unknown || cell.wasFree)
-		if cell.isBlocked && (cell.blockedUntil == 0 || now-time.Duration(cell.blockedUntil)*time.Second > freeAgain) {
-			cell.blockedAt = int32(now / time.Second)
-		}
-	}
-	t.last, t.lastAt = m, now
-}
-
-// note marks the cells of some blockages.
-func (t *tenancies) note(blockages []blockage) {
-	for _, b := range blockages {
-		for _, p := range b.cells {
-			if c := t.CellAt(p); t.Contains(c) {
-				t.Cells[t.Index(c)].wasBlockage = true
-			}
-		}
-	}
-}
 
 // blockage is something that may not stay: a person, a pet, a door that has shut, or furniture that has moved.
 type blockage struct {
@@ -191,13 +130,26 @@ func (s scene) culprits(candidates []blockage, isInPart func(geom.Point) bool, a
 	return append(newcomers, strangers...)
 }
 
-// newcomers returns what stands on floor that was free.
+// newcomers returns what stands on open floor. That takes in the cells by which it touches a wall, as a door does.
 func (s scene) newcomers() []blockage {
-	isNew := grid.New[bool](s.tenancies.Layout)
+	const reach = 2.5 // cells by which range noise may move a wall
+	m := s.space.Map()
+	isNew, isInOpen, unseen := grid.New[bool](m.Layout), grid.New[bool](m.Layout), grid.New[bool](m.Layout)
 	for i, cell := range s.tenancies.Cells {
-		isNew.Cells[i] = cell.wasFree && !grid.IsFree(s.space.Map().Cells[i]) && !s.fixed.Cells[i]
+		unseen.Cells[i] = m.Cells[i] == grid.Unknown && !cell.wasFree
 	}
-	return s.patches(isNew)
+	byUnseen := grid.Grow(unseen, reach*m.Resolution)
+	for i, cell := range s.tenancies.Cells {
+		isNew.Cells[i] = cell.wasFree && !grid.IsFree(m.Cells[i]) && !s.fixed.Cells[i]
+		isInOpen.Cells[i] = isNew.Cells[i] && (cell.wasOpen && !byUnseen.Cells[i] || cell.wasBlockage || s.low.Cells[i])
+	}
+	cores := grid.New[bool](isNew.Layout)
+	for _, b := range s.patches(isInOpen) {
+		for _, p := range b.cells {
+			cores.FillDisc(p, reach*m.Resolution, true)
+		}
+	}
+	return s.patches(intersection(isNew, cores))
 }
 
 // strangers returns what the round has found, perhaps at its first sight of the place, if it stands alone and is no larger than a person.

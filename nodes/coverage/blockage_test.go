@@ -47,3 +47,22 @@ func TestASmallMarkThatBarsADoorIsABlockageUnlessTheLidarShowsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFaceOfAWallIsNoNewcomerButADoorIs(t *testing.T) {
+	for name, c := range map[string]struct{ row, cells int }{"a face": {2, 0}, "a door": {34, 12}} {
+		s := twoRooms("########......########")
+		m := s.space.Map().Clone()
+		s.tenancies.update(s.space.Map(), 0)
+		for column := 16; column < 28; column++ {
+			m.Cells[m.Index(grid.Cell{X: column, Y: c.row})] = grid.Occupied
+		}
+		s.space.Update(m, nil)
+		cells := 0
+		for _, b := range s.newcomers() {
+			cells += len(b.cells)
+		}
+		if cells != c.cells {
+			t.Errorf("%s makes newcomers of %d cells, want %d", name, cells, c.cells)
+		}
+	}
+}

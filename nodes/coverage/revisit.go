@@ -82,7 +82,10 @@ func (c *coverage) beginRevisits(robot geom.Point, isFirstSight bool) {
 		return
 	}
 	for i, mayBeDoor := range intersection(grid.Grow(shut, 3*c.Radius), c.sensedFloor()).Cells {
-		c.revisits.tenancies.Cells[i].wasFree = c.revisits.tenancies.Cells[i].wasFree || mayBeDoor
+		if mayBeDoor {
+			cell := &c.revisits.tenancies.Cells[i]
+			cell.wasFree, cell.wasOpen = true, true
+		}
 	}
 }
 

@@ -1,0 +1,89 @@
+package coverage
+
+import (
+	"time"
+
+	"github.com/wend-robotics/wend/nav/grid"
+)
+
+// A place that has been free for freeAgain counts as newly blocked when something comes there.
+const freeAgain = time.Minute
+
+// tenancy is the history of a cell during a round. Its times are whole seconds on the node's clock, which halves its size.
+type tenancy struct {
+	// wasMapped is true if the map had the cell when the round began.
+	wasMapped, wasFree bool
+	// wasOpen is true if the cell has been free along with all its neighbours. The face of a wall, which range noise moves, never is.
+	wasOpen bool
+	// wasBlockage keeps track of the last cells of something large, which may still bar a door once the rest is cleared.
+	wasBlockage bool
+	isBlocked   bool
+	// It was last not free from blockedAt on. Once that has ended, blockedUntil says when.
+	blockedAt, blockedUntil int32
+}
+
+// isNew reports whether an obstacle in the cell would have come, or been found, during the round.
+func (t tenancy) isNew() bool { return t.wasFree || !t.wasMapped }
+
+// tenancies tells what is new on the map from what was there when the round began.
+type tenancies struct {
+	grid.Grid[tenancy]
+	last   grid.Occupancy
+	lastAt time.Duration
+}
+
+func newTenancies(m grid.Occupancy) tenancies {
+	return tenancies{Grid: grid.Convert(m, func(value int8) tenancy { return tenancy{wasMapped: value != grid.Unknown} })}
+}
+
+// update takes the map as it is now, which must not change afterwards.
+func (t *tenancies) update(m grid.Occupancy, now time.Duration) {
+	if t.Layout != m.Layout {
+		t.Grid = t.Resample(m.Layout, tenancy{})
+	}
+	// After a long time without a look, whatever stands anywhere may have come anew.
+	if now-t.lastAt > freeAgain {
+		t.last = grid.Occupancy{}
+	}
+	for i := range grid.Changes(t.last, m) {
+		cell, value := &t.Cells[i], m.Cells[i]
+		if cell.isBlocked {
+			cell.blockedUntil = int32(t.lastAt / time.Second)
+		}
+		cell.wasFree = cell.wasFree || grid.IsFree(value)
+		cell.isBlocked = !grid.IsFree(value) && (value != grid.Unknown || cell.wasFree)
+		if cell.isBlocked && (cell.blockedUntil == 0 || now-time.Duration(cell.blockedUntil)*time.Second > freeAgain) {
+			cell.blockedAt = int32(now / time.Second)
+		}
+		if grid.IsFree(value) {
+			t.noteIfOpen(m, i)
+			for beside := range m.Neighbours(i, grid.ByCorners) {
+				t.noteIfOpen(m, beside)
+			}
+		}
+	}
+	t.last, t.lastAt = m, now
+}
+
+func (t *tenancies) noteIfOpen(m grid.Occupancy, i int) {
+	if t.Cells[i].wasOpen || !grid.IsFree(m.Cells[i]) {
+		return
+	}
+	for beside := range m.Neighbours(i, grid.ByCorners) {
+		if !grid.IsFree(m.Cells[beside]) {
+			return
+		}
+	}
+	t.Cells[i].wasOpen = true
+}
+
+// note marks the cells of some blockages.
+func (t *tenancies) note(blockages []blockage) {
+	for _, b := range blockages {
+		for _, p := range b.cells {
+			if c := t.CellAt(p); t.Contains(c) {
+				t.Cells[t.Index(c)].wasBlockage = true
+			}
+		}
+	}
+}
