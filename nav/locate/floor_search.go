@@ -35,6 +35,9 @@ const (
 	// A plant or a chair may be all that tells the two ends of a room apart.
 	flawlessShare  = 0.99
 	furnitureShare = 0.015
+	// In the end the legs of a desk will do, at a place with nearFlawlessShare.
+	nearFlawlessShare = 0.97
+	detailShare       = 0.004
 )
 
 // Place is a pose on one of the floors of a search.
@@ -147,6 +150,9 @@ func (s *FloorSearch) searchFloor(index int) (all []candidate) {
 	if s.isImpossible(all[0]) {
 		return nil
 	}
+	if s.SeenAll {
+		all = slices.DeleteFunc(all, all[0].explainsDetailsOf)
+	}
 	return all
 }
 
@@ -196,4 +202,16 @@ func (c candidate) rulesOut(other candidate) bool {
 // explainsMoreThan reports whether the map explains all that the robot sees from this place, but not from another on its floor.
 func (c candidate) explainsMoreThan(other candidate) bool {
 	return other.Floor == c.Floor && c.share >= flawlessShare && other.added >= c.added+furnitureShare
+}
+
+// explainsDetailsOf is like explainsMoreThan for a beam or two. Noise can give as much once, so most views must show it.
+func (c candidate) explainsDetailsOf(other candidate) bool {
+	telling := 0
+	for i, view := range c.views {
+		if other.views[i].added > view.added {
+			telling++
+		}
+	}
+	isClearlyWorse := other.added >= 2*c.added+detailShare && 1-other.share >= 2*(1-c.share)+detailShare
+	return c.share >= nearFlawlessShare && isClearlyWorse && telling >= max(2, len(c.views)/2)
 }
