@@ -47,3 +47,12 @@ func TestRoomEndsWhereTheFootprintFirstTouches(t *testing.T) {
 		t.Errorf("only %d trials touched", touched)
 	}
 }
+
+func TestUndoingATurnDoesNotReverse(t *testing.T) {
+	body := drive.Vacuum()
+	var trail drive.Trail
+	trail.Note(body, geom.Pose{})
+	if undo := trail.Undo(body, geom.NewPose(0.002, 0, 0.3), 0.08); undo.Linear != 0 || undo.Angular >= 0 {
+		t.Errorf("the turn is undone by %v", undo)
+	}
+}

@@ -67,6 +67,9 @@ func (t *Trail) Undo(b Body, from geom.Pose, speed float64) Twist {
 		if math.Abs(offset.Y) > 2*trackTolerance {
 			break // The robot has been carried off its trail.
 		}
+		if math.Abs(offset.X) < trailSpacing/2 {
+			offset.X = 0 // A Create 3 at its backup limit ignores a turn that has any reversing in it.
+		}
 		travel := b.fastestWheel(Twist{offset.X, offset.Yaw})
 		if travel > trailSpacing && offset.X < trailSpacing/2 {
 			return Twist{min(offset.X, 0), offset.Yaw}.Scale(speed / travel)

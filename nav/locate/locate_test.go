@@ -155,6 +155,28 @@ func TestAPlantTellsTheEndsOfARoomApart(t *testing.T) {
 	}
 }
 
+func TestALegTellsTheEndsOfARoomApartOnceTheRobotHasSeenAll(t *testing.T) {
+	const wall, row = "########################", "#......................#"
+	truth := geom.NewPose(2, 1.9, 0.5)
+	for _, c := range []struct{ hasLeg, seenAll bool }{{true, true}, {true, false}, {false, true}} {
+		room := sketch.Fine(0.2, wall+" "+strings.Repeat(row+" ", 16)+wall)
+		if c.hasLeg {
+			room.Cells[room.Index(room.CellAt(geom.Point{X: 3.9, Y: 2.8}))] = grid.Occupied
+		}
+		var finder locate.FloorFinder
+		random := rand.New(rand.NewPCG(1, 1))
+		for range 2 {
+			finder.Add(scanner.Scan(room, truth, random))
+		}
+		s := finder.Search([]locate.Floor{{Map: locate.NewMap(room)}})
+		s.SeenAll = c.seenAll
+		s.Run()
+		if s.Found != (c.hasLeg && c.seenAll) || s.Found && s.Places[0].Dist(truth.Point) > 0.05 {
+			t.Errorf("%+v: found %v, at %v", c, s.Found, s.Places)
+		}
+	}
+}
+
 func TestAPlantOutweighsWhereTheRobotWasExpected(t *testing.T) {
 	const wall, row = "########################", "#......................#"
 	room := sketch.Fine(0.2, wall+" "+strings.Repeat(row+" ", 4)+"#...............#......# "+strings.Repeat(row+" ", 11)+wall)

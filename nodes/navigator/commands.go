@@ -1,10 +1,12 @@
 package navigator
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
 	"github.com/wend-robotics/wend/nav/motion"
+	"github.com/wend-robotics/wend/nav/recovery"
 	"github.com/wend-robotics/wend/nav/safety"
 
 	"github.com/wend-robotics/wend/msgs/std_msgs"
@@ -58,6 +60,10 @@ func (v *navigator) rotateTo(t *ros.Task, yaw float64) error {
 		}
 		if v.hold.Held() {
 			return sense.ErrHeld
+		}
+		if v.obstacles.atHazard() {
+			// The turn has swung a sensor well over an edge, and the base undoes it only while it is told to back up.
+			return cmp.Or(v.backUp(t, recovery.NewBackUp(2, true)), errBlocked)
 		}
 		if v.node.Now() > deadline {
 			return errStuck

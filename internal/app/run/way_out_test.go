@@ -1,0 +1,68 @@
+package run_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/wend-robotics/wend/msgs/std_msgs"
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/hazard"
+	"github.com/wend-robotics/wend/ros"
+	"github.com/wend-robotics/wend/stack"
+)
+
+// markInDoor is what a pet leaves on the map in the door of twoRooms.
+var markInDoor = hazard.Hazard{Kind: wend_msgs.HazardBump, Point: geom.Point{X: 3.15, Y: 2.4}, Radius: 0.15}
+
+func TestTheTrailOutlastsBeingLostOnTheSpot(t *testing.T) {
+	t.Parallel()
+	r := startOffDock(t, twoRooms)
+	localized := ros.Advertise[*std_msgs.Bool](r.Operator, "localized", ros.LatchedQoS())
+	script(t, r, func(task *ros.Task) {
+		if _, err := sendRobotTo(r, geom.NewPose(4.5, 2.4, 0)).Wait(task); err != nil {
+			t.Errorf("on the way in: %v", err)
+		}
+		imposeHazards(r, markInDoor)
+		localized.Publish(&std_msgs.Bool{})
+		_ = task.Sleep(5 * time.Second)
+		result, err := sendRobotTo(r, geom.NewPose(1.5, 1.6, 0)).Wait(task)
+		if err != nil {
+			t.Errorf("on the way out: %s", result.ErrorMsg)
+		}
+	})
+}
+
+func TestAMarkInADoorFarAlongTheWayHomeIsTriedAgain(t *testing.T) {
+	t.Parallel()
+	r := startWith(t, twoRooms, "{}", stack.Config{}, 1)
+	isCarried := false
+	result := r.Execute(t.Context(), "explore", func(s wend_msgs.MissionStatus) {
+		if s.State == wend_msgs.MissionStatusReturning && !isCarried {
+			isCarried = true
+			imposeHazards(r, markInDoor)
+			r.Truth.Carry(geom.NewPose(5.5, 0.6, 0))
+			ros.Advertise[*std_msgs.Bool](r.Operator, "localized", ros.LatchedQoS()).Publish(&std_msgs.Bool{})
+		}
+	})
+	if !isCarried || !result.Done() || !result.Docked || result.SimTime > 240 {
+		t.Error(result.Summary())
+	}
+}
+
+func TestATurnThatSwingsASensorOverAnEdgeIsUndone(t *testing.T) {
+	t.Parallel()
+	r := startWith(t, room+"stairs: [{at: [2.2, 0.75], size: [1.2, 1.5]}]", "{}", stack.Config{}, 1)
+	start := geom.NewPose(2.2, 1.645, 1.57)
+	script(t, r, func(task *ros.Task) {
+		r.Truth.Carry(start)
+		_ = task.Sleep(5 * time.Second)
+		_, _ = sendRobotTo(r, geom.Pose{Point: start.Point, Yaw: -1.4}).Wait(task)
+		_ = task.Sleep(2 * time.Second)
+	})
+	for i, sensor := range r.Truth.Infrared() {
+		if !sensor.SeesFloor() {
+			t.Errorf("at %v, sensor %d is left over the edge", r.Truth.State().Pose, i)
+		}
+	}
+}
