@@ -230,6 +230,17 @@ func TestFollowDetectsKidnappingInAGapOfTheScans(t *testing.T) {
 	}
 }
 
+func TestDrivingIntoANewPlaceDuringAGapIsNoKidnapping(t *testing.T) {
+	start, far := geom.NewPose(3, 3, 0), geom.Pose{Point: lap[1].Lerp(lap[2], 0.9), Yaw: 1}
+	follow := newFollower()
+	for i := range 8 {
+		follow(start, start, 0.1*float64(i))
+	}
+	if !follow(far, far, 3) {
+		t.Error("the robot counts as carried")
+	}
+}
+
 func TestFollowDetectsKidnappingUnderACover(t *testing.T) {
 	start := geom.NewPose(3, 3, 0)
 	for truth, want := range map[geom.Pose]bool{start: true, {Point: lap[1].Lerp(lap[2], 0.5), Yaw: 1}: false} {

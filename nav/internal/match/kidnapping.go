@@ -51,6 +51,9 @@ func (t *Tracker) FollowsGap() bool {
 	return t.elapsed > minGap || t.history[0] != nil && len(t.history[0]) < MinSurfels
 }
 
+// Driven returns the distance, in metres by odometry, from the scan before the latest.
+func (t *Tracker) Driven() float64 { return t.step.Len() }
+
 // Carried reports whether the robot is being carried or pushed: scan matching has followed it a good way, although its
 // wheels stand. From one scan to the next, that changes the view too little for [Tracker.Kidnapped].
 func (t *Tracker) Carried() bool {
