@@ -29,8 +29,8 @@ func (g *Graph) matchesNowhereNear(scan lidar.Scan) bool {
 	const (
 		// Wheels that slip are wrong by no more than these.
 		maxShift, maxTurn = 0.8, 0.7 // m, rad
-		// A robot that has driven further during a gap may well see little that it knows.
-		maxDriven = 0.5 // m
+		// A robot that has driven further during a gap, or that looks out into the open, may well see little that it knows.
+		maxDriven, fullView = 0.5, 4 * match.MinSurfels // m, and surfels
 		// These are shares of the scan's surfels.
 		leastMatched, wellMatched, maxSeenThrough = 0.25, 0.7, 0.15
 	)
@@ -51,6 +51,6 @@ func (g *Graph) matchesNowhereNear(scan lidar.Scan) bool {
 		seenThrough++
 	}
 	surfels := float64(len(trial.Surfels))
-	hardlyMatches := fit.Matched < leastMatched*surfels && trial.Driven() < maxDriven
+	hardlyMatches := fit.Matched < leastMatched*surfels && trial.Driven() < maxDriven && surfels >= fullView
 	return hardlyMatches || fit.Matched < wellMatched*surfels && seenThrough > maxSeenThrough*surfels
 }
