@@ -134,11 +134,8 @@ func (s scene) culprits(candidates []blockage, isInPart func(geom.Point) bool, a
 func (s scene) newcomers() []blockage {
 	const reach = 2.5 // cells by which range noise may move a wall
 	m := s.space.Map()
-	isNew, isInOpen, unseen := grid.New[bool](m.Layout), grid.New[bool](m.Layout), grid.New[bool](m.Layout)
-	for i, cell := range s.tenancies.Cells {
-		unseen.Cells[i] = m.Cells[i] == grid.Unknown && !cell.wasFree
-	}
-	byUnseen := grid.Grow(unseen, reach*m.Resolution)
+	isNew, isInOpen := grid.New[bool](m.Layout), grid.New[bool](m.Layout)
+	byUnseen := grid.Grow(s.unseenSpace(), reach*m.Resolution)
 	for i, cell := range s.tenancies.Cells {
 		isNew.Cells[i] = cell.wasFree && !grid.IsFree(m.Cells[i]) && !s.fixed.Cells[i]
 		isInOpen.Cells[i] = isNew.Cells[i] && (cell.wasOpen && !byUnseen.Cells[i] || cell.wasBlockage || s.low.Cells[i])
@@ -150,6 +147,19 @@ func (s scene) newcomers() []blockage {
 		}
 	}
 	return s.patches(intersection(isNew, cores))
+}
+
+// unseenSpace returns what lies behind the walls and inside the furniture. The few unknown cells within a pet do not count.
+func (s scene) unseenSpace() grid.Mask {
+	const minArea = 0.1 // m²
+	unseen := grid.New[bool](s.tenancies.Layout)
+	for i, cell := range s.tenancies.Cells {
+		unseen.Cells[i] = s.space.Map().Cells[i] == grid.Unknown && !cell.wasFree
+	}
+	for patch := range grid.Patches(unseen.Clone(), grid.BySides) {
+		unseen.Fill(slices.Values(patch), unseen.Area(len(patch)) >= minArea)
+	}
+	return unseen
 }
 
 // strangers returns what the round has found, perhaps at its first sight of the place, if it stands alone and is no larger than a person.
