@@ -80,6 +80,7 @@ type navigator struct {
 	possibleDrops *possibleDrops
 	trail         recovery.Trail
 	trailWhenLost recovery.Trail
+	isOnTrail     bool // while it drives back along that
 	// glances counts the turns that the robot has made to calibrate its lidar.
 	glances int
 	// metDrop is true if the robot has come to a cliff while wandering, since it last got lost.

@@ -91,7 +91,7 @@ func (p *purePursuit) keepClearance(pose geom.Pose) (speed float64, err error) {
 		bottleneck := p.Deform(scan.points, clearance)
 		wideEnough := bottleneck.Clearance+bias >= v.Radius+max(minGapShare*gap, minPaddingShare*padding)
 		// A gap through which the robot has come may be its only way out.
-		if wideEnough || v.trail.Passes(bottleneck.At) {
+		if wideEnough || v.isOnTrail || v.trail.Passes(bottleneck.At) {
 			p.narrowScans = 0
 		} else {
 			p.narrowScans++

@@ -223,6 +223,8 @@ func (v *navigator) feelAlong(t *ros.Task, trail geom.Path, report progressFunc)
 }
 
 func (v *navigator) driveTrail(t *ros.Task, trail geom.Path, check collisionCheck, report progressFunc) error {
+	v.isOnTrail = true
+	defer func() { v.isOnTrail = false }()
 	_, err := v.drive(t, motion.Through(trail), driveOptions{controller: v.pursuit, speed: retraceSpeed, check: check}, report)
 	return err
 }

@@ -25,6 +25,7 @@ const parkingTolerance = 0.15
 func (r *Recorder) evaluate(outcome, message string, wall time.Duration) *Result {
 	totals := r.Truth.Totals()
 	state := r.Truth.State()
+	state.Docked = state.Docked || r.endedDocked
 	report := Report{
 		Version:          reportVersion,
 		Job:              r.job,

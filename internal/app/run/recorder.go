@@ -33,10 +33,12 @@ type Recorder struct {
 	robotMap grid.Occupancy
 	mask     grid.Occupancy // of keep-out cells
 	status   wend_msgs.MissionStatus
-	control  wend_msgs.Control
-	job      string // the latest job that is scored; docking is not
-	order    wend_msgs.CleaningOrder
-	zones    []wend_msgs.Zone
+	// endedDocked is the truth at the mission's end. The run goes on for up to a second, in which the dock may lose its power.
+	endedDocked bool
+	control     wend_msgs.Control
+	job         string // the latest job that is scored; docking is not
+	order       wend_msgs.CleaningOrder
+	zones       []wend_msgs.Zone
 	// zoneHistory has each outline that a zone has had, oldest first.
 	zoneHistory []wend_msgs.Zone
 	rooms       rooms.Plan
@@ -140,6 +142,9 @@ func (r *Recorder) onZones(m *wend_msgs.Zones) {
 }
 
 func (r *Recorder) onMissionStatus(m *wend_msgs.MissionStatus) {
+	if m.Outcome != r.status.Outcome {
+		r.endedDocked = m.Outcome != "" && r.Truth.State().Docked
+	}
 	active := m.Job != "" && m.Outcome == ""
 	wasIdle := r.status.Job == "" || r.status.Outcome != ""
 	begins := active && (wasIdle || !sameArea(m.Order, r.order))

@@ -66,3 +66,14 @@ func TestATurnThatSwingsASensorOverAnEdgeIsUndone(t *testing.T) {
 		}
 	}
 }
+
+func TestARobotLeavesASlotThatItHasFoundTooNarrow(t *testing.T) {
+	t.Parallel()
+	c := stack.Config{World: "flat", Body: "roomba"}
+	c.Options.Parameters = &ros.Overrides{}
+	c.Options.Parameters.Set("/**/simulator", "sensors", "realistic")
+	result := clean(t, startIn(t, c, 301))
+	if !result.Done() || !result.Docked {
+		t.Error(result.Summary())
+	}
+}
