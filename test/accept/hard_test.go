@@ -4,6 +4,7 @@ package accept_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/wend-robotics/wend/internal/app/generate"
 	"github.com/wend-robotics/wend/internal/app/run"
@@ -148,17 +150,21 @@ func (m *hardMission) deepestEntry(t *testing.T, trace string) (depth float64) {
 func runHardMission(t *testing.T, seed int) (finished bool) {
 	// The robot knows its pose no better than this, in metres.
 	const maxEntry = 0.03
+	// A mission takes some seconds. One that is killed leaves no report, and so fails.
+	const hangsAfter = 5 * time.Minute
 	dir := filepath.Join(*results, fmt.Sprint("hard-", seed))
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		t.Fatal(err)
 	}
 	m := newHardMission(t, seed, dir)
+	ctx, cancel := context.WithTimeout(t.Context(), hangsAfter)
+	defer cancel()
 	// The exit status only repeats the report's outcome.
-	said, _ := exec.CommandContext(t.Context(), *wend, m.args...).CombinedOutput()
+	said, _ := exec.CommandContext(ctx, *wend, m.args...).CombinedOutput()
 	if bytes.Contains(said, []byte("would fence the dock in")) {
 		// The zone that was drawn last has shut the dock's room, so the owner does without it.
 		m.args, m.keepOut = m.args[:len(m.args)-1], m.keepOut[:len(m.keepOut)-1]
-		said, _ = exec.CommandContext(t.Context(), *wend, m.args...).CombinedOutput()
+		said, _ = exec.CommandContext(ctx, *wend, m.args...).CombinedOutput()
 	}
 	if bytes.Contains(said, []byte("the robot cannot back off it")) && m.body.isBulky {
 		t.Skipf("the body does not fit where this home has it start: %s", said)
@@ -185,15 +191,18 @@ func runHardMission(t *testing.T, seed int) (finished bool) {
 
 // TestHard runs generated homes, most of them small, with harsh sensors, faults, pets, zones and each body that has a lidar.
 func TestHard(t *testing.T) {
-	first, count := chosenSeeds(700_001, 1000)
+	first, count := chosenSeeds(800_001, 1000)
 	var ran, finished atomic.Int32
 	t.Run("seed", func(t *testing.T) {
 		for seed := first; seed < first+count; seed++ {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
-				hasFinished := runHardMission(t, seed)
-				ran.Add(1)
-				if hasFinished {
+				defer func() {
+					if !t.Skipped() {
+						ran.Add(1)
+					}
+				}()
+				if runHardMission(t, seed) {
 					finished.Add(1)
 				}
 			})

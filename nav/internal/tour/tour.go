@@ -18,6 +18,10 @@ import (
 // maxCandidates is the number of nearby stops that are considered for a link from each stop.
 const maxCandidates = 12
 
+// noWay is the length, in metres, of a link that the roadmap lacks, as from a line that ends in a tight place.
+// If it were infinite, swapping one such link for another would count as a gain, for ever.
+const noWay = 1e5
+
 // A stop is one end of a line: line k has the stops 2k+2 and 2k+3, so stop^1 is the other end.
 // The stops finish and start form a virtual line that closes the tour into a ring.
 const (
@@ -82,12 +86,16 @@ func (r *ring) buildNearestNeighbour() (inTour []bool) {
 		r.position[exit] = len(r.stops) + 1
 		r.stops = append(r.stops, entry, exit)
 		next = -1
-		r.search(exit, noHeuristic, func(stop int, _ float64) bool {
+		takeIfNew := func(stop int, _ float64) bool {
 			if !inTour[stop/2] {
 				next = stop
 			}
 			return next < 0
-		})
+		}
+		r.search(exit, noHeuristic, takeIfNew)
+		if next < 0 && entry != finish {
+			r.search(entry, noHeuristic, takeIfNew) // The line may be a dead end.
+		}
 	}
 	return inTour
 }
@@ -140,7 +148,7 @@ func (r *ring) linkLengthWithin(a, b int, limit float64) float64 {
 	if r.openEnded && (a == finish || b == finish) {
 		return 0
 	}
-	return r.distance(a, b, limit)
+	return min(r.distance(a, b, limit), noWay)
 }
 
 // length returns the total length of the links.

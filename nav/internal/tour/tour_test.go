@@ -45,3 +45,20 @@ func TestTakesEachReachableLineOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestALineThatEndsOutOfReachNeitherHangsNorEndsTheTour(t *testing.T) {
+	s := space.New(0.165, space.DefaultMargins())
+	s.Update(sketch.Fine(1, "...### ...###"), nil)
+	random := rand.New(rand.NewPCG(1, 1))
+	point := func() geom.Point { return geom.Point{X: 0.3 + 2.4*random.Float64(), Y: 0.3 + 1.4*random.Float64()} }
+	for trial := range 20 {
+		lines := []geom.Path{{point(), {X: 5, Y: 1}}}
+		for range 2 + trial {
+			lines = append(lines, geom.Path{point(), point()})
+		}
+		from := point()
+		if got := tour.Order(s, s.Reachable(from), from, new(point()), lines); len(got) != len(lines) {
+			t.Fatalf("trial %d: %d of %d lines", trial, len(got), len(lines))
+		}
+	}
+}
