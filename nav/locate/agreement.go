@@ -45,7 +45,9 @@ func (m *Map) compare(scan lidar.Scan, robot geom.Pose) (a agreement) {
 	origin := robot.Global(scan.Origin)
 	heading := geom.Polar(1, robot.Yaw)
 	onMap := m.occupied.Contains(m.occupied.CellAt(origin))
-	onFloor := grid.IsFree(m.occupancy.At(robot.Point, grid.Unknown))
+	// A lidar that is ahead of the centre, and blind to the rear, has not seen the floor on which its map began.
+	underRobot := m.occupancy.At(robot.Point, grid.Unknown)
+	onFloor := grid.IsFree(underRobot) || underRobot == grid.Unknown && grid.IsFree(m.occupancy.At(origin, grid.Unknown))
 	for i := 0; i < len(scan.Beams); i += 1 + len(scan.Beams)/(comparedBeams+1) {
 		b := scan.Beams[i]
 		// Dark and shiny things give no return either, so that says nothing about the floor.

@@ -214,3 +214,23 @@ func TestAMapThatWasBrokenOffIsRecognizedAtItsEdge(t *testing.T) {
 		}
 	}
 }
+
+func TestARobotIsFoundOnFloorThatItsLidarHasNotSeen(t *testing.T) {
+	const wall, row = "########################", "#......................#"
+	room := sketch.Fine(0.2, wall+" "+strings.Repeat(row+" ", 16)+wall)
+	lidarPose, mount := geom.NewPose(2, 1.9, 0.5), geom.Point{X: 0.15}
+	truth := geom.Pose{Point: lidarPose.Ahead(-mount.X), Yaw: lidarPose.Yaw}
+	scan := scanner.Scan(room, lidarPose, rand.New(rand.NewPCG(1, 1)))
+	scan.Origin = mount
+	for underRobot, wantFound := range map[int8]bool{grid.Unknown: true, grid.Occupied: false} {
+		m := room.Clone()
+		m.FillDisc(truth.Point, 0.06, underRobot)
+		finder := locate.FloorFinder{ExactOdometry: true}
+		finder.Add(scan)
+		s := finder.Search([]locate.Floor{{Map: locate.NewMap(m), Expected: []geom.Pose{truth.Compose(scan.Odometry.Inverse())}}})
+		s.Run()
+		if s.Found != wantFound {
+			t.Errorf("on cells of %d: found %v", underRobot, s.Found)
+		}
+	}
+}

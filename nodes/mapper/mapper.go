@@ -12,6 +12,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/lidar"
 	"github.com/wend-robotics/wend/nav/logodds"
 	"github.com/wend-robotics/wend/nodes/internal/belief"
@@ -68,6 +69,7 @@ type mapper struct {
 	search  *search // nil unless the robot is lost
 	review  *review // nil unless the floor is under review
 	recent  recentTrack
+	earlier earlierMap
 
 	settling     bool // true until the map of another floor may be published
 	charging     bool
@@ -76,7 +78,7 @@ type mapper struct {
 	grid             *logodds.Map
 	publishedVersion int // the grid's version when it was last published
 	publishedAt      time.Duration
-	publishedCells   int            // its size then
+	published        grid.Occupancy
 	beams            []logodds.Beam // a buffer
 }
 
@@ -120,6 +122,7 @@ func start(n *ros.Node, slamByDefault bool) error {
 		m.onScan(scan)
 		if robot, found := m.belief.Pose(scan); found {
 			m.recent.add(robot.Point, n.Now())
+			m.earlier.note(m.published, n.Now())
 			m.belief.PublishPose(robot, scan, [3][3]float64{}) // In ROS, zeros mean that the covariance is unknown.
 		}
 	})
@@ -195,17 +198,15 @@ func (m *mapper) mapIsDue() bool {
 		maxWait        = 1400 * time.Millisecond
 	)
 	changes := m.grid.Version() - m.publishedVersion
-	mayWait := m.publishedCells > largeCells && m.node.Now()-m.publishedAt < maxWait
+	mayWait := m.published.Size() > largeCells && m.node.Now()-m.publishedAt < maxWait
 	if mayWait {
-		return changes >= m.publishedCells/cellsPerChange
+		return changes >= m.published.Size()/cellsPerChange
 	}
 	return changes != 0
 }
 
 func (m *mapper) publishMap() {
 	m.publishedAt = m.node.Now()
-	occupancy := m.grid.Occupancy()
-	m.publishedVersion = m.grid.Version()
-	m.publishedCells = occupancy.Size()
-	m.maps.Publish(convert.GridMsg(m.node, occupancy))
+	m.published, m.publishedVersion = m.grid.Occupancy(), m.grid.Version()
+	m.maps.Publish(convert.GridMsg(m.node, m.published))
 }

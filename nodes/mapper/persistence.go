@@ -125,7 +125,7 @@ func (s *mapStore) change(stored *storedMap) {
 // until the save interval has passed.
 func (s *mapStore) snapshotIfDue(urgent bool) *storedMap {
 	changed := s.grid != s.savedGrid || s.grid.Version() != s.savedVersion
-	interval := minSaveInterval + time.Duration(s.publishedCells/cellsPerSecond)*time.Second
+	interval := minSaveInterval + time.Duration(s.published.Size()/cellsPerSecond)*time.Second
 	due := urgent || s.node.Now()-s.savedAt >= interval
 	if !changed || !due {
 		return nil

@@ -21,7 +21,8 @@ func (r *recentTrack) add(p geom.Point, now time.Duration) {
 	}
 }
 
-// passes also looks between the points, since a fast robot drives a metre in a second.
+// passes also looks between the points, since a fast robot drives a metre in a second. It looks as far beside them, since such a robot
+// slides and turns while its wheels spin.
 func (r *recentTrack) passes(p geom.Point) bool {
-	return slices.ContainsFunc(r.points.Densify(minCarry/10), func(q geom.Point) bool { return q.Dist(p) < minCarry/2 })
+	return slices.ContainsFunc(r.points.Densify(minCarry/10), func(q geom.Point) bool { return q.Dist(p) < 2*minCarry })
 }

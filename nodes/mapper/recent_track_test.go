@@ -10,8 +10,8 @@ import (
 func TestTheTrackOfAFastRobotHasNoGaps(t *testing.T) {
 	var track recentTrack
 	track.add(geom.Point{}, 0)
-	track.add(geom.Point{X: 1}, time.Second)
-	if !track.passes(geom.Point{X: 0.5}) {
+	track.add(geom.Point{X: 2.4}, time.Second)
+	if !track.passes(geom.Point{X: 1.2}) {
 		t.Error("the track does not pass between its points")
 	}
 }
@@ -22,7 +22,7 @@ func TestOnlyTheLastSecondsOfTheTrackCount(t *testing.T) {
 	for now := time.Duration(0); now < time.Minute; now += 100 * time.Millisecond {
 		track.add(geom.Point{X: speed * now.Seconds()}, now)
 	}
-	for p, want := range map[geom.Point]bool{{X: 17.1}: true, {X: 13}: true, {X: 6}: false, {X: 17, Y: 1}: false} {
+	for p, want := range map[geom.Point]bool{{X: 17.1}: true, {X: 13}: true, {X: 6}: false, {X: 17, Y: 0.6}: true, {X: 17, Y: 1.2}: false} {
 		if track.passes(p) != want {
 			t.Errorf("%v: passes should be %v", p, want)
 		}

@@ -89,6 +89,10 @@ func (m *mapper) startSearch(why reason) *search {
 func (s *search) prepare() {
 	list, current, file := s.floors.Floors, s.floors.Current, s.store.file
 	occupancy, origin := s.grid.Occupancy(), s.method.origin()
+	if s.reason == reasonUnmoved {
+		s.earlier.restore(occupancy)
+	}
+	s.earlier = earlierMap{}
 	known := []knownFloor{}
 	add := func(id uint16, occupancy grid.Occupancy, origin *geom.Pose) {
 		if occupancy.Size() > 0 {

@@ -163,7 +163,7 @@ func (s *slamMapper) finishOptimization(o *slam.Optimization, redrawn *logodds.M
 	if redrawn == nil {
 		return
 	}
-	s.grid = redrawn
+	s.grid, s.earlier = redrawn, earlierMap{}
 	s.belief.Update(s.graph.Robot(), s.lastMatched)
 	s.belief.DeadReckon(s.latestScan)
 	s.keyframes = s.graph.Keyframes()
