@@ -77,6 +77,8 @@ func start(n *ros.Node, radiusTolerance float64) error {
 	c.publisher = ros.Advertise[*wend_msgs.Calibration](n, "calibration", ros.LatchedQoS())
 	ros.Subscribe(n, "scan", ros.SensorQoS(), func(m *sensor_msgs.LaserScan) {
 		c.inspectScan(m)
+		c.explainBump()
+		c.keepEarlier(m)
 		c.queueForTiming(m)
 	})
 	c.watchBumper()

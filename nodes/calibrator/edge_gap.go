@@ -1,12 +1,13 @@
 package calibrator
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"github.com/wend-robotics/wend/msgs/std_msgs"
-
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/calibration"
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
@@ -50,6 +51,7 @@ type bumpState struct {
 	bouncingUntil   time.Duration // a bumper that closes again before this is still in the same contact
 	navigatingUntil time.Duration
 	yieldingUntil   time.Duration
+	unexplained     *wend_msgs.Bumper // of a bump that the next scans may yet explain
 
 	seen       int       // the number of bumps into obstacles that the lidar sees, which a wider gap would have avoided
 	unseen     int       // the number of other bumps
@@ -87,7 +89,10 @@ func (c *calibrator) watchBumper() {
 }
 
 func (c *calibrator) onBumper(m *wend_msgs.Bumper) {
-	const debounceTime = time.Second
+	const (
+		debounceTime = time.Second
+		contactRange = 0.06 // m
+	)
 	b := &c.bumps
 	now := c.node.Now()
 	wasPressed := b.pressed
@@ -101,17 +106,47 @@ func (c *calibrator) onBumper(m *wend_msgs.Bumper) {
 		return
 	}
 
-	clearances := c.contactClearances()
-	if len(clearances) < 2 {
-		// The obstacle is glass or lies below the lidar, so no gap would have avoided it.
-		b.unseen++
+	contacts := c.hitsBehind(m, contactRange)
+	if len(contacts) < 2 {
+		c.countUnlessSeenSoon(m)
 		return
 	}
+	if !c.stoodThere(contacts) {
+		return // A person or a pet has come up to the robot, which no gap would prevent.
+	}
 	b.seen++
+	var clearances []float64
+	for _, p := range contacts {
+		clearances = append(clearances, c.clearance(p))
+	}
 	if robot, err := c.locator.Odometry(); err == nil {
 		b.noteClearance(lowerQuartile(clearances), robot.Point, now)
 	}
 	c.publish()
+}
+
+// countUnlessSeenSoon counts a bump into glass or something below the lidar, which no gap would have avoided.
+// A pet that darts at the robot is only in the scans after its bump.
+func (c *calibrator) countUnlessSeenSoon(bumper *wend_msgs.Bumper) {
+	const maxLatency = 700 * time.Millisecond
+	c.bumps.unexplained = bumper
+	c.node.After(maxLatency, func() {
+		if c.bumps.unexplained != nil {
+			c.bumps.unexplained = nil
+			c.bumps.unseen++
+		}
+	})
+}
+
+// explainBump looks in the latest scan for something that has just come.
+func (c *calibrator) explainBump() {
+	const reach = 0.15 // m, since the robot backs off and the pet walks on
+	if c.bumps.unexplained == nil {
+		return
+	}
+	if near := c.hitsBehind(c.bumps.unexplained, reach); len(near) >= 2 && !c.stoodThere(near) {
+		c.bumps.unexplained = nil
+	}
 }
 
 // noteClearance takes a bump as evidence of the robot's size. A body that is too large bumps again soon, and somewhere else.
@@ -133,15 +168,42 @@ func (b *bumpState) noteClearance(clearance float64, at geom.Point, now time.Dur
 	b.clearances, b.places = append(b.clearances[oldest:], clearance), append(b.places[oldest:], at)
 }
 
-// contactClearances returns the distance from the nominal footprint to each hit of the latest scan that the bumper may
-// be touching.
-func (c *calibrator) contactClearances() (clearances []float64) {
-	const contactRange = 0.06 // m
+// hitsBehind returns the hits of the latest scan that are within a distance of the bumper's closed switches.
+func (c *calibrator) hitsBehind(bumper *wend_msgs.Bumper, distance float64) (points geom.Path) {
 	for _, hit := range c.hits(c.lidar.latest, c.lidar.noise.Sigma) {
-		inFront := hit.X > -contactRange
-		if inFront && c.clearance(hit.Point) < contactRange {
-			clearances = append(clearances, c.clearance(hit.Point))
+		inFront := hit.X > -distance
+		if inFront && mayPress(bumper, hit.Point) && c.clearance(hit.Point) < distance {
+			points = append(points, hit.Point)
 		}
 	}
-	return clearances
+	return points
+}
+
+// stoodThere reports whether the lidar showed something a second or two ago at most of some points, which are in the robot's frame.
+func (c *calibrator) stoodThere(points geom.Path) bool {
+	const tolerance = 0.1 // m, for the timing of the scans
+	earlier := c.lidar.earlier[0]
+	robot, err := c.locator.Odometry()
+	if err != nil || earlier.scan == nil {
+		return true
+	}
+	hits := c.hits(earlier.scan, 0)
+	stood := 0
+	for _, p := range points {
+		then := earlier.robot.Local(robot.Global(p))
+		if slices.ContainsFunc(hits, func(hit calibration.Hit) bool { return hit.Dist(then) < tolerance }) {
+			stood++
+		}
+	}
+	return 2*stood >= len(points)
+}
+
+// mayPress reports whether something at a point would close the switches that are closed.
+// The wall that the robot follows is not what it has hit with its front, or with its other side.
+func mayPress(bumper *wend_msgs.Bumper, p geom.Point) bool {
+	const frontArc = 0.9 // rad to each side
+	if bumper.Left && bumper.Right {
+		return math.Abs(p.Angle()) < frontArc
+	}
+	return bumper.Left == (p.Y > 0)
 }

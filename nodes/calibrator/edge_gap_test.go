@@ -22,7 +22,7 @@ func TestABumperThatBouncesCountsOnce(t *testing.T) {
 	c.locator = sense.NewLocator(n, c.Frames)
 	c.lidar.latest = &sensor_msgs.LaserScan{}
 	c.bumps.navigatingUntil = time.Hour
-	for _, pause := range []time.Duration{100 * time.Millisecond, 100 * time.Millisecond, 3 * time.Second, 0} {
+	for _, pause := range []time.Duration{100 * time.Millisecond, 100 * time.Millisecond, 3 * time.Second, time.Second} {
 		c.onBumper(&wend_msgs.Bumper{Left: true})
 		c.onBumper(&wend_msgs.Bumper{})
 		graph.Run(pause)
@@ -44,6 +44,19 @@ func TestOnlyBumpsInQuickSuccessionAtSeveralPlacesTellTheRadius(t *testing.T) {
 		}
 		if got := b.radiusError(); got != c.want {
 			t.Errorf("%+v: got %g", c, got)
+		}
+	}
+}
+
+func TestOnlyWhatIsBehindTheClosedSwitchesMayHavePressedThem(t *testing.T) {
+	left, right, both := &wend_msgs.Bumper{Left: true}, &wend_msgs.Bumper{Right: true}, &wend_msgs.Bumper{Left: true, Right: true}
+	for _, c := range []struct {
+		bumper  *wend_msgs.Bumper
+		bearing float64
+		want    bool
+	}{{left, 1.4, true}, {left, -1.4, false}, {right, -0.5, true}, {right, 1, false}, {both, 0.2, true}, {both, -1.4, false}} {
+		if mayPress(c.bumper, geom.Polar(0.2, c.bearing)) != c.want {
+			t.Errorf("%+v, at a bearing of %g: want %v", *c.bumper, c.bearing, c.want)
 		}
 	}
 }

@@ -1,8 +1,11 @@
 package calibrator
 
 import (
+	"time"
+
 	"github.com/wend-robotics/wend/msgs/sensor_msgs"
 	"github.com/wend-robotics/wend/nav/calibration"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/lidar"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 )
@@ -18,13 +21,33 @@ const (
 // lidarState is what is known of the lidar's range noise and blind sectors.
 type lidarState struct {
 	latest    *sensor_msgs.LaserScan
-	scans     int         // the number of scans whose mount was known
-	rays      []lidar.Ray // a buffer
+	earlier   [2]placedScan // the older first
+	scans     int           // the number of scans whose mount was known
+	rays      []lidar.Ray   // a buffer
 	noise     calibration.NoiseEstimator
 	sectors   calibration.BlindSectors
 	blindMask []bool // the latest result of sectors.Mask, and what is outside the field of view
 
 	furthestSelfHit float64 // m from the centre to a return from inside the footprint
+}
+
+// placedScan is a scan with the time of its arrival, and the robot's pose in the odom frame then.
+type placedScan struct {
+	scan  *sensor_msgs.LaserScan
+	at    time.Duration
+	robot geom.Pose
+}
+
+// keepEarlier keeps a scan every second.
+func (c *calibrator) keepEarlier(m *sensor_msgs.LaserScan) {
+	earlier := &c.lidar.earlier
+	if c.node.Now() < earlier[1].at+time.Second {
+		return
+	}
+	robot, err := c.locator.Odometry()
+	if err == nil {
+		earlier[0], earlier[1] = earlier[1], placedScan{m, c.node.Now(), robot}
+	}
 }
 
 // inspectScan updates the range noise and the blind sectors.

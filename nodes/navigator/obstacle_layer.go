@@ -11,6 +11,7 @@ import (
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 	"github.com/wend-robotics/wend/ros"
 )
@@ -65,6 +66,8 @@ type obstacleLayer struct {
 	bumpIsLeft      bool
 	found           *ros.Publisher[*wend_msgs.Hazards] // nil with a bumper
 	spin            wheelSpin
+	causes          bumpCauses
+	forget          func(hazard.List)
 	// atHazardUntil is set when the base has stopped for a cliff or a cable, or the wheels have spun.
 	atHazardUntil time.Duration
 	onCliff       func() // called for each report of a cliff
@@ -89,7 +92,7 @@ func newObstacleLayer(n *ros.Node, locator *sense.Locator, p *params) *obstacleL
 	o := &obstacleLayer{
 		node: n, locator: locator, floor: sense.NewMap(n), costmap: space.New(p.Radius, p.Margins),
 		radius: p.Radius, paneWidth: p.PaneWidth, timeHeadway: &p.TimeHeadway, scanLifetime: ros.Seconds(p.ObstacleMemory),
-		otherPoints: func() []geom.Point { return nil },
+		otherPoints: func() []geom.Point { return nil }, forget: lookout.Forgetter(n),
 	}
 	if !p.HasBumper {
 		o.found = ros.Advertise[*wend_msgs.Hazards](n, "hazard_found", ros.DefaultQoS())
@@ -142,6 +145,7 @@ func (o *obstacleLayer) onScan(scan sense.Scan) {
 	o.local.update(scan, robot, o.radius, 2*o.scanLifetime)
 	if !scan.Blurred {
 		o.markScan(scan, robot)
+		o.watchBumpCauses(scan, robot)
 	}
 	if o.local.updatedAt == scan.Stamp {
 		o.local.include(o.otherPoints(), robot.Point, o.radius+localScanRange)
@@ -163,6 +167,7 @@ func (o *obstacleLayer) onBumper(m *wend_msgs.Bumper) {
 	o.markContact(contact)
 	if !wasBumped {
 		o.markGlass(robot.Point, contact)
+		o.causes = append(o.causes, bumpCause{contact: contact, at: o.node.Now()})
 	}
 }
 
@@ -188,7 +193,7 @@ func (o *obstacleLayer) markScan(scan sense.Scan, robot geom.Pose) {
 	o.marks = slices.DeleteFunc(o.marks, func(m mark) bool { return m.expires <= o.node.Now() })
 	o.distant = o.distant[:0]
 	heading := geom.Polar(1, robot.Yaw)
-	tolerance := mappedTolerance + tolerancePerNoise*max(0, scan.Noise-nominalNoise)
+	tolerance := mappedToleranceOf(scan)
 	maxRange := markingRange
 	if *o.timeHeadway > 0 {
 		maxRange = headwayRange
@@ -210,6 +215,10 @@ func (o *obstacleLayer) markScan(scan sense.Scan, robot geom.Pose) {
 	}
 }
 
+func mappedToleranceOf(scan sense.Scan) float64 {
+	return mappedTolerance + tolerancePerNoise*max(0, scan.Noise-nominalNoise)
+}
+
 // isUnmapped reports whether the map is free everywhere within a tolerance of p.
 func (o *obstacleLayer) isUnmapped(p geom.Point, tolerance float64) bool {
 	if o.floor.Size() == 0 || !grid.IsFree(o.floor.At(p, grid.Unknown)) {
@@ -221,6 +230,11 @@ func (o *obstacleLayer) isUnmapped(p geom.Point, tolerance float64) bool {
 		}
 	}
 	return true
+}
+
+// withoutMapped returns those of some points that are no part of an obstacle on the map.
+func (o *obstacleLayer) withoutMapped(points []geom.Point) []geom.Point {
+	return slices.DeleteFunc(slices.Clone(points), func(p geom.Point) bool { return !o.isUnmapped(p, mappedTolerance) })
 }
 
 // mark makes the cell at p an obstacle for at least a lifetime. The evidence that lasts longest gives the origin.

@@ -127,6 +127,15 @@ func TestTheRobotAdaptsAndSaysSo(t *testing.T) {
 	}
 }
 
+func TestAPetThatKeepsRunningIntoTheRobotFillsNoRoomWithMarks(t *testing.T) {
+	t.Parallel()
+	r := clean(t, startWith(t, den+"walkers: [{kind: pet}]\n", everyNode("sensors: realistic"), stack.Config{}, 4))
+	expectHome(t, r, 1)
+	if r.WalkedInto < 10 || warned(r, "its radius seems") {
+		t.Error(r.Summary())
+	}
+}
+
 func TestFramesOfOtherNames(t *testing.T) {
 	for _, c := range []struct{ namespace, parameters string }{
 		{"", "base_frame: base_link"},
