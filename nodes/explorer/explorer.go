@@ -123,7 +123,7 @@ func (e *explorer) explore(t *ros.Task, resume bool, report func()) (visits uint
 			err = e.scout.Visit(t, target, e.finder.Blacklist)
 			e.hasSetOut = e.hasSetOut || e.scout.Refusal == ""
 			if e.scout.Refusal != "" {
-				e.refused = append(e.refused, target.Unknown)
+				e.refused, e.refusal = append(e.refused, target.Unknown), e.scout.Refusal
 			}
 		}
 		if err != nil {

@@ -40,6 +40,7 @@ type persistence struct {
 	attempts []attempts
 	// refused are the frontiers that the navigator has given up. They get maxRetries more tries.
 	refused geom.Path
+	refusal string // of the last
 	retries int
 	// began is when the robot first had no frontier left. It is zero until then.
 	began     time.Duration

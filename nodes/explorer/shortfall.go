@@ -16,7 +16,13 @@ func (e *explorer) shortfall(t *ros.Task, visits uint32) string {
 	if visits > 0 && !e.hasSetOut && (err != nil || unexplored(e.space, e.floor.Raw, robot.Point) >= minUnexplored) {
 		return "the robot could not drive to any frontier: " + e.scout.Refusal
 	}
-	if err != nil || !e.hasWidePadding() {
+	if err != nil {
+		return ""
+	}
+	if place := e.givenUp(robot.Point); place != nil {
+		return fmt.Sprintf("the floor at (%.1f, %.1f) is unexplored, since the robot could not drive there: %s", place.X, place.Y, e.refusal)
+	}
+	if !e.hasWidePadding() {
 		return ""
 	}
 	var unknown *geom.Point
@@ -26,6 +32,16 @@ func (e *explorer) shortfall(t *ros.Task, visits uint32) string {
 	}
 	const format = "the floor at (%.1f, %.1f) is unexplored, since the way there is too narrow for a least_gap of %g m"
 	return fmt.Sprintf(format, unknown.X, unknown.Y, e.Least)
+}
+
+// givenUp returns a frontier that the navigator has refused to the last, and behind which there is room for the robot, or nil.
+func (e *explorer) givenUp(robot geom.Point) *geom.Point {
+	if len(e.refused) == 0 || e.isCleaning { // A cleaning run reports its own floor.
+		return nil
+	}
+	unknown := unknownWithinReach(e.space.On(space.Optimistic(e.floor.Occupancy)), e.floor.Occupancy, robot)
+	dropSmallPatches(unknown)
+	return firstBeside(unknown, e.refused, e.Radius)
 }
 
 func (e *explorer) hasWidePadding() bool { return e.Least > space.DefaultMargins().Least }

@@ -54,9 +54,16 @@ func (v *navigator) plan(t *ros.Task, r route, from geom.Pose, previous motion.P
 	request.Previous = previous
 	floor := *p.obstacles.floor
 	var searchErr error
-	err = p.compute(t, func() { path, searchErr = p.planLegs(r, request, &floor) })
-	if err != nil {
+	search := func() { path, searchErr = p.planLegs(r, request, &floor) }
+	if err := p.compute(t, search); err != nil {
 		return nil, err
+	}
+	// On a grid, each noisy hit on a door's jamb takes a whole cell. The map has the jamb, and the controller keeps the true gap.
+	if errors.Is(searchErr, space.ErrNoRoute) && r.tracked && r.planner == motion.Planner(p.grid) {
+		request.Obstacles = p.obstacles.withoutMapped(request.Obstacles)
+		if err := p.compute(t, search); err != nil {
+			return nil, err
+		}
 	}
 	return path, searchErr
 }

@@ -24,6 +24,35 @@ func TestExploringIsIncompleteIfTheNavigatorRefusesEveryFrontier(t *testing.T) {
 	}
 }
 
+func TestExploringIsIncompleteIfTheNavigatorRefusesTheLastFrontiers(t *testing.T) {
+	t.Parallel()
+	r := startWith(t, twoRooms, "{}", stack.Config{Without: []string{"navigator"}}, 1)
+	type outcome = nav2_msgs.NavigateToPoseResult
+	goals := 0
+	refuse := func(*ros.Task, *nav2_msgs.NavigateToPoseGoal, func(*nav2_msgs.NavigateToPoseFeedback)) (*outcome, error) {
+		goals++
+		if goals == 1 {
+			return &outcome{}, nil
+		}
+		return &outcome{ErrorMsg: "no room to turn"}, errors.New("refused")
+	}
+	ros.ServeAction(r.Operator, "navigate_to_pose", nav2_msgs.NavigateToPose, refuse)
+	result := r.Execute(t.Context(), "explore", nil)
+	if !strings.Contains(result.Message, "could not drive there: no room to turn") {
+		t.Error(result.Summary())
+	}
+}
+
+func TestNoisyHitsOnItsJambsDoNotCloseADoorToTheCourier(t *testing.T) {
+	t.Parallel()
+	const home = "size: [5.6, 4.1]\ndock: [2.45, 3.15, 3.1416]\nwalls: [{from: [2.05, 0], to: [2.05, 4.1]}]\n" +
+		"doors: [{at: [2.05, 1.15], size: [0.1, 0.75]}]\n"
+	r := startWith(t, home, everyNode("sensors: harsh, patience: 0"), stack.Config{Body: "courier"}, 6)
+	if result := r.Execute(t.Context(), "explore", nil); !result.Done() || result.Mapped < 0.98 || result.Contacts > 0 {
+		t.Error(result.Summary())
+	}
+}
+
 func TestExploringSaysThatADoorIsTooNarrowForThePadding(t *testing.T) {
 	for door, want := range map[string]string{"0.5": "too narrow for a least_gap of 0.12 m", "0.8": ""} {
 		t.Run(door, func(t *testing.T) {
