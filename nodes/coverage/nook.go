@@ -33,12 +33,19 @@ func (c *coverage) cleanNooks(t *ros.Task) error {
 		}
 		from := c.outOfPocket(robot.Point)
 		floor, wanted, gaps := *c.floor, c.wantedFloor(), c.gaps()
-		var way geom.Path
-		if err := t.Compute(func() { way = c.wayIntoNook(&floor, from, wanted, gaps) }); err != nil || way == nil {
+		var way, toChamber geom.Path
+		find := func() {
+			way = c.wayIntoNook(&floor, from, wanted, gaps)
+			toChamber = c.wayIntoChamber(way, wanted)
+		}
+		if err := t.Compute(find); err != nil || way == nil {
 			return err
 		}
 		c.revisits.nookEnds = append(c.revisits.nookEnds, way.End())
-		if err := c.driveIntoNook(t, way); err != nil {
+		if toChamber != nil {
+			way = toChamber
+		}
+		if err := c.driveIntoNook(t, way, toChamber != nil); err != nil {
 			return err
 		}
 	}
@@ -108,7 +115,7 @@ func longestWay(thin *space.Space, reachable grid.Mask, robot geom.Point, places
 }
 
 // driveIntoNook comes out again along the part of the way that it has driven.
-func (c *coverage) driveIntoNook(t *ros.Task, way geom.Path) error {
+func (c *coverage) driveIntoNook(t *ros.Task, way geom.Path, endsInChamber bool) error {
 	c.node.Log().Debug("trying a nook", "x", float32(way.End().X), "y", float32(way.End().Y))
 	c.head.switchOff()
 	arrived, err := c.driver.GoTo(t, knownfloor.Start(way))
@@ -119,6 +126,11 @@ func (c *coverage) driveIntoNook(t *ros.Task, way geom.Path) error {
 	defer c.head.switchOff()
 	if err := c.driver.Along(t, way); err != nil {
 		return err
+	}
+	if endsInChamber {
+		if err := c.cleanChamber(t, way); err != nil {
+			return err
+		}
 	}
 	robot, err := c.locator.Await(t)
 	if err != nil {

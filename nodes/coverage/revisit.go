@@ -33,6 +33,7 @@ type revisits struct {
 	hidden    grid.Mask
 	blockages []blockage // when the robot last took stock
 	nookEnds  geom.Path  // of the strokes that have been tried
+	chambers  geom.Path  // a point of each that the robot has been in
 	// began is when the robot first had nothing else to do. It is zero until then.
 	began time.Duration
 }

@@ -3,6 +3,7 @@ package run_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -65,6 +66,16 @@ func TestANookThatOnlyTheMapClosesIsCleaned(t *testing.T) {
 	isInNook := func(s sim.State) bool { return s.Pose.X > 2.3 && s.Pose.Y < 0.5 }
 	if !result.Done() || !result.Docked || result.Contacts > 0 || !slices.ContainsFunc(r.Truth.Trace(), isInNook) {
 		t.Error(result.Summary())
+	}
+}
+
+func TestARoomBehindAGapThatOnlyTheMapClosesGetsARoundOfItsOwn(t *testing.T) {
+	t.Parallel()
+	// The door is 40 cm wide for a robot of 33 cm, but its jambs reach into cells that leave 35 cm.
+	home := "resolution: 0.01\n" + strings.Replace(smallHome, "[2.15, 1.1], size: [0.1, 0.8]", "[2.15, 0.875], size: [0.1, 0.4]", 1)
+	result := clean(t, startWith(t, home, everyNode("radius_tolerance: 0.02"), stack.Config{}, 1))
+	if !result.Done() || !result.Docked || result.Contacts > 0 || result.CoverageTight < 0.93 || result.Distance > 55 {
+		t.Error(result.CoverageTight, result.Summary())
 	}
 }
 
