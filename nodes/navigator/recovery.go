@@ -51,6 +51,11 @@ func (v *navigator) recover(t *ros.Task, cause error, policy *recovery.Policy) (
 			return false, err
 		}
 	}
+	if failure.AtHazard && plan.Attempt > 2 {
+		if err := v.leaveEdge(t); err != nil {
+			return false, err
+		}
+	}
 	if err := v.escape(t, plan.LastResort); err != nil {
 		return false, err
 	}
@@ -236,10 +241,12 @@ func (v *navigator) fitsOnTrail(costmap *space.Space, p geom.Point) bool {
 	if costmap.FitsAgain(p) || floor.Hazards.Near(wend_msgs.HazardCable, costmap.Least(), p) {
 		return true
 	}
+	// A zone is larger on the map than it is, so the robot goes by its outline, and by the lidar for the gap's other side.
+	_, toKeepOut := floor.NearestKeepOut(p)
+	isBesideZone := toKeepOut > costmap.Least() && toKeepOut < costmap.Least()+sense.ZoneMargin+floor.Resolution
 	// Hazards that are close together are joined, so the line between two shoes may cross the trail.
 	const halfJoin = 0.3 // m
 	isNear := func(kind string) bool { return floor.Hazards.Near(kind, costmap.Least()+halfJoin, p) }
-	_, toKeepOut := floor.NearestKeepOut(p)
 	isBesideShoe := isNear(wend_msgs.HazardBump) || isNear(wend_msgs.HazardEcho)
-	return isBesideShoe && !isNear(wend_msgs.HazardCliff) && toKeepOut > costmap.Least()
+	return (isBesideShoe || isBesideZone) && !isNear(wend_msgs.HazardCliff) && toKeepOut > costmap.Least()
 }

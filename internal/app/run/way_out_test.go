@@ -77,3 +77,35 @@ func TestARobotLeavesASlotThatItHasFoundTooNarrow(t *testing.T) {
 		t.Error(result.Summary())
 	}
 }
+
+func TestTheTrailLeadsBackThroughADoorThatAZonesCellsClose(t *testing.T) {
+	t.Parallel()
+	r := startOffDock(t, twoRooms)
+	script(t, r, func(task *ros.Task) {
+		for _, x := range []float64{1, 2, 4.5} {
+			if _, err := sendRobotTo(r, geom.NewPose(x, 2.425, 0)).Wait(task); err != nil {
+				t.Errorf("on the way in: %v", err)
+			}
+		}
+		imposeZones(r, keepOutBox("bowl", 3.1, 1.8, 3.3, 2.232), keepOutBox("plant", 3.1, 2.618, 3.3, 3.2))
+		_ = task.Sleep(time.Second)
+		result, err := sendRobotTo(r, geom.NewPose(1.5, 1.6, 0)).Wait(task)
+		if err != nil {
+			t.Errorf("on the way out: %s", result.ErrorMsg)
+		}
+	})
+}
+
+func TestARobotTurnsAwayFromAnEdgeAlongItsSide(t *testing.T) {
+	t.Parallel()
+	r := startWith(t, room+"stairs: [{at: [2.2, 0.75], size: [1.2, 1.5]}]", "{}", stack.Config{Body: "turtlebot4"}, 1)
+	script(t, r, func(task *ros.Task) {
+		for _, goal := range []geom.Pose{geom.NewPose(3.4, 2.2, 0), geom.NewPose(3.4, 1.655, 3.1416), geom.NewPose(2.2, 1.655, 3.1416)} {
+			_, _ = sendRobotTo(r, goal).Wait(task)
+		}
+		result, err := sendRobotTo(r, geom.NewPose(3.5, 0.6, 0)).Wait(task)
+		if err != nil {
+			t.Errorf("at %v: %s", r.Truth.State().Pose, result.ErrorMsg)
+		}
+	})
+}

@@ -1,0 +1,57 @@
+package navigator
+
+import (
+	"math"
+
+	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/drive"
+	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/ros"
+)
+
+// leaveEdge takes a disc away from a drop that lies along its side. Backing up leaves it just as near, and each turn to the
+// way back swings a sensor over the edge. So it turns the other way, and drives forward, where its sensors guard it.
+func (v *navigator) leaveEdge(t *ros.Task) error {
+	const (
+		turn            = 0.9 // rad
+		distance, speed = 0.2, 0.1
+	)
+	pose, err := v.locator.Pose()
+	if err != nil || v.robot.Polygon != nil {
+		return nil
+	}
+	side := v.sideOfEdge(pose)
+	if side == 0 {
+		return nil
+	}
+	away := geom.Pose{Point: pose.Point, Yaw: pose.Yaw - side*turn}
+	if !v.obstacles.updateCostmap().Fits(away.Ahead(distance)) || v.rotateTo(t, away.Yaw) != nil {
+		return t.Err()
+	}
+	defer v.sendRecovery(drive.Twist{})
+	for range int(ros.Seconds(distance/speed) / controlPeriod) {
+		if v.obstacles.mustBackUp() || v.hold.Held() {
+			return nil
+		}
+		v.sendRecovery(drive.Twist{Linear: speed})
+		if err := t.Sleep(controlPeriod); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sideOfEdge returns 1 if all the drops beside the robot are to its left, -1 if they are to its right, and otherwise 0.
+func (v *navigator) sideOfEdge(robot geom.Pose) (side float64) {
+	for _, h := range v.obstacles.floor.Hazards {
+		if h.Kind != wend_msgs.HazardCliff || h.Dist(robot.Point) > 2*v.Radius {
+			continue
+		}
+		across := robot.Local(h.Point).Y
+		if math.Abs(across) < v.Radius/2 || across*side < 0 {
+			return 0
+		}
+		side = math.Copysign(1, across)
+	}
+	return side
+}
