@@ -4,18 +4,17 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
-	"github.com/wend-robotics/wend/nav/hazard"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
 )
 
 // contactError is how far, in metres, the two switches of a bumper may put a contact from what has touched it.
 const contactError = 0.2
 
-// bumpCauses tells the bumps whose cause has left. A pet that darts at the robot is in no scan before the bump, and so passes
-// for a low obstacle. It is in the scans after, and a room with a lively one would otherwise fill with marks.
+// bumpCauses tells the bumps and the echoes whose cause has left. A pet that darts at the robot is in no scan before those, and so
+// passes for a low obstacle. It is in the scans after, and a room with a lively one would otherwise fill with marks.
 type bumpCauses []bumpCause
 
 type bumpCause struct {
@@ -36,9 +35,9 @@ func (all *bumpCauses) update(hits geom.Path, isUnmapped func(geom.Point) bool, 
 	var kept bumpCauses
 	for _, b := range *all {
 		if b.hit == nil {
-			b.hit = firstHit(hits, func(p geom.Point) bool { return p.Dist(b.contact) < contactError && isUnmapped(p) })
+			b.hit = bodyAt(b.contact, hits, isUnmapped)
 		}
-		if b.hit != nil && firstHit(hits, func(p geom.Point) bool { return p.Dist(*b.hit) < samePlace }) != nil {
+		if b.hit != nil && slices.ContainsFunc(hits, func(p geom.Point) bool { return p.Dist(*b.hit) < samePlace }) {
 			b.seenAt = now
 		}
 		switch {
@@ -53,11 +52,24 @@ func (all *bumpCauses) update(hits geom.Path, isUnmapped func(geom.Point) bool, 
 	return left
 }
 
-func firstHit(hits geom.Path, matches func(geom.Point) bool) *geom.Point {
-	if i := slices.IndexFunc(hits, matches); i >= 0 {
-		return &hits[i]
+// bodyAt returns the middle one of the unmapped hits at a contact, or nil. Glass too gives a few, where a beam meets it squarely.
+func bodyAt(contact geom.Point, hits geom.Path, isUnmapped func(geom.Point) bool) *geom.Point {
+	const minWidth = 0.08 // m
+	near := slices.DeleteFunc(slices.Clone(hits), func(p geom.Point) bool { return p.Dist(contact) > contactError || !isUnmapped(p) })
+	if len(near) == 0 {
+		return nil
 	}
-	return nil
+	if low, high := near.Bounds(); low.Dist(high) < minWidth {
+		return nil
+	}
+	return &near[len(near)/2]
+}
+
+// watch begins to look for the cause of a contact, unless one nearby is still without a cause.
+func (all *bumpCauses) watch(contact geom.Point, now time.Duration) {
+	if !slices.ContainsFunc(*all, func(b bumpCause) bool { return b.hit == nil && b.contact.Dist(contact) < contactError/2 }) {
+		*all = append(*all, bumpCause{contact: contact, at: now})
+	}
 }
 
 // watchBumpCauses takes back the marks and the hazards of the bumps whose cause has left.
@@ -74,8 +86,7 @@ func (o *obstacleLayer) watchBumpCauses(scan sense.Scan, robot geom.Pose) {
 	isUnmapped := func(p geom.Point) bool { return !hasOccupiedNear(o.floor.Raw, p, mappedToleranceOf(scan)) }
 	for _, contact := range o.causes.update(hits, isUnmapped, o.node.Now()) {
 		o.marks = slices.DeleteFunc(o.marks, func(m mark) bool { return m.origin == fromContact && m.at.Dist(contact) < contactError })
-		isOther := func(h hazard.Hazard) bool { return h.Kind != wend_msgs.HazardBump || h.Dist(contact) > contactError/2 }
-		o.forget(slices.DeleteFunc(slices.Clone(o.floor.Hazards), isOther))
+		o.forget(lookout.LowObstaclesNear(o.floor.Hazards, contactError/2, contact))
 	}
 }
 

@@ -167,7 +167,7 @@ func (o *obstacleLayer) onBumper(m *wend_msgs.Bumper) {
 	o.markContact(contact)
 	if !wasBumped {
 		o.markGlass(robot.Point, contact)
-		o.causes = append(o.causes, bumpCause{contact: contact, at: o.node.Now()})
+		o.causes.watch(contact, o.node.Now())
 	}
 }
 
@@ -178,6 +178,12 @@ func (o *obstacleLayer) onHazards(m *wend_msgs.Hazards) {
 		}
 		if h.Kind == wend_msgs.HazardCliff {
 			o.onCliff()
+		}
+	}
+	for _, h := range convert.Hazards(m) {
+		at, err := o.locator.OnMap(m.Header.FrameID, convert.PoseMsg(geom.Pose{Point: h.Point}))
+		if err == nil && h.Kind == wend_msgs.HazardEcho {
+			o.causes.watch(at.Point, o.node.Now())
 		}
 	}
 }
