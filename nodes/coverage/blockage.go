@@ -65,7 +65,7 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 		}
 	}
 	// A blockage casts a shadow of unknown cells, through which the way may lead.
-	cutOff := floorAround(s.easyReach(s.space.On(space.Optimistic(cleared))), s.wanted.Layout, s.width)
+	cutOff := floorAround(easyReach(s.space.On(space.Optimistic(cleared)), s.robot, s.radius+easyGap), s.wanted.Layout, s.width)
 	wanted := intersection(s.wanted, cutOff)
 	grid.Keep(wanted, grid.Convert(cleared, grid.IsFree), true)
 	open := floorAround(s.space.Reachable(s.robot), s.wanted.Layout, s.width)
@@ -156,10 +156,7 @@ func (s scene) unseenSpace() grid.Mask {
 	for i, cell := range s.tenancies.Cells {
 		unseen.Cells[i] = s.space.Map().Cells[i] == grid.Unknown && !cell.wasFree
 	}
-	for patch := range grid.Patches(unseen.Clone(), grid.BySides) {
-		unseen.Fill(slices.Values(patch), unseen.Area(len(patch)) >= minArea)
-	}
-	return unseen
+	return largePatches(unseen, minArea)
 }
 
 // strangers returns what the round has found, perhaps at its first sight of the place, if it stands alone and is no larger than a person.
@@ -202,11 +199,11 @@ func nearestTo(p geom.Point, among geom.Path) geom.Point {
 	return slices.MinFunc(among, func(a, b geom.Point) int { return cmp.Compare(a.Dist(p), b.Dist(p)) })
 }
 
-// easyReach returns the nodes that the robot can reach with clearance to spare at its goal.
-func (s scene) easyReach(in *space.Space) grid.Mask {
-	nodes := in.Reachable(s.robot)
+// easyReach returns the nodes that the robot can reach, and that have some clearance.
+func easyReach(in *space.Space, robot geom.Point, least float64) grid.Mask {
+	nodes := in.Reachable(robot)
 	for i, clearance := range in.Nodes().Cells {
-		nodes.Cells[i] = nodes.Cells[i] && float64(clearance) >= s.radius+easyGap
+		nodes.Cells[i] = nodes.Cells[i] && float64(clearance) >= least
 	}
 	return nodes
 }

@@ -34,6 +34,7 @@ func (c *coverage) finish(t *ros.Task) error {
 		if err != nil {
 			return err
 		}
+		c.oweOpenFloor(c.outOfPocket(robot.Point))
 		c.excuseTightSpots(c.outOfPocket(robot.Point))
 		if !c.isWorthRepeating(robot.Point, lastFrom) {
 			return nil
@@ -54,6 +55,16 @@ func (c *coverage) gaps() grid.Mask {
 		}
 	}
 	return gaps
+}
+
+// oweOpenFloor makes the unswept patches pending that the latest map shows within easy reach.
+// Each change of the hazards has cleared what was pending, and a pet may have caused one since the last stage was planned.
+func (c *coverage) oweOpenFloor(robot geom.Point) {
+	dry := c.head.records[cover.Dry]
+	gap := max(easyGap, float64(c.locator.Calibration.EdgeGap))
+	open := intersection(floorAround(easyReach(c.space, robot, c.Radius+gap), dry.Swept().Layout, c.Width), c.wantedFloor())
+	grid.Keep(open, dry.Swept(), false)
+	dry.AddPending(largePatches(open, minMissedPart))
 }
 
 // excuseTightSpots drops the small gaps that only a few centimetres keep the robot from. They seemed to be within easy reach
