@@ -156,7 +156,7 @@ func (s scene) unseenSpace() grid.Mask {
 	for i, cell := range s.tenancies.Cells {
 		unseen.Cells[i] = s.space.Map().Cells[i] == grid.Unknown && !cell.wasFree
 	}
-	return largePatches(unseen, minArea)
+	return lookout.LargePatches(unseen, minArea)
 }
 
 // strangers returns what the round has found, perhaps at its first sight of the place, if it stands alone and is no larger than a person.

@@ -64,7 +64,7 @@ func (c *coverage) oweOpenFloor(robot geom.Point) {
 	gap := max(easyGap, float64(c.locator.Calibration.EdgeGap))
 	open := intersection(floorAround(easyReach(c.space, robot, c.Radius+gap), dry.Swept().Layout, c.Width), c.wantedFloor())
 	grid.Keep(open, dry.Swept(), false)
-	dry.AddPending(largePatches(open, minMissedPart))
+	dry.AddPending(lookout.LargePatches(open, minMissedPart))
 }
 
 // excuseTightSpots drops the small gaps that only a few centimetres keep the robot from. They seemed to be within easy reach

@@ -44,15 +44,6 @@ func union(a, b grid.Mask) grid.Mask {
 	return either
 }
 
-// largePatches returns a new mask with the patches of at least some m².
-func largePatches(m grid.Mask, minArea float64) grid.Mask {
-	large := grid.New[bool](m.Layout)
-	for patch := range grid.Patches(m.Clone(), grid.BySides) {
-		large.Fill(slices.Values(patch), m.Area(len(patch)) >= minArea)
-	}
-	return large
-}
-
 // shutFloor returns the free floor that obstacles keep the robot from. Keep-out zones and hazards do not count as such.
 //
 // The lidar cannot see into furniture, so the floor on which a sofa has been put stays free on the map.

@@ -55,8 +55,7 @@ func (e *explorer) obstructions(floor *sense.Map, robot geom.Point) (found []obs
 		}
 		return narrows.Way(s, reachable, robot, s.Nodes().Point(node))
 	}
-	unknown := unknownWithinReach(withoutVisitors, floor.Occupancy, robot)
-	dropSmallPatches(unknown)
+	unknown := lookout.LargePatches(unknownWithinReach(withoutVisitors, floor.Occupancy, robot), minUnexplored)
 	for _, goals := range e.besideGlimpses(floor.Raw, unknown, reachable) {
 		o := obstruction{way: wayTo(asIs, goals)}
 		if o.way == nil {
@@ -72,12 +71,6 @@ func (e *explorer) obstructions(floor *sense.Map, robot geom.Point) (found []obs
 	found = slices.DeleteFunc(found, func(o obstruction) bool { return len(o.way) == 0 })
 	slices.SortStableFunc(found, func(a, b obstruction) int { return cmp.Compare(a.place().Dist(robot), b.place().Dist(robot)) })
 	return found
-}
-
-func dropSmallPatches(unknown grid.Mask) {
-	for patch := range grid.Patches(unknown.Clone(), grid.BySides) {
-		unknown.Fill(slices.Values(patch), unknown.Area(len(patch)) >= minUnexplored)
-	}
 }
 
 // besideGlimpses returns the unknown cells beside the largest pieces of floor that the lidar has seen well out of the robot's reach.

@@ -7,6 +7,7 @@ import (
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/space"
+	"github.com/wend-robotics/wend/nodes/internal/lookout"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -40,8 +41,7 @@ func (e *explorer) givenUp(robot geom.Point) *geom.Point {
 		return nil
 	}
 	unknown := unknownWithinReach(e.space.On(space.Optimistic(e.floor.Occupancy)), e.floor.Occupancy, robot)
-	dropSmallPatches(unknown)
-	return firstBeside(unknown, e.refused, e.Radius)
+	return firstBeside(lookout.LargePatches(unknown, minUnexplored), e.refused, e.Radius)
 }
 
 func (e *explorer) hasWidePadding() bool { return e.Least > space.DefaultMargins().Least }
