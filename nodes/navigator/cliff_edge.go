@@ -2,10 +2,12 @@ package navigator
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/drive"
 	"github.com/wend-robotics/wend/nav/geom"
+	"github.com/wend-robotics/wend/nav/hazard"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -54,4 +56,25 @@ func (v *navigator) sideOfEdge(robot geom.Pose) (side float64) {
 		side = math.Copysign(1, across)
 	}
 	return side
+}
+
+// edgeTolerance is how far, in metres, a trail may reach into a drop's margin.
+const edgeTolerance = 0.01
+
+// keepOffEdges moves a trail sideways, out of the margins of the drops that were found beside it.
+// A point stays where it is if that would take it off the floor that the robot's body has covered.
+func keepOffEdges(trail geom.Path, hazards hazard.List, radius float64) geom.Path {
+	moved := slices.Clone(trail)
+	for i, driven := range trail {
+		p := driven
+		for _, h := range hazards {
+			if h.Kind == wend_msgs.HazardCliff && h.Dist(p) < radius+h.Radius {
+				p = h.Add(geom.Polar(radius+h.Radius, p.Sub(h.Point).Angle()))
+			}
+		}
+		if p.Dist(driven) < radius {
+			moved[i] = p
+		}
+	}
+	return moved
 }

@@ -199,7 +199,11 @@ func (v *navigator) retrace(t *ros.Task, toward *trip) error {
 		}
 	}
 	costmap := v.obstacles.updateCostmap()
-	if slices.ContainsFunc(back, func(p geom.Point) bool { return !v.fitsOnTrail(costmap, p) }) {
+	isClosed := func(p geom.Point) bool { return !v.fitsOnTrail(costmap, p) }
+	if slices.ContainsFunc(back, isClosed) {
+		back = keepOffEdges(back, v.obstacles.floor.Hazards, v.Radius)
+	}
+	if slices.ContainsFunc(back, isClosed) {
 		return nil
 	}
 	return v.feelAlong(t, back, toward.report)
@@ -248,5 +252,13 @@ func (v *navigator) fitsOnTrail(costmap *space.Space, p geom.Point) bool {
 	const halfJoin = 0.3 // m
 	isNear := func(kind string) bool { return floor.Hazards.Near(kind, costmap.Least()+halfJoin, p) }
 	isBesideShoe := isNear(wend_msgs.HazardBump) || isNear(wend_msgs.HazardEcho)
-	return (isBesideShoe || isBesideZone) && !isNear(wend_msgs.HazardCliff) && toKeepOut > costmap.Least()
+	if toKeepOut <= costmap.Least() {
+		return false
+	}
+	if !isNear(wend_msgs.HazardCliff) {
+		return isBesideShoe || isBesideZone
+	}
+	// A drop too is larger on the map than its margin, which can close the way between stairs and a wall.
+	isBesideEdge := floor.Hazards.Near(wend_msgs.HazardCliff, costmap.Least()+2*floor.Resolution, p)
+	return isBesideEdge && !floor.Hazards.Near(wend_msgs.HazardCliff, v.Radius-edgeTolerance, p)
 }

@@ -109,3 +109,33 @@ func TestARobotTurnsAwayFromAnEdgeAlongItsSide(t *testing.T) {
 		}
 	})
 }
+
+func TestTheTrailLeadsBackBetweenStairsAndAWall(t *testing.T) {
+	t.Parallel()
+	const lane, edge = 0.33, 0.49 // m: the y of the way in, and of the drops that are then found beside it
+	r := startOffDock(t, room)
+	script(t, r, func(task *ros.Task) {
+		for x := 2.0; x < 3.9; x += 0.3 {
+			if _, err := sendRobotTo(r, geom.NewPose(x, lane, 0)).Wait(task); err != nil {
+				t.Errorf("on the way in: %v", err)
+			}
+		}
+		var drops hazard.List
+		for _, at := range []geom.Point{{X: 2.8, Y: edge}, {X: 3.1, Y: edge}, {X: 3.4, Y: edge}, {X: 3.7, Y: edge}, {X: 4, Y: edge + 0.1}} {
+			drops = append(drops, hazard.Hazard{Kind: wend_msgs.HazardCliff, Point: at, Radius: 0.06})
+		}
+		imposeHazards(r, drops...)
+		_ = task.Sleep(time.Second)
+		before := len(r.Truth.Trace())
+		result, err := sendRobotTo(r, geom.NewPose(1.5, 1.6, 0)).Wait(task)
+		if err != nil {
+			t.Errorf("on the way out, at %v: %s", r.Truth.State().Pose, result.ErrorMsg)
+		}
+		for _, s := range r.Truth.Trace()[before:] {
+			if s.Pose.X > 2.8 && s.Pose.X < 3.4 && s.Pose.Y > lane {
+				t.Errorf("at %v, the robot is nearer to the edge than on the way in", s.Pose)
+				return
+			}
+		}
+	})
+}
