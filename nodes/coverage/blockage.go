@@ -38,6 +38,8 @@ type blockage struct {
 	hidden float64 // m² of the wanted floor that it keeps the robot from; +Inf if it bars the way home
 }
 
+func (b blockage) barsWayHome() bool { return math.IsInf(b.hidden, 1) }
+
 // scene is the input of [scene.blockages]. Nothing in it may change during that.
 type scene struct {
 	space     *space.Space

@@ -64,6 +64,10 @@ func (c *coverage) dueAt(b blockage) (due time.Duration, worthIt bool) {
 		// A door that is shut at two looks may well have been open between them.
 		end = max(end, earlier.first+patience/3)
 	}
+	if b.barsWayHome() && period == lookPeriod {
+		// A door that has just shut may join older cells, and so seem to have had its time.
+		end = max(end, c.revisits.shutInAt+patience)
+	}
 	return min(earlier.last+period, end), earlier.last < end
 }
 

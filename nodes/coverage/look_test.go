@@ -1,6 +1,7 @@
 package coverage
 
 import (
+	"math"
 	"testing"
 	"time"
 
@@ -18,6 +19,22 @@ func TestALowObstacleThatIsFoundAgainGetsNoNewPatience(t *testing.T) {
 		box := blockage{cells: geom.Path{at}, middle: at, since: lastTry + 10*time.Second, hidden: patientArea}
 		if _, worthIt := c.dueAt(box); worthIt != want {
 			t.Errorf("after a try at %v, another is due: %v", lastTry, worthIt)
+		}
+	}
+}
+
+func TestARobotThatIsShutInWaitsFromThenOnThoughTheDoorJoinsOldCells(t *testing.T) {
+	c := &coverage{params: defaultParams(), floor: &sense.Map{}}
+	c.floor.Raw = sketch.Map(1, "### ###")
+	at := geom.Point{X: 0.5, Y: 0.5}
+	door := blockage{cells: geom.Path{at}, middle: at, since: 6 * time.Second, hidden: math.Inf(1)}
+	for lastLook, want := range map[time.Duration]bool{31 * time.Minute: true, 46 * time.Minute: false} {
+		c.revisits.noteWayHome(nil, 20*time.Minute)
+		c.revisits.noteWayHome([]blockage{door}, 30*time.Minute)
+		c.revisits.noteWayHome([]blockage{door}, lastLook)
+		c.revisits.looks = []look{{at: at, first: time.Minute, last: lastLook}}
+		if _, worthIt := c.dueAt(door); worthIt != want {
+			t.Errorf("after a look at %v, another is due: %v", lastLook, worthIt)
 		}
 	}
 }

@@ -36,6 +36,8 @@ type revisits struct {
 	chambers  geom.Path  // a point of each that the robot has been in
 	// began is when the robot first had nothing else to do. It is zero until then.
 	began time.Duration
+	// shutInAt is when the robot found its way home barred. It is zero while that is free.
+	shutInAt time.Duration
 }
 
 // prepareRevisits subscribes to what only revisits need.
@@ -119,6 +121,7 @@ func (c *coverage) revisit(t *ros.Task) error {
 			return err
 		}
 		gone, freed := r.takeStock(s, blockages, hidden)
+		r.noteWayHome(blockages, c.node.Now())
 		next, due, found := c.nextLook(blockages, robot.Point)
 		switch {
 		case freed:
@@ -152,6 +155,14 @@ func (r *revisits) takeStock(s scene, blockages []blockage, hidden grid.Mask) (g
 	// The map clears a little at a time, so what was hidden adds up.
 	r.hidden, r.blockages = union(hidden, r.hidden), blockages
 	return gone, freed
+}
+
+func (r *revisits) noteWayHome(blockages []blockage, now time.Duration) {
+	if slices.ContainsFunc(blockages, blockage.barsWayHome) {
+		r.shutInAt = cmp.Or(r.shutInAt, now)
+	} else {
+		r.shutInAt = 0
+	}
 }
 
 // cleanFreedFloor first has a close look, since stray cells of what has gone would keep the strokes away.
