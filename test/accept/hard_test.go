@@ -191,7 +191,7 @@ func runHardMission(t *testing.T, seed int) (finished bool) {
 
 // TestHard runs generated homes, most of them small, with harsh sensors, faults, pets, zones and each body that has a lidar.
 func TestHard(t *testing.T) {
-	first, count := chosenSeeds(800_001, 1000)
+	first, count := chosenSeeds(900_001, 1000)
 	var ran, finished atomic.Int32
 	t.Run("seed", func(t *testing.T) {
 		for seed := first; seed < first+count; seed++ {
