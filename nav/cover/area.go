@@ -76,13 +76,13 @@ func (a Area) parts(m grid.Occupancy) []Area {
 // On returns the area's free cells in a map, on a layout that holds them and a margin.
 func (a Area) On(m grid.Occupancy) grid.Mask {
 	if a.whole() {
-		return grid.Convert(m, grid.IsFree)
+		return grid.FreeCells(m)
 	}
 	if a.own.Size() == 0 {
 		return grid.Mask{}
 	}
 	corners := geom.Path{a.own.Point(0), a.own.Point(a.own.Size() - 1)}
-	free := grid.Convert(m.Resample(m.Crop(corners, 0), grid.Unknown), grid.IsFree)
+	free := grid.FreeCells(m.Resample(m.Crop(corners, 0), grid.Unknown))
 	own := a.own.Resample(free.Layout, false)
 	grid.Keep(own, free, true)
 	if a.otherRooms.Size() == 0 {

@@ -25,7 +25,7 @@ type claim struct {
 }
 
 func newClaim(room Area, m grid.Occupancy) *claim {
-	seen := grid.Convert(m.Resample(room.own.Layout, grid.Unknown), grid.IsFree)
+	seen := grid.FreeCells(m.Resample(room.own.Layout, grid.Unknown))
 	grid.Keep(seen, room.own, true)
 	return &claim{room, seen}
 }
@@ -34,7 +34,7 @@ func newClaim(room Area, m grid.Occupancy) *claim {
 func (c *claim) area(m grid.Occupancy, finished grid.Mask) Area {
 	layout := m.Crop(geom.Path{c.seen.Origin, c.seen.Corner()}, maxNookDepth)
 	around := m.Resample(layout, grid.Unknown)
-	unfinished := grid.Convert(around, grid.IsFree)
+	unfinished := grid.FreeCells(around)
 	grid.Keep(unfinished, finished, false)
 	unclaimed := unfinished.Clone()
 	grid.Keep(unclaimed, c.room.otherRooms, false)

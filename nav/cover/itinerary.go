@@ -131,7 +131,7 @@ func (it *itinerary) mark(floor grid.Mask, finished bool) {
 
 // segmentUnfinished divides the free floor that is not finished, and that which is assumed behind the frontier, into rooms.
 func (it *itinerary) segmentUnfinished(m grid.Occupancy) rooms.Plan {
-	unfinished := grid.Convert(m, grid.IsFree)
+	unfinished := grid.FreeCells(m)
 	grid.Keep(unfinished, it.finished, false)
 	low, high := unfinished.Bounds(true)
 	if low.X > high.X {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 	"github.com/wend-robotics/wend/nav/space"
 )
 
@@ -101,12 +102,8 @@ func (t Target) Open(m grid.Occupancy) bool {
 // detect returns the frontier cells that are not blacklisted, as a mask and as points.
 // It drops frontiers that touch an obstacle and are shorter than robotWidth, since those are unseen parts of a wall.
 func (f *Finder) detect(m grid.Occupancy, robotWidth float64) (grid.Mask, []geom.Point) {
-	frontiers := grid.New[bool](m.Layout)
-	for y := 1; y < m.Height-1; y++ {
-		for i := y*m.Width + 1; i < (y+1)*m.Width-1; i++ {
-			frontiers.Cells[i] = m.Cells[i] == grid.Unknown && !f.blacklist.Cells[i] && bordersFree(m.Cells, i, m.Width)
-		}
-	}
+	frontiers := frontierCells(m)
+	grid.Keep(frontiers, f.blacklist, false)
 	touchesObstacle := func(i int) bool {
 		for n := range m.Neighbours(i, grid.ByCorners) {
 			if m.Cells[n] != grid.Unknown && !grid.IsFree(m.Cells[n]) {
@@ -127,6 +124,24 @@ func (f *Finder) detect(m grid.Occupancy, robotWidth float64) (grid.Mask, []geom
 		}
 	}
 	return frontiers, points
+}
+
+// frontierCells returns the unknown cells that border free ones, apart from those on the map's border.
+func frontierCells(m grid.Occupancy) grid.Mask {
+	frontiers, free := grid.New[bool](m.Layout), grid.FreeCells(m).Cells
+	for y := 1; y < m.Height-1; y++ {
+		first, end := y*m.Width+1, (y+1)*m.Width-1
+		for _, offset := range [...]int{-1, 1, -m.Width, m.Width} {
+			for from, to := range runs.Of(free[first+offset:max(first, end)+offset], true) {
+				for gap, gapEnd := range runs.Of(free[first+from:first+to], false) {
+					for i := first + from + gap; i < first+from+gapEnd; i++ {
+						frontiers.Cells[i] = m.Cells[i] == grid.Unknown
+					}
+				}
+			}
+		}
+	}
+	return frontiers
 }
 
 func isFrontier(m grid.Occupancy, i int) bool {

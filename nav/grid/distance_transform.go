@@ -1,6 +1,11 @@
 package grid
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/wend-robotics/wend/nav/internal/runs"
+)
 
 // Depths returns the Euclidean distance transform of m: the distance, in metres, from the centre of each cell to the
 // centre of the nearest cell that is not in m. There must be at least one such cell.
@@ -10,18 +15,18 @@ func Depths(m Mask) Grid[float32] {
 	distances := columnDistances(m)
 	var envelope []parabola
 	for y := range m.Height {
-		row := distances.Cells[y*m.Width : (y+1)*m.Width]
-		envelope = lowerEnvelope(envelope[:0], row)
-		k := 0
-		for x := range row {
-			if row[x] == 0 {
-				continue
+		for from, to := range runs.Of(m.Cells[y*m.Width:][:m.Width], true) {
+			// The outside cell at each end of a run is nearer than any column beyond it.
+			row := distances.Cells[y*m.Width:][max(from-1, 0):min(to+1, m.Width)]
+			envelope = lowerEnvelope(envelope[:0], row)
+			k := 0
+			for x := range row {
+				for k+1 < len(envelope) && envelope[k+1].start < float64(x) {
+					k++
+				}
+				dx := float64(x) - envelope[k].x
+				row[x] = float32(math.Sqrt(dx*dx+envelope[k].height) * m.Resolution)
 			}
-			for k+1 < len(envelope) && envelope[k+1].start < float64(x) {
-				k++
-			}
-			dx := float64(x) - envelope[k].x
-			row[x] = float32(math.Sqrt(dx*dx+envelope[k].height) * m.Resolution)
 		}
 	}
 	return distances
@@ -31,17 +36,24 @@ func Depths(m Mask) Grid[float32] {
 // In a column without such a cell, the distances exceed any distance within the grid.
 func columnDistances(m Mask) Grid[float32] {
 	distances := New[float32](m.Layout)
-	cells := distances.Cells
+	cells, width := distances.Cells, m.Width
 	far := float32(m.Width + m.Height)
-	for i, in := range m.Cells {
-		if in && i < m.Width {
+	var inside []run
+	for from, to := range runs.Of(m.Cells, true) {
+		inside = append(inside, run{from, to})
+		for i := from; i < to; i++ {
 			cells[i] = far
-		} else if in {
-			cells[i] = cells[i-m.Width] + 1
+			if i >= width {
+				cells[i] = cells[i-width] + 1
+			}
 		}
 	}
-	for i := len(cells) - m.Width - 1; i >= 0; i-- {
-		cells[i] = min(cells[i], cells[i+m.Width]+1)
+	for _, r := range slices.Backward(inside) {
+		for i := min(r.to, len(cells)-width) - 1; i >= r.from; i-- {
+			if fromAbove := cells[i+width] + 1; fromAbove < cells[i] {
+				cells[i] = fromAbove
+			}
+		}
 	}
 	return distances
 }
@@ -57,10 +69,6 @@ type parabola struct {
 // somewhere along the row. The result reuses the storage of envelope, which must be empty.
 func lowerEnvelope(envelope []parabola, row []float32) []parabola {
 	for x, d := range row {
-		// An outside cell between two others can be skipped, because one of those is nearer to every cell of the mask.
-		if d == 0 && x > 0 && x < len(row)-1 && row[x-1]+row[x+1] == 0 {
-			continue
-		}
 		p := parabola{x: float64(x), height: float64(d) * float64(d), start: math.Inf(-1)}
 		for len(envelope) > 0 {
 			last := envelope[len(envelope)-1]

@@ -125,3 +125,14 @@ func TestResamplingTakesTheValueAtEachCentre(t *testing.T) {
 		}
 	}
 }
+
+func TestFreeCellsAgreeWithIsFreeForEveryValue(t *testing.T) {
+	// With 259 columns, each value meets every place in a word of eight cells, and the last cells are in none.
+	m := grid.New[int8](grid.Layout{Resolution: 1, Width: 259, Height: 9})
+	for i := range m.Cells {
+		m.Cells[i] = int8(i % m.Width)
+	}
+	if !slices.Equal(grid.FreeCells(m).Cells, grid.Convert(m, grid.IsFree).Cells) {
+		t.Error("they differ")
+	}
+}

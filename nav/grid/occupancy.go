@@ -20,6 +20,9 @@ const freeThreshold = 25
 // is free below map_server's usual threshold of 25 %.
 func IsFree(value int8) bool { return value >= 0 && value < freeThreshold }
 
+// FreeCells returns the cells of a map for which [IsFree] holds.
+func FreeCells(m Occupancy) Mask { return Mask{m.Layout, runs.Between(m.Cells, 0, freeThreshold)} }
+
 // AsMap returns the occupancy grid in which the cells of a mask are occupied, and all others are free.
 func AsMap(solid Mask) Occupancy {
 	m := New[int8](solid.Layout) // The zero value is Free.

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 )
 
 // Labels holds the ID of each cell's room, or 0 for a cell that is in no room.
@@ -35,7 +36,7 @@ const (
 
 // Segment labels the rooms of a map. It numbers them from 1, starting at the lower left.
 func Segment(m grid.Occupancy) Labels {
-	floor := grid.Convert(m, grid.IsFree)
+	floor := grid.FreeCells(m)
 	removeFurniture(floor)
 	closeBorder(floor)
 	w := newWatershed(floor)
@@ -71,21 +72,13 @@ func closeBorder(floor grid.Mask) {
 // and the rest. That saves searching all the space outside the building for connected components.
 func splitObstacles(floor grid.Mask) (long, rest grid.Mask) {
 	long, rest = grid.New[bool](floor.Layout), grid.New[bool](floor.Layout)
-	for y := range floor.Height {
-		from, rowEnd := y*floor.Width, (y+1)*floor.Width
-		for from < rowEnd {
-			to := from
-			for to < rowEnd && !floor.Cells[to] {
-				to++
-			}
+	for row := 0; row < floor.Size(); row += floor.Width {
+		for from, to := range runs.Of(floor.Cells[row:][:floor.Width], false) {
 			cells := rest.Cells
 			if float64(to-from)*floor.Resolution > maxFurnitureSize {
 				cells = long.Cells
 			}
-			for i := from; i < to; i++ {
-				cells[i] = true
-			}
-			from = to + 1
+			runs.Fill(cells[row+from:row+to], true)
 		}
 	}
 	return long, rest

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 )
 
 // basin is a region of the watershed. Merged basins form a union-find tree, whose root holds the totals.
@@ -23,6 +24,7 @@ func (s saddle) unordered() saddle { return saddle{min(s.a, s.b), max(s.a, s.b)}
 // watershed is the watershed transform of the floor's distance transform.
 // It merges basins while it floods, unless they meet in a doorway, which prevents oversegmentation.
 type watershed struct {
+	floor   grid.Mask
 	widths  grid.Grid[float32] // m; twice the distance to the nearest wall
 	basinOf []int32            // for each cell; 0 means none
 	basins  []basin
@@ -32,13 +34,16 @@ type watershed struct {
 
 func newWatershed(floor grid.Mask) *watershed {
 	w := &watershed{
+		floor:   floor,
 		widths:  grid.Depths(floor),
 		basinOf: make([]int32, floor.Size()),
 		basins:  make([]basin, 1),
 		apart:   map[saddle]bool{},
 	}
-	for i, depth := range w.widths.Cells {
-		w.widths.Cells[i] = max(0, 2*depth-float32(floor.Resolution))
+	for from, to := range runs.Of(floor.Cells, true) {
+		for i := from; i < to; i++ {
+			w.widths.Cells[i] = 2*w.widths.Cells[i] - float32(floor.Resolution)
+		}
 	}
 	return w
 }
@@ -66,8 +71,8 @@ func (w *watershed) level(cell int32) int {
 
 // cellsByLevel returns the cells of the floor, grouped by level.
 func (w *watershed) cellsByLevel() (levels [][]int32) {
-	for i, width := range w.widths.Cells {
-		if width > 0 {
+	for from, to := range runs.Of(w.floor.Cells, true) {
+		for i := from; i < to; i++ {
 			level := w.level(int32(i))
 			for len(levels) <= level {
 				levels = append(levels, nil)
@@ -203,13 +208,15 @@ func (w *watershed) labels() Labels {
 	labels := grid.New[uint16](w.widths.Layout)
 	labelOf := make([]uint16, len(w.basins))
 	var count uint16
-	for i, b := range w.basinOf {
-		b = w.root(b)
-		if b != 0 && labelOf[b] == 0 && w.widths.Area(w.basins[b].cells) >= minClosetArea && count < math.MaxUint16 {
-			count++
-			labelOf[b] = count
+	for from, to := range runs.Of(w.floor.Cells, true) {
+		for i := from; i < to; i++ {
+			b := w.root(w.basinOf[i])
+			if labelOf[b] == 0 && w.widths.Area(w.basins[b].cells) >= minClosetArea && count < math.MaxUint16 {
+				count++
+				labelOf[b] = count
+			}
+			labels.Cells[i] = labelOf[b]
 		}
-		labels.Cells[i] = labelOf[b]
 	}
 	return labels
 }

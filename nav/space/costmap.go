@@ -12,6 +12,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 	"github.com/wend-robotics/wend/nav/search"
 )
 
@@ -38,9 +39,9 @@ type Space struct {
 
 	clearance grid.Grid[float32]
 	costs     search.Costs
-	stale     grid.Mask // the tiles that must be inflated again
-	isStale   bool      // whether there is one
-	reach     int       // the distance, in cells, at which clearance is capped
+	stale     grid.Grid[tileRows] // what must be inflated again
+	isStale   bool                // whether there is one
+	reach     int                 // the distance, in cells, at which clearance is capped
 	levels    []level
 	version   int
 
@@ -76,28 +77,53 @@ func (s *Space) Update(m grid.Occupancy, marks []geom.Point) {
 }
 
 func (s *Space) setMap(m grid.Occupancy) {
-	old := s.source
-	s.source = m
-	if m.Layout != old.Layout {
+	switch {
+	case m.Layout == s.source.Layout:
+	case hasGrown(s.source.Layout, m.Layout):
+		s.grow(m.Layout)
+	default:
+		s.source = m
 		s.reset(m.Layout)
 		s.clearFreeCells()
-		return
 	}
-	for i := range grid.Changes(old, m) {
+	for i := range grid.Changes(s.source, m) {
 		s.setSolid(i, !grid.IsFree(m.Cells[i]) || s.solid.Cells[i] && isAmong(s.marked, i))
 	}
+	s.source = m
 }
 
-// clearFreeCells takes the whole map after a reset. A node has clearance only if its own cell is free, so no other tile goes stale.
+// hasGrown reports whether a layout has all the cells of an earlier one.
+func hasGrown(before, after grid.Layout) bool {
+	const tolerance = 1e-3 // cells, since a message has its resolution in single precision
+	offset := after.Scaled(before.Origin)
+	x, y := math.Round(offset.X), math.Round(offset.Y)
+	isAligned := before.Resolution == after.Resolution && offset.Dist(geom.Point{X: x, Y: y}) < tolerance
+	return isAligned && x >= 0 && y >= 0 && int(x)+before.Width <= after.Width && int(y)+before.Height <= after.Height
+}
+
+// grow adds unknown cells, and drops the marks. The inflation stays valid, since all beyond the map has counted as solid.
+func (s *Space) grow(cells grid.Layout) {
+	s.setMarks(nil)
+	s.inflate()
+	s.source = s.source.Resample(cells, grid.Unknown)
+	s.solid = s.solid.Resample(cells, true)
+	s.clearance = s.clearance.Resample(nodesOf(cells), 0)
+	s.costs = s.costs.Resample(nodesOf(cells), search.Blocked)
+	s.stale = newTiles(cells)
+	s.passable, s.uninflated = nil, nil
+	s.version++
+}
+
+// clearFreeCells takes the whole map after a reset. A node has clearance only if its own cell is free, so no other goes stale.
 func (s *Space) clearFreeCells() {
 	s.isStale = true
+	free := grid.FreeCells(s.source)
 	for y := range s.solid.Height {
 		stale := s.stale.Cells[y/tileSide*s.stale.Width:]
-		solid := s.solid.Cells[y*s.solid.Width:][:s.solid.Width]
-		for x, state := range s.source.Cells[y*s.solid.Width:][:len(solid)] {
-			if grid.IsFree(state) {
-				solid[x] = false
-				stale[x/tileSide] = true
+		for from, to := range runs.Of(free.Cells[y*free.Width:][:free.Width], true) {
+			clear(s.solid.Cells[y*free.Width:][from:to])
+			for x := from / tileSide; x*tileSide < to; x++ {
+				stale[x] |= 1 << (y % tileSide)
 			}
 		}
 	}
@@ -136,16 +162,20 @@ func (s *Space) setSolid(i int, solid bool) {
 
 // reset takes a new layout and makes every cell solid. All clearances are then zero, so no tile is stale.
 func (s *Space) reset(cells grid.Layout) {
-	nodes := cells
-	nodes.Origin = cells.Origin.Sub(geom.Point{X: cells.Resolution / 2, Y: cells.Resolution / 2})
 	s.marked, s.cellsPerMetre = nil, 1/cells.Resolution
 	s.solid = grid.Mask{Layout: cells, Cells: slices.Repeat([]bool{true}, cells.Size())}
-	s.clearance = grid.New[float32](nodes)
-	s.costs = grid.New[uint8](nodes)
-	s.stale = grid.New[bool](grid.Layout{Width: cells.Width/tileSide + 1, Height: cells.Height/tileSide + 1})
+	s.clearance = grid.New[float32](nodesOf(cells))
+	s.costs = grid.New[uint8](nodesOf(cells))
+	s.stale = newTiles(cells)
 	s.reach = int(math.Ceil(s.preferred/cells.Resolution)) + 1
 	s.levels = s.newLevels()
 	s.passable, s.uninflated = nil, nil
+}
+
+// nodesOf returns a layout whose cells are centred on the lower left corners of a map's.
+func nodesOf(cells grid.Layout) grid.Layout {
+	cells.Origin = cells.Origin.Sub(geom.Point{X: cells.Resolution / 2, Y: cells.Resolution / 2})
+	return cells
 }
 
 // Map returns the static map of the last update.

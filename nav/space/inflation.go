@@ -2,6 +2,7 @@ package space
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/wend-robotics/wend/nav/grid"
 	"github.com/wend-robotics/wend/nav/internal/runs"
@@ -17,18 +18,26 @@ const (
 	tileSide = 16 // nodes
 	// maxInflationCost is added to the cost of a node at which the padded footprint just fits. It doubles the cost of a step.
 	maxInflationCost = 8
+	maxCost          = search.Plain + maxInflationCost
 )
 
-// invalidateAround marks as stale each tile in which a cell may affect the clearance.
+// tileRows has a bit for each row of a tile.
+type tileRows uint16
+
+func newTiles(cells grid.Layout) grid.Grid[tileRows] {
+	return grid.New[tileRows](grid.Layout{Width: cells.Width/tileSide + 1, Height: cells.Height/tileSide + 1})
+}
+
+// invalidateAround marks as stale the rows of each tile in which a cell may affect the clearance.
 func (s *Space) invalidateAround(c grid.Cell) {
 	s.isStale = true
-	left := max(0, c.X-s.reach) / tileSide
-	right := min(s.solid.Width, c.X+1+s.reach) / tileSide
-	bottom := max(0, c.Y-s.reach) / tileSide
-	top := min(s.solid.Height, c.Y+1+s.reach) / tileSide
-	for y := bottom; y <= top; y++ {
+	left := max(0, c.X+1-s.reach) / tileSide
+	right := min(s.solid.Width, c.X+s.reach) / tileSide
+	bottom, end := max(0, c.Y+1-s.reach), min(s.solid.Height, c.Y+s.reach+1)
+	for y := bottom / tileSide; y*tileSide < end; y++ {
+		rows := tileRows(1<<min(end-y*tileSide, tileSide) - 1<<max(bottom-y*tileSide, 0))
 		for x := left; x <= right; x++ {
-			s.stale.Cells[y*s.stale.Width+x] = true
+			s.stale.Cells[y*s.stale.Width+x] |= rows
 		}
 	}
 }
@@ -41,26 +50,27 @@ func (s *Space) inflate() {
 	s.isStale = false
 	rows := make([][tileSide]int, tileSide+2*s.reach)
 	for tile, stale := range s.stale.Cells {
-		if stale {
-			s.inflateTile(s.stale.Cell(tile), rows)
-			s.stale.Cells[tile] = false
+		if stale != 0 {
+			s.inflateTile(s.stale.Cell(tile), stale, rows)
+			s.stale.Cells[tile] = 0
 			s.version++
 		}
 	}
 }
 
-// inflateTile computes the distance transform of one tile, first along the rows and then along the columns. Rows is a buffer.
-func (s *Space) inflateTile(tile grid.Cell, rows [][tileSide]int) {
+// inflateTile computes the distance transform of a tile's stale rows, first along them and then along the columns. Rows is a buffer.
+func (s *Space) inflateTile(tile grid.Cell, stale tileRows, rows [][tileSide]int) {
 	width, height := s.solid.Width, s.solid.Height
-	left, bottom := tile.X*tileSide, tile.Y*tileSide
-	for r := range rows {
+	left, bottom := tile.X*tileSide, tile.Y*tileSide+bits.TrailingZeros16(uint16(stale))
+	count := tile.Y*tileSide + bits.Len16(uint16(stale)) - bottom
+	for r := range count + 2*s.reach - 1 {
 		y := bottom - s.reach + r
 		rows[r] = [tileSide]int{}
 		if y >= 0 && y < height {
 			rows[r] = rowDistances(s.solid.Cells[y*width:(y+1)*width], left, s.reach)
 		}
 	}
-	for y := range min(tileSide, height-bottom) {
+	for y := range count {
 		squared := squaredDistances(rows[y:][:2*s.reach])
 		for x := range min(tileSide, width-left) {
 			node, l := (bottom+y)*width+left+x, s.levels[squared[x]]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/internal/runs"
 	"github.com/wend-robotics/wend/nav/search"
 )
 
@@ -81,7 +82,7 @@ func (s *Space) Reachable(from geom.Point) grid.Mask {
 	if !ok {
 		return grid.New[bool](s.costs.Layout)
 	}
-	return grid.Flood(grid.Convert(s.costs, func(cost uint8) bool { return cost != search.Blocked }), start)
+	return grid.Flood(grid.Mask{Layout: s.costs.Layout, Cells: runs.Between(s.costs.Cells, search.Plain, maxCost+1)}, start)
 }
 
 // smooth straightens a path by string pulling. A shortcut keeps the preferred gap, or else as much clearance as

@@ -22,7 +22,7 @@ func spaceOf(m grid.Occupancy) *space.Space {
 
 // trueClearance returns the exact distance from p to the nearest solid cell or to the map's border.
 func trueClearance(m grid.Occupancy, p geom.Point) float64 {
-	nearest := min(p.X, p.Y, m.Corner().X-p.X, m.Corner().Y-p.Y)
+	nearest := min(p.X-m.Origin.X, p.Y-m.Origin.Y, m.Corner().X-p.X, m.Corner().Y-p.Y)
 	for i := range m.Disc(p, 0.5) {
 		if m.Cells[i] != grid.Free {
 			d := m.Point(i).Sub(p)
@@ -32,12 +32,25 @@ func trueClearance(m grid.Occupancy, p geom.Point) float64 {
 	return nearest
 }
 
+// nextLayout now and then grows a map, cuts it, or moves it by part of a cell.
+func nextLayout(l grid.Layout, round int) grid.Layout {
+	switch round % 5 {
+	case 1:
+		l.Origin, l.Width, l.Height = l.Origin.Sub(geom.Point{X: 0.35, Y: 0.15}), l.Width+10, l.Height+8
+	case 3:
+		l.Width -= 4
+	case 4:
+		l.Origin.X, l.Width = l.Origin.X-0.02, l.Width+2
+	}
+	return l
+}
+
 func TestClearanceStaysExactThroughUpdates(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	m := grid.New[int8](grid.Layout{Resolution: 0.05, Width: 70, Height: 50})
 	s := spaceOf(m)
 	for round := range 15 {
-		m = m.Clone()
+		m = m.Resample(nextLayout(m.Layout, round), grid.Free)
 		m.FillDisc(m.Point(random.IntN(m.Size())), 0.1, grid.Occupied)
 		m.FillDisc(m.Point(random.IntN(m.Size())), 0.1, grid.Unknown)
 		m.FillDisc(m.Point(random.IntN(m.Size())), 0.6, grid.Free)

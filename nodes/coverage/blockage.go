@@ -69,7 +69,7 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 	// A blockage casts a shadow of unknown cells, through which the way may lead.
 	cutOff := floorAround(easyReach(s.space.On(space.Optimistic(cleared)), s.robot, s.radius+easyGap), s.wanted.Layout, s.width)
 	wanted := intersection(s.wanted, cutOff)
-	grid.Keep(wanted, grid.Convert(cleared, grid.IsFree), true)
+	grid.Keep(wanted, grid.FreeCells(cleared), true)
 	open := floorAround(s.space.Reachable(s.robot), s.wanted.Layout, s.width)
 	grid.Keep(cutOff, open, false)
 	// What stands behind a blockage is not in the way yet.

@@ -62,8 +62,8 @@ func (c *coverage) prepareRevisits() {
 // If that is not a map of this floor, it returns the present one.
 func (c *coverage) expectedMap() grid.Occupancy {
 	const minStillFree = 0.9 // a share
-	wasFree := grid.Convert(c.lastMap, grid.IsFree)
-	stillFree := intersection(wasFree, grid.Convert(c.floor.Raw, grid.IsFree))
+	wasFree := grid.FreeCells(c.lastMap)
+	stillFree := intersection(wasFree, grid.FreeCells(c.floor.Raw))
 	if c.lastMap.Size() == 0 || areaOf(stillFree) < minStillFree*areaOf(wasFree) {
 		return c.floor.Raw
 	}
@@ -203,7 +203,7 @@ func (c *coverage) scene(robot geom.Point) scene {
 func (c *coverage) wantedFloor() grid.Mask {
 	wanted := grid.Convert(c.head.records[cover.Dry].Swept(), func(swept bool) bool { return !swept })
 	if c.head.mode.Mop {
-		dry := grid.Convert(c.surfaces, grid.IsFree).Resample(wanted.Layout, false)
+		dry := grid.FreeCells(c.surfaces).Resample(wanted.Layout, false)
 		grid.Keep(dry, c.head.records[cover.Wet].Swept(), false)
 		wanted = union(wanted, dry)
 	}

@@ -17,13 +17,21 @@ type tenancy struct {
 	wasOpen bool
 	// wasBlockage keeps track of the last cells of something large, which may still bar a door once the rest is cleared.
 	wasBlockage bool
-	isBlocked   bool
-	// It was last not free from blockedAt on. Once that has ended, blockedUntil says when.
+	// It was last not free from blockedAt to blockedUntil, which may be stillBlocked.
 	blockedAt, blockedUntil int32
 }
 
+const stillBlocked = -1
+
 // isNew reports whether an obstacle in the cell would have come, or been found, during the round.
 func (t tenancy) isNew() bool { return t.wasFree || !t.wasMapped }
+
+func (t *tenancy) block(now time.Duration) {
+	if t.blockedUntil == 0 || now-time.Duration(t.blockedUntil)*time.Second > freeAgain {
+		t.blockedAt = int32(now / time.Second)
+	}
+	t.blockedUntil = stillBlocked
+}
 
 // tenancies tells what is new on the map from what was there when the round began.
 type tenancies struct {
@@ -47,13 +55,12 @@ func (t *tenancies) update(m grid.Occupancy, now time.Duration) {
 	}
 	for i := range grid.Changes(t.last, m) {
 		cell, value := &t.Cells[i], m.Cells[i]
-		if cell.isBlocked {
+		if cell.blockedUntil == stillBlocked {
 			cell.blockedUntil = int32(t.lastAt / time.Second)
 		}
 		cell.wasFree = cell.wasFree || grid.IsFree(value)
-		cell.isBlocked = !grid.IsFree(value) && (value != grid.Unknown || cell.wasFree)
-		if cell.isBlocked && (cell.blockedUntil == 0 || now-time.Duration(cell.blockedUntil)*time.Second > freeAgain) {
-			cell.blockedAt = int32(now / time.Second)
+		if !grid.IsFree(value) && (value != grid.Unknown || cell.wasFree) {
+			cell.block(now)
 		}
 		if grid.IsFree(value) {
 			t.noteIfOpen(m, i)

@@ -49,7 +49,7 @@ func union(a, b grid.Mask) grid.Mask {
 // The lidar cannot see into furniture, so the floor on which a sofa has been put stays free on the map.
 // A patch that is no larger than a bed, and is the lesser part of its room, is taken for that and left out.
 func (c *coverage) shutFloor(robot geom.Point) grid.Mask {
-	shut := grid.Convert(c.floor.Occupancy, grid.IsFree)
+	shut := grid.FreeCells(c.floor.Occupancy)
 	open := grid.Grow(c.space.On(c.floor.Raw).Reachable(robot), 2*c.Radius)
 	grid.Keep(shut, open, false)
 	labels := c.rooms.Labels.Resample(shut.Layout, 0)
@@ -86,7 +86,7 @@ func (c *coverage) expectRooms(robot geom.Point) {
 
 // unswept returns the part of some floor that is still free, and that the dry pass has not been on.
 func (c *coverage) unswept(floor grid.Mask) grid.Mask {
-	left := intersection(floor, grid.Convert(c.floor.Occupancy, grid.IsFree))
+	left := intersection(floor, grid.FreeCells(c.floor.Occupancy))
 	grid.Keep(left, c.head.records[cover.Dry].Swept(), false)
 	return left
 }
@@ -128,7 +128,7 @@ func (c *coverage) uncleanedFloor(robot geom.Point) grid.Mask {
 	parts := c.missedParts(robot)
 	switch {
 	case dry.Cleaned() == 0 && c.areas == nil:
-		parts = append(parts, grid.Convert(c.floor.Occupancy, grid.IsFree))
+		parts = append(parts, grid.FreeCells(c.floor.Occupancy))
 	case c.couldNotMop():
 		parts = append(parts, dry.Swept())
 	}

@@ -77,7 +77,7 @@ func (e *explorer) obstructions(floor *sense.Map, robot geom.Point) (found []obs
 // Behind a flowerpot in a corner there is none, although the wall that it hides is unknown too.
 func (e *explorer) besideGlimpses(m grid.Occupancy, unknown, reachable grid.Mask) (goals []grid.Mask) {
 	const minArea, maxGlimpses = 0.2, 4 // m², and a number, since each costs a search of the map
-	glimpsed := grid.Convert(m, grid.IsFree)
+	glimpsed := grid.FreeCells(m)
 	grid.Keep(glimpsed, grid.Grow(reachable, e.Radius+glimpseDepth), false)
 	var patches [][]int
 	for patch := range grid.Patches(glimpsed, grid.BySides) {

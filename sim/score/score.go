@@ -195,7 +195,7 @@ func (r Score) curve(swept grid.Mask, sweptAt grid.Grid[float32], step float64) 
 
 // Mapped returns the share of the coverable floor that a map shows as free.
 func (r Score) Mapped(m grid.Occupancy) float64 {
-	return share(grid.Convert(m, grid.IsFree).Resample(r.Coverable.Layout, false), r.Coverable)
+	return share(grid.FreeCells(m).Resample(r.Coverable.Layout, false), r.Coverable)
 }
 
 // cropToFloor crops a plan to its floor and one solid cell more, since maps often have wide margins.

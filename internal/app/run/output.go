@@ -139,7 +139,7 @@ func (r *Result) floorPicture() picture.Run {
 		p.Title = fmt.Sprintf("%s, %s: %s", filepath.Base(r.World), filepath.Base(r.Strategy), r.Outcome)
 	}
 	if r.Cleaning == nil {
-		p.Done, p.DoneLabel = grid.Convert(r.robotMap, grid.IsFree), "mapped"
+		p.Done, p.DoneLabel = grid.FreeCells(r.robotMap), "mapped"
 	} else if r.Mode == wend_msgs.CleaningOrderMop {
 		p.Done, p.DoneLabel = grid.Mask{}, ""
 		p.Wanted = p.Wanted.Clone()

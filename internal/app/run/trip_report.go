@@ -111,7 +111,7 @@ func (r *Result) tripPicture() picture.Trip {
 	truth, w, l := r.recorder.Truth, r.recorder.World, r.recorder.trip
 	return picture.Trip{
 		Title: filepath.Base(r.World) + ": " + r.Outcome, Caption: r.Headline(),
-		Plan: w.Solid, Solid: truth.Solid(), Mapped: grid.Convert(r.robotMap, grid.IsFree), Hazards: hazardOutlines(w),
+		Plan: w.Solid, Solid: truth.Solid(), Mapped: grid.FreeCells(r.robotMap), Hazards: hazardOutlines(w),
 		Footprint: truth.Outline(), Track: l.track, Contacts: l.contacts,
 		Ways: l.ways, MovedInto: l.movedInto, WalkedInto: l.walkedInto,
 		Goal: l.Point, GoalYaw: l.Yaw, Within: l.Within,

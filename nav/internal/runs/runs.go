@@ -4,12 +4,13 @@ package runs
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
 	"unsafe"
 )
 
 // cell is a type of one byte.
-type cell interface{ bool | int8 }
+type cell interface{ bool | int8 | uint8 }
 
 func asBytes[T cell](cells []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(cells))), len(cells)) //nolint:gosec // Both have one byte a cell.
@@ -53,4 +54,24 @@ func Fill[T any](cells []T, value T) {
 	for done := short; done < len(cells); done *= 2 {
 		copy(cells[done:], cells[:done])
 	}
+}
+
+// Between returns for each cell whether it is at least low and below high, as an unsigned number. It compares eight at a time.
+// Neither limit may exceed 128.
+func Between[T int8 | uint8](cells []T, low, high uint8) []bool {
+	const eachByte, topBits = 0x0101010101010101, 0x8080808080808080
+	between := make([]bool, len(cells))
+	from, to := asBytes(cells), asBytes(between)
+	whole := len(from) / 8 * 8
+	for i := 0; i < whole; i += 8 {
+		word := binary.LittleEndian.Uint64(from[i : i+8])
+		// A byte keeps the top bit that it is lent unless a larger number is taken from it.
+		lent := word | topBits
+		atLeastLow, atLeastHigh := lent-eachByte*uint64(low), lent-eachByte*uint64(high)
+		binary.LittleEndian.PutUint64(to[i:i+8], atLeastLow&^atLeastHigh&^word&topBits>>7)
+	}
+	for i := whole; i < len(from); i++ {
+		between[i] = from[i] >= low && from[i] < high
+	}
+	return between
 }
