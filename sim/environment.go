@@ -111,7 +111,7 @@ func (e *Environment) add(r *Robot) {
 	r.floor.robots = append(r.floor.robots, r)
 	r.initialEvents = r.floor.applyEvents(e.now())
 	r.state.Docked = r.onPoweredDock()
-	r.trace = trace{{r.state}}
+	r.trace = &trace{latest: []State{r.state}}
 }
 
 // Step advances the environment, and each of its robots, by 1/[StepRate] of a second.

@@ -87,7 +87,7 @@ type Simulation struct {
 
 	state  State
 	totals Totals
-	trace  trace
+	trace  *trace // nil once tracing has stopped
 
 	// Motion.
 	link       commandLink

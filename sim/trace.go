@@ -1,30 +1,49 @@
 package sim
 
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"slices"
+
+	"github.com/klauspost/compress/s2"
+)
+
 // traceChunk is in samples.
 const traceChunk = 4096
 
-// trace holds a robot's samples in chunks. One slice would need twice its size whenever it grew.
-type trace [][]State
-
-func (t *trace) add(s State) {
-	if last := (*t)[len(*t)-1]; len(last) == cap(last) {
-		*t = append(*t, make([]State, 0, traceChunk))
-	}
-	last := &(*t)[len(*t)-1]
-	*last = append(*last, s)
+// trace holds a robot's samples. Those of a day would be the largest thing in memory, so all but the latest are compressed.
+type trace struct {
+	unpacked []State // the oldest, which [trace.all] has returned
+	packed   [][]byte
+	latest   []State
 }
 
-// all joins the chunks, with room for more samples.
+func (t *trace) add(s State) {
+	t.latest = append(t.latest, s)
+	if len(t.latest) == traceChunk {
+		var encoded bytes.Buffer
+		_ = gob.NewEncoder(&encoded).Encode(t.latest) // Numbers go into a buffer without fail.
+		t.packed = append(t.packed, bytes.Clone(s2.Encode(nil, encoded.Bytes())))
+		t.latest = t.latest[:0]
+	}
+}
+
 func (t *trace) all() []State {
-	if len(*t) == 0 {
+	if t == nil {
 		return nil
 	}
-	if len(*t) > 1 {
-		joined := make([]State, 0, len((*t)[0])+len(*t)*traceChunk)
-		for _, chunk := range *t {
-			joined = append(joined, chunk...)
+	t.unpacked = slices.Grow(t.unpacked, len(t.packed)*traceChunk+len(t.latest))
+	for _, packed := range t.packed {
+		var chunk []State
+		encoded, err := s2.Decode(nil, packed)
+		err = errors.Join(err, gob.NewDecoder(bytes.NewReader(encoded)).Decode(&chunk))
+		if err != nil {
+			panic(err) // Only [trace.add] writes these bytes.
 		}
-		*t = trace{joined}
+		t.unpacked = append(t.unpacked, chunk...)
 	}
-	return (*t)[0]
+	t.unpacked = append(t.unpacked, t.latest...)
+	t.packed, t.latest = nil, t.latest[:0]
+	return t.unpacked
 }

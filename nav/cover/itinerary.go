@@ -54,18 +54,20 @@ func (it *itinerary) next(s *space.Space, robot geom.Pose, known rooms.Plan) (*f
 	}
 	it.fit(m.Layout)
 	target := it.nextFrontier(s, robot)
+	front := newWavefront(s, robot.Point)
+	scope := it.scope(front)
+	front.cover(scope)
 	plan := known
 	if len(plan.Rooms) == 0 {
-		plan = it.segmentUnfinished(m)
+		plan = it.segmentUnfinished(m, scope)
 	}
-	reachable, steps := wavefront(s, robot.Point)
-	isForNow := it.scope(reachable, steps)
-	stops := slices.DeleteFunc(it.stops(plan, m, reachable, steps), func(s stop) bool { return !isForNow(s.entrance) })
+	stops := slices.DeleteFunc(it.stops(plan, m.Layout, front), func(s stop) bool { return !scope.At(s.entrance, false) })
 
 	ready := mappedEnough(stops, plan.Labels, m, it.frontier)
 	if target != nil {
-		toFrontier := float64(steps.At(target.Goal, 0)) * m.Resolution
-		if isForNow(target.Goal) && (len(ready) == 0 || ready[0].distance > toFrontier+roomPreference) {
+		// The robot gets to a frontier that is out of reach on the map by going back along its trail.
+		isForNow := scope.At(target.Goal, false) || !front.reachable.At(target.Goal, false)
+		if isForNow && (len(ready) == 0 || ready[0].distance > front.distanceTo(target.Goal)+roomPreference) {
 			return target, Area{}
 		}
 		it.finder.Defer(*target)
@@ -130,19 +132,30 @@ func (it *itinerary) mark(floor grid.Mask, finished bool) {
 }
 
 // segmentUnfinished divides the free floor that is not finished, and that which is assumed behind the frontier, into rooms.
-func (it *itinerary) segmentUnfinished(m grid.Occupancy) rooms.Plan {
+// It takes only the part of the map around the floor that some nodes lie on, which on a side trip is a small one.
+func (it *itinerary) segmentUnfinished(m grid.Occupancy, nodes grid.Mask) rooms.Plan {
+	const margin = assumedDepth + areaMargin // which holds the edges of the rooms next door
 	unfinished := grid.FreeCells(m)
 	grid.Keep(unfinished, it.finished, false)
-	low, high := unfinished.Bounds(true)
-	if low.X > high.X {
+	var seeds []int
+	for from, to := range runs.Of(nodes.Cells, true) {
+		for first := range runs.Of(unfinished.Cells[from:to], true) {
+			seeds = append(seeds, from+first)
+		}
+	}
+	if seeds == nil {
 		return rooms.Plan{}
 	}
-	layout := m.Crop(geom.Path{low, high}, assumedDepth+2*m.Resolution)
-	unfinished = unfinished.Resample(layout, false)
-	floor := behindFrontier(m.Resample(layout, grid.Unknown), it.frontier)
-	walls := grid.Convert(floor, func(free bool) bool { return !free })
-	grid.Keep(walls, unfinished, false)
-	return rooms.Plan{}.Fit(grid.AsMap(walls))
+	low, high := grid.Flood(unfinished, seeds...).Bounds(true)
+	layout := m.Crop(geom.Path{low, high}, margin)
+	assumed := behindFrontier(m.Resample(layout, grid.Unknown), it.frontier)
+	walls := grid.Occupancy{}.Resample(layout, grid.Occupied)
+	for _, floor := range []grid.Mask{assumed, unfinished.Resample(layout, false)} {
+		for from, to := range runs.Of(floor.Cells, true) {
+			runs.Fill(walls.Cells[from:to], grid.Free)
+		}
+	}
+	return rooms.Plan{}.Fit(walls)
 }
 
 // behindFrontier returns the unknown cells that are taken for floor. Without them, a door would not be narrower than
@@ -161,50 +174,31 @@ func behindFrontier(m grid.Occupancy, frontier []geom.Point) grid.Mask {
 	return grid.Flood(near, seeds...)
 }
 
-// wavefront searches breadth first from a point. It returns the nodes that the robot
-// can reach, and the number of steps along the grid's axes to each.
-func wavefront(s *space.Space, from geom.Point) (reachable grid.Mask, steps grid.Grid[int32]) {
-	nodes := s.Nodes()
-	reachable = grid.New[bool](nodes.Layout)
-	steps = grid.New[int32](nodes.Layout)
-	start, ok := s.Snap(from, 2*s.Least())
-	if !ok {
-		return reachable, steps
-	}
-	reachable.Cells[start] = true
-	for wave, later := []int{start}, []int(nil); len(wave) > 0; wave, later = later, wave[:0] {
-		for _, node := range wave {
-			// Nodes on the grid's border have no clearance, so no index here is negative or wraps around.
-			for _, next := range [...]int{node - 1, node + 1, node - nodes.Width, node + nodes.Width} {
-				if next < len(nodes.Cells) && !reachable.Cells[next] && float64(nodes.Cells[next]) >= s.Least() {
-					reachable.Cells[next] = true
-					steps.Cells[next] = steps.Cells[node] + 1
-					later = append(later, next)
-				}
-			}
-		}
-	}
-	return reachable, steps
-}
-
-// stops returns the rooms that are reachable and not finished, the nearest first.
-func (it *itinerary) stops(plan rooms.Plan, m grid.Occupancy, reachable grid.Mask, steps grid.Grid[int32]) []stop {
+// stops returns the rooms that a wavefront has entered and that are not finished, the nearest first.
+func (it *itinerary) stops(plan rooms.Plan, m grid.Layout, front *wavefront) []stop {
 	if len(plan.Rooms) == 0 {
 		return nil
 	}
 	entrances := make([]int, int(plan.Rooms[len(plan.Rooms)-1].ID)+1) // the nearest node of each room; node 0 is never reachable
-	for node, id := range plan.Labels.Resample(m.Layout, 0).Cells {
-		if id == 0 || int(id) >= len(entrances) || !reachable.Cells[node] || it.finished.Cells[node] {
-			continue
-		}
-		if nearest := entrances[id]; nearest == 0 || steps.Cells[node] < steps.Cells[nearest] {
-			entrances[id] = node
+	labels := plan.Labels.Resample(m.Crop(geom.Path{plan.Labels.Origin, plan.Labels.Corner()}, 0), 0)
+	first := m.Index(m.CellAt(labels.Centre(grid.Cell{})))
+	steps := front.steps.Cells
+	for y := range labels.Height {
+		for x, id := range labels.Cells[y*labels.Width:][:labels.Width] {
+			node := first + y*m.Width + x
+			if id == 0 || int(id) >= len(entrances) || steps[node] == 0 || it.finished.Cells[node] {
+				continue
+			}
+			if nearest := entrances[id]; nearest == 0 || steps[node] < steps[nearest] {
+				entrances[id] = node
+			}
 		}
 	}
 	var stops []stop
 	for _, r := range plan.Rooms {
 		if node := entrances[r.ID]; node != 0 {
-			stops = append(stops, stop{r, steps.Point(node), float64(steps.Cells[node]) * m.Resolution})
+			entrance := front.steps.Point(node)
+			stops = append(stops, stop{r, entrance, front.distanceTo(entrance)})
 		}
 	}
 	slices.SortStableFunc(stops, func(a, b stop) int { return cmp.Compare(a.distance, b.distance) })

@@ -38,10 +38,11 @@ func (j *Job) planMissed(f *Floor, record *Record) bool {
 // nothing stands, since coming back for those could be a long way.
 func (j *Job) gapsToRecheck(record *Record, m grid.Occupancy) [][]geom.Point {
 	const maxArea = 1.0 // m²; a larger gap reaches into a hallway that waits
-	gaps := record.Gaps(j.params.LargestGap)
 	if j.area.whole() {
-		return gaps
+		return record.Gaps(j.params.LargestGap)
 	}
+	around := record.swept.Crop(geom.Path{j.areaCells.Origin, j.areaCells.Corner()}, areaMargin)
+	gaps := (&Record{swept: record.swept.Resample(around, false), pending: record.pending.Resample(around, false)}).Gaps(j.params.LargestGap)
 	isInArea := func(p geom.Point) bool { return j.areaCells.At(p, false) }
 	isCovered := func(p geom.Point) bool { return !grid.IsFree(m.At(p, grid.Unknown)) }
 	return slices.DeleteFunc(gaps, func(gap []geom.Point) bool {

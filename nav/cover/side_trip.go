@@ -127,18 +127,19 @@ func (it *itinerary) destination() *geom.Point {
 	return new(it.trips[len(it.trips)-1].door)
 }
 
-// scope returns the test of whether a reachable point is for now. During a side trip, the others have to wait.
-func (it *itinerary) scope(reachable grid.Mask, steps grid.Grid[int32]) func(geom.Point) bool {
+// scope returns the reachable nodes that are for now. During a side trip, the others have to wait.
+func (it *itinerary) scope(front *wavefront) grid.Mask {
 	if len(it.trips) == 0 {
-		return func(geom.Point) bool { return true }
+		return front.reachable
 	}
-	passable := reachable.Clone()
+	passable := front.reachable.Clone()
 	for _, trip := range it.trips {
-		grid.Keep(passable, trip.floor, false)
+		for from, to := range overlay(passable.Layout, trip.floor) {
+			clear(passable.Cells[from:to])
+		}
 	}
 	door := *it.destination()
 	behind := grid.Flood(passable, slices.Collect(passable.Disc(door, 2*passable.Resolution))...)
-	return func(p geom.Point) bool {
-		return behind.At(p, false) || float64(steps.At(p, 0))*steps.Resolution < besideDoor
-	}
+	front.markNear(behind, besideDoor)
+	return behind
 }

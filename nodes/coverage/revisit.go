@@ -25,7 +25,9 @@ const watchPeriod = 2 * time.Second
 // revisits is what a round knows of the floor that has been occupied.
 type revisits struct {
 	tenancies tenancies
-	watchedAt time.Duration
+	// isComputing is true while blockages are sought. Their scene shares the tenancies, which must not change meanwhile.
+	isComputing bool
+	watchedAt   time.Duration
 	// fixtures are the low obstacles of the last run. One that is found in the same place again is not waited for.
 	fixtures hazard.List
 	looks    []look
@@ -99,7 +101,7 @@ func (c *coverage) watch() {
 
 // watchIfDue compares a large floor less often, which bounds the cost for each second.
 func (c *coverage) watchIfDue() {
-	if c.node.Now()-c.revisits.watchedAt >= watchPeriod*time.Duration(c.floor.Size()/cellsPerPeriod) {
+	if !c.revisits.isComputing && c.node.Now()-c.revisits.watchedAt >= watchPeriod*time.Duration(c.floor.Size()/cellsPerPeriod) {
 		c.watch()
 	}
 }
@@ -117,7 +119,10 @@ func (c *coverage) revisit(t *ros.Task) error {
 		s := c.scene(c.outOfPocket(robot.Point))
 		var blockages []blockage
 		var hidden grid.Mask
-		if err := t.Compute(func() { blockages, hidden = s.blockages() }); err != nil {
+		r.isComputing = true
+		err = t.Compute(func() { blockages, hidden = s.blockages() })
+		r.isComputing = false
+		if err != nil {
 			return err
 		}
 		gone, freed := r.takeStock(s, blockages, hidden)
@@ -179,7 +184,7 @@ func (c *coverage) scene(robot geom.Point) scene {
 	c.watch()
 	m := c.space.Map()
 	s := scene{
-		space: c.space, tenancies: tenancies{Grid: c.revisits.tenancies.Resample(m.Layout, tenancy{})}, robot: robot,
+		space: c.space, tenancies: c.revisits.tenancies.on(m.Layout), robot: robot,
 		fixed: grid.New[bool](m.Layout), wanted: c.wantedFloor(), radius: c.Radius, width: c.Width, leastArea: c.LargestGap,
 	}
 	// Zones, cliffs and cables stay.

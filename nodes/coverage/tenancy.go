@@ -44,11 +44,17 @@ func newTenancies(m grid.Occupancy) tenancies {
 	return tenancies{Grid: grid.Convert(m, func(value int8) tenancy { return tenancy{wasMapped: value != grid.Unknown} })}
 }
 
+// on returns the tenancies on a layout. If that is their own, the result shares their cells.
+func (t tenancies) on(l grid.Layout) tenancies {
+	if t.Layout != l {
+		t.Grid = t.Resample(l, tenancy{})
+	}
+	return t
+}
+
 // update takes the map as it is now, which must not change afterwards.
 func (t *tenancies) update(m grid.Occupancy, now time.Duration) {
-	if t.Layout != m.Layout {
-		t.Grid = t.Resample(m.Layout, tenancy{})
-	}
+	*t = t.on(m.Layout)
 	// After a long time without a look, whatever stands anywhere may have come anew.
 	if now-t.lastAt > freeAgain {
 		t.last = grid.Occupancy{}
