@@ -137,6 +137,11 @@ type bundle struct {
 	marches   []march
 	underWay  []int
 	distances []float64
+
+	// A robot that stands casts the same rays again.
+	lastRays  []ray
+	lastField *rayField
+	lastLimit float64
 }
 
 // cast is [rayField.raycast] for each ray.
@@ -145,17 +150,25 @@ func (b *bundle) cast(f *rayField, maxRange float64) []float64 {
 	if len(b.marches) < count {
 		b.marches, b.underWay, b.distances = make([]march, count), make([]int, count), make([]float64, count)
 	}
-	cellsPerMetre := 1 / f.layout.Resolution
-	limit := maxRange * cellsPerMetre
-	for i, r := range b.rays {
-		f.begin(&b.marches[i], r.from, r.direction, cellsPerMetre)
-		b.underWay[i] = i
-	}
-	for underWay := b.underWay[:count]; len(underWay) > 0; {
-		underWay = f.advance(b.marches, underWay, limit)
+	limit := maxRange * (1 / f.layout.Resolution)
+	if f != b.lastField || limit != b.lastLimit || !slices.Equal(b.rays, b.lastRays) {
+		b.march(f, limit)
 	}
 	for i := range count {
 		b.distances[i] = f.distance(&b.marches[i], limit)
 	}
 	return b.distances[:count]
+}
+
+// march takes each ray to its end.
+func (b *bundle) march(f *rayField, limit float64) {
+	b.lastField, b.lastLimit, b.lastRays = f, limit, append(b.lastRays[:0], b.rays...)
+	cellsPerMetre := 1 / f.layout.Resolution
+	for i, r := range b.rays {
+		f.begin(&b.marches[i], r.from, r.direction, cellsPerMetre)
+		b.underWay[i] = i
+	}
+	for underWay := b.underWay[:len(b.rays)]; len(underWay) > 0; {
+		underWay = f.advance(b.marches, underWay, limit)
+	}
 }

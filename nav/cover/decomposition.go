@@ -9,6 +9,7 @@ package cover
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/wend-robotics/wend/nav/geom"
 )
@@ -117,15 +118,23 @@ func (r *raster) placeStrips(rows [][]uint64) (cost float64, heights []int) {
 	heights = make([]int, len(rows))
 	costFrom := make([]float64, len(rows)+1) // costFrom[y] is the least cost of rows[y:]
 	union := make([]uint64, len(rows[0]))
+	var repeats uint // bit h is set if row y+h is the same as the one before it
 	for y := len(rows) - 1; y >= 0; y-- {
+		repeats <<= 1
+		if y+1 < len(rows) && slices.Equal(rows[y], rows[y+1]) {
+			repeats |= 1 << 1
+		}
 		dirt := countOnes(rows[y])
 		costFrom[y] = costFrom[y+1] + r.dirtValue(dirt)
 		if dirt == 0 {
 			continue
 		}
 		clear(union)
+		var length, runs int
 		for h := 1; h <= laneRows && y+h <= len(rows); h++ {
-			length, runs := mergeRow(union, rows[y+h-1])
+			if repeats>>(h-1)&1 == 0 {
+				length, runs = mergeRow(union, rows[y+h-1])
+			}
 			withStrip := costFrom[y+h] + float64(length)*r.pixelSize + float64(runs)*turnCost
 			if withStrip <= costFrom[y] {
 				costFrom[y] = withStrip

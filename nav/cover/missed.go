@@ -80,18 +80,17 @@ func (f *Floor) spotStrokes() (strokes []geom.Path) {
 		dirtyCells int
 	}
 	var spots []spot
-	for node, reachable := range f.Reachable.Cells {
-		if !reachable {
-			continue
-		}
-		p := f.Reachable.Point(node)
-		inTheOpen := float64(f.Space.Nodes().Cells[node]) > f.edgeClearance()+f.Width
-		if inTheOpen && !f.Dirty.At(p, false) {
-			continue
-		}
-		cells := f.dirtyUnderHead(p)
-		if f.Dirty.Area(cells) >= f.SmallestSpot {
-			spots = append(spots, spot{p, cells})
+	clearances, open := f.Space.Nodes().Cells, f.edgeClearance()+f.Width
+	for from, to := range runs.Of(f.Reachable.Cells, true) {
+		for node := from; node < to; node++ {
+			p := f.Reachable.Point(node)
+			if float64(clearances[node]) > open && !f.Dirty.At(p, false) {
+				continue
+			}
+			cells := f.dirtyUnderHead(p)
+			if f.Dirty.Area(cells) >= f.SmallestSpot {
+				spots = append(spots, spot{p, cells})
+			}
 		}
 	}
 	slices.SortStableFunc(spots, func(a, b spot) int { return cmp.Compare(b.dirtyCells, a.dirtyCells) })

@@ -40,9 +40,8 @@ func newRaster(f *Floor, patch []int, angle float64, dirty grid.Mask) *raster {
 	}
 	r.size = [2]int{int((high.X-low.X)/r.pixelSize) + 1, int((high.Y-low.Y)/r.pixelSize) + 1}
 	for axis := range 2 {
-		for range r.size[1-axis] {
-			r.bits[axis] = append(r.bits[axis], make([]uint64, r.size[axis]/64+1))
-		}
+		words := r.size[axis]/64 + 1
+		r.bits[axis] = slices.Collect(slices.Chunk(make([]uint64, words*r.size[1-axis]), words))
 	}
 	step := geom.Polar(r.pixelSize/dirty.Resolution, angle)
 	for y := range r.size[1] {

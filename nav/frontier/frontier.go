@@ -52,6 +52,11 @@ func (f *Finder) Next(s *space.Space, robot geom.Pose) (Target, []geom.Point, er
 		f.start = &from
 	}
 
+	_, fits := s.Snap(from, 2*s.Least())
+	if fits && len(points) == 0 {
+		return Target{}, nil, space.ErrNoRoute // This spares a search of the whole floor.
+	}
+
 	// Unknown space counts as an obstacle, so a goal is a node whose small clearance is due to a frontier cell.
 	maxClearance := s.Least() + m.Resolution
 	var unknown int // the frontier cell beside the last goal found

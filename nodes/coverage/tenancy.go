@@ -47,7 +47,7 @@ func newTenancies(m grid.Occupancy) tenancies {
 // on returns the tenancies on a layout. If that is their own, the result shares their cells.
 func (t tenancies) on(l grid.Layout) tenancies {
 	if t.Layout != l {
-		t.Grid = t.Resample(l, tenancy{})
+		t.Grid, t.last = t.Resample(l, tenancy{}), t.last.Resample(l, grid.Unknown)
 	}
 	return t
 }
