@@ -20,22 +20,24 @@ type surface struct {
 	baseDensity, stainDensity float64 // g/m²
 	rugShapes                 []world.Shape
 	rugs, stains              grid.Mask
-	// These hold the share that is left of each cell's dust, and of the film that only a mop removes.
+	// These hold the share that is left of each cell's dust, and of the film that only a mop removes. The film is empty until one does.
 	dust, film grid.Grid[float32]
 }
 
 func newSurface(w *world.World, p DustParams) surface {
 	layout := grid.Covering(w.Solid.Origin, w.Solid.Corner(), dustResolution)
-	untouched := grid.Grid[float32]{Layout: layout, Cells: slices.Repeat([]float32{1}, layout.Size())}
 	return surface{
 		baseDensity:  p.Density,
 		stainDensity: p.Stain,
 		rugShapes:    w.Rugs,
 		rugs:         world.Paint(layout, w.Rugs),
 		stains:       world.Paint(layout, w.Stains),
-		dust:         untouched,
-		film:         untouched.Clone(),
+		dust:         untouched(layout),
 	}
+}
+
+func untouched(l grid.Layout) grid.Grid[float32] {
+	return grid.Grid[float32]{Layout: l, Cells: slices.Repeat([]float32{1}, l.Size())}
 }
 
 // initialDensity returns the g/m² of dirt that a cell had at the start.
@@ -52,13 +54,13 @@ func (s *surface) mass(remaining grid.Grid[float32], region grid.Mask) (before, 
 		if !inside {
 			continue
 		}
-		cell := remaining.CellAt(region.Point(i))
-		if !remaining.Contains(cell) {
+		cell := s.dust.CellAt(region.Point(i))
+		if !s.dust.Contains(cell) {
 			continue
 		}
-		grams := s.initialDensity(remaining.Index(cell)) * region.Area(1)
+		grams := s.initialDensity(s.dust.Index(cell)) * region.Area(1)
 		before += grams
-		now += grams * float64(remaining.Get(cell, 0))
+		now += grams * float64(remaining.Get(cell, 1))
 	}
 	return before, now
 }

@@ -39,6 +39,9 @@ func (r *Robot) stepMop(c Command) {
 	}
 	r.state.Mop = c.Mop && r.state.Time < r.mop.wetUntil
 	if r.state.Mop {
+		if s.film.Size() == 0 {
+			s.film = untouched(s.dust.Layout)
+		}
 		left := float32(math.Exp(-r.params.Dust.Rate * dt))
 		for i := range s.film.Disc(head, radius) {
 			s.film.Cells[i] *= left

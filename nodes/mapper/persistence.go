@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
+	"weak"
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/logodds"
@@ -67,7 +68,7 @@ type mapStore struct {
 	*mapper
 	file *state.FloorFile[storedMap]
 
-	savedGrid    *logodds.Map // SLAM replaces the grid when it redraws the map
+	savedGrid    weak.Pointer[logodds.Map] // SLAM replaces the grid when it redraws the map
 	savedVersion int
 	savedAt      time.Duration
 	settled      *ros.Timer
@@ -98,7 +99,7 @@ func (s *mapStore) load(stored *storedMap) {
 		s.grid, graph = logodds.Restore(s.Params, stored.Occupancy.Grid), stored.Graph
 	}
 	s.method.load(graph)
-	s.savedGrid, s.savedVersion = s.grid, s.grid.Version()
+	s.savedGrid, s.savedVersion = weak.Make(s.grid), s.grid.Version()
 	s.publishedVersion = s.grid.Version()
 }
 
@@ -124,13 +125,13 @@ func (s *mapStore) change(stored *storedMap) {
 // snapshotIfDue returns the map to save, or nil if the map has not changed. Unless the save is urgent, it also returns nil
 // until the save interval has passed.
 func (s *mapStore) snapshotIfDue(urgent bool) *storedMap {
-	changed := s.grid != s.savedGrid || s.grid.Version() != s.savedVersion
+	changed := s.grid != s.savedGrid.Value() || s.grid.Version() != s.savedVersion
 	interval := minSaveInterval + time.Duration(s.published.Size()/cellsPerSecond)*time.Second
 	due := urgent || s.node.Now()-s.savedAt >= interval
 	if !changed || !due {
 		return nil
 	}
-	s.savedGrid = s.grid
+	s.savedGrid = weak.Make(s.grid)
 	s.savedVersion = s.grid.Version()
 	s.savedAt = s.node.Now()
 	return &storedMap{Occupancy: state.Grid[int8]{Grid: s.grid.Occupancy()}, Graph: s.method.snapshot()}

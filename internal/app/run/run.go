@@ -5,6 +5,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -97,6 +98,7 @@ func (r *Run) ExecuteMission(ctx context.Context, m Mission, progress func(wend_
 	wall := time.Since(began)
 	// Scoring can then use the memory that the nodes had.
 	r.Nodes = nil
+	debug.FreeOSMemory()
 	return r.Result(wall)
 }
 
