@@ -11,8 +11,6 @@ const (
 	// maxBurst is how far the publisher of /clock may fall behind before simulated time slows down.
 	// Catching up would leave the other nodes no time to react.
 	maxBurst = 50 * time.Millisecond
-	// leaderSlack is how long a timer of the publisher of /clock may wait, to share its wake-up with later ones.
-	leaderSlack = 10 * time.Millisecond
 	// clockStep is the smallest change of the system clock that counts as a jump and not as jitter.
 	clockStep = time.Millisecond
 )
@@ -114,13 +112,11 @@ func (e *liveExecutor) readClock() {
 // idleFor returns the wall time until the next timer, but at most an hour.
 func (e *liveExecutor) idleFor() time.Duration {
 	next := e.timers[len(e.timers)-1].due
-	untilDue := next - e.target
 	if e.simulated != nil {
-		for i := len(e.timers) - 1; i >= 0 && e.timers[i].due <= next+leaderSlack; i-- {
-			untilDue = e.timers[i].due - e.target
-		}
+		// For the other nodes, time passes only with each message on /clock. So its publisher's timers wait for the next.
+		next = max(next, min(e.simulated.sent-e.offset, e.clock)+clockPeriod)
 	}
-	return time.Duration(min(float64(untilDue)/e.rate(), float64(time.Hour)))
+	return time.Duration(min(float64(next-e.target)/e.rate(), float64(time.Hour)))
 }
 
 func (e *liveExecutor) rosTime() time.Duration { return e.clock + e.offset }

@@ -148,8 +148,12 @@ func (c *simClock) checkClock() {
 		c.warned = true
 		c.node.Log().Warn("waiting for /clock; start the simulator with use_sim_time, or this node without")
 	}
+	period := clockCheckPeriod
+	if c.leading && c.params.Factor > 0 {
+		period = clockTakeoverDelay / 2 // There is nothing to check until that changes.
+	}
 	if c.params.serves || !c.hasTime {
-		time.AfterFunc(clockCheckPeriod, func() { c.node.Post(c.checkClock) })
+		time.AfterFunc(period, func() { c.node.Post(c.checkClock) })
 	}
 }
 
