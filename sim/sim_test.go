@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/wend-robotics/wend/nav/drive"
@@ -191,5 +192,30 @@ func TestNoObjectIsPlacedOnTheRobot(t *testing.T) {
 	run(s, ahead(0.3), 3)
 	if early || !s.Solid().At(middle.Point, false) {
 		t.Error("the box must wait until the robot has left")
+	}
+}
+
+func TestARobotThatStandsSeesWhatIsPutBeforeIt(t *testing.T) {
+	s := start(t, func(w *world.World, _ *sim.Params) {
+		w.Events = []world.Event{{Time: 1, Place: &world.Shape{At: [2]float64{3.6, 2.1}, Radius: 0.2}}}
+	})
+	const straightAhead = 45
+	near(t, "the range to the wall", float64(s.Scan()[straightAhead]), 2.5, 0.05)
+	run(s, sim.Command{}, 2)
+	near(t, "the range to the box", float64(s.Scan()[straightAhead]), 0.8, 0.05)
+}
+
+func TestALongTraceKeepsEverySample(t *testing.T) {
+	s := start(t, nil)
+	circle := sim.Command{Twist: drive.Twist{Linear: 0.1, Angular: 0.5}, Suction: 0.5}
+	want := []sim.State{s.State()}
+	for sample := 1; sample <= 10_000; sample++ {
+		want = append(want, run(s, circle, 0.1))
+		if sample%4500 == 0 && !slices.Equal(s.Trace(), want) {
+			t.Fatal("the trace differs after sample", sample)
+		}
+	}
+	if !slices.Equal(s.Trace(), want) {
+		t.Error("the trace differs at the end")
 	}
 }
