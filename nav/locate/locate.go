@@ -93,7 +93,7 @@ func (l *Localizer) Add(scan lidar.Scan) {
 	}
 	l.latest = &scan
 
-	if l.tracker.Kidnapped() {
+	if l.isKidnapped(scan) {
 		l.setLost()
 	}
 	if l.localized {
@@ -103,6 +103,12 @@ func (l *Localizer) Add(scan lidar.Scan) {
 	if !l.localized {
 		l.trackWhileLost(scan)
 	}
+}
+
+// isKidnapped reports whether the robot has been carried elsewhere. Call it once the tracker has predicted the scan's pose.
+func (l *Localizer) isKidnapped(scan lidar.Scan) bool {
+	t := &l.tracker
+	return t.Kidnapped() || l.localized && !t.LiesOn(&l.known.surface) && t.MatchesNowhereNear(scan, &l.known.surface)
 }
 
 // trackOnMap matches a scan against the map, and declares the robot lost if the map no longer explains the scans.
@@ -133,6 +139,13 @@ func (l *Localizer) trackWhileLost(scan lidar.Scan) {
 // the scan does not match the map. It does not change the localizer.
 func (l *Localizer) MatchPosition(scan lidar.Scan) (position geom.Point, ok bool) {
 	return l.tracker.MatchPosition(scan, &l.known.surface)
+}
+
+// AddBlurred takes a scan that is too blurred by rotation for [Localizer.Add]. It can show only that the robot has been carried.
+func (l *Localizer) AddBlurred(scan lidar.Scan) {
+	if l.localized && l.tracker.CarriedWhileTurning(scan, &l.known.surface) {
+		l.setLost()
+	}
 }
 
 func (l *Localizer) setLost() {

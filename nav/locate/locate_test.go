@@ -234,3 +234,49 @@ func TestARobotIsFoundOnFloorThatItsLidarHasNotSeen(t *testing.T) {
 		}
 	}
 }
+
+// The scans of a fast turn are skipped, so the one before cannot tell that the robot has been carried.
+func TestBeingCarriedInAGapOfTheScansIsNoticedAtOnce(t *testing.T) {
+	start, driven := geom.NewPose(2, 1.2, 0), geom.NewPose(2.4, 1.2, 1)
+	for truth, want := range map[geom.Pose]bool{driven: true, geom.NewPose(2.1, 1.2, 0.7): true, geom.NewPose(5.2, 4.8, 2): false} {
+		l := locate.New(locate.NewMap(twinRooms), geom.Pose{})
+		random := rand.New(rand.NewPCG(1, 1))
+		for i := range 8 {
+			scan := scanner.Scan(twinRooms, start, random)
+			scan.Odometry, scan.Time = start, 0.1*float64(i)
+			update(l, scan)
+		}
+		scan := scanner.Scan(twinRooms, truth, random)
+		scan.Odometry, scan.Time = driven, 3
+		l.Add(scan)
+		if _, found := l.Pose(); found != want {
+			t.Errorf("at %v: found %v", truth, found)
+		}
+	}
+}
+
+func TestBeingCarriedInAFastTurnIsNoticedBeforeItsEnd(t *testing.T) {
+	start := geom.NewPose(2, 1.2, 0)
+	for place, want := range map[geom.Point]bool{start.Point: true, {X: 5.2, Y: 4.8}: false} {
+		l := locate.New(locate.NewMap(twinRooms), geom.Pose{})
+		random := rand.New(rand.NewPCG(1, 1))
+		for range 3 {
+			scan := scanner.Scan(twinRooms, start, random)
+			scan.Odometry = start
+			update(l, scan)
+		}
+		for i := range 6 {
+			odometry := geom.Pose{Point: start.Point, Yaw: 0.2 * float64(i)}
+			truth := geom.Pose{Point: start.Point, Yaw: odometry.Yaw + 0.2*random.NormFloat64()}
+			if i >= 4 {
+				truth.Point = place
+			}
+			scan := scanner.Scan(twinRooms, truth, random)
+			scan.Odometry = odometry
+			l.AddBlurred(scan)
+		}
+		if _, found := l.Pose(); found != want {
+			t.Errorf("at %v: found %v", place, found)
+		}
+	}
+}

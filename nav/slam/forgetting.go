@@ -1,7 +1,6 @@
 package slam
 
 import (
-	"iter"
 	"math"
 	"slices"
 
@@ -17,20 +16,13 @@ const (
 	// A key scan is outdated by one that is taken within outdatedWithin metres of it, and outdatedAfter seconds later or in a later run.
 	outdatedWithin = 0.3
 	outdatedAfter  = 3600
-
-	// A surfel is tested up to seeThroughRange metres. Beams must pass it by seeThroughMargin metres, and seeThroughShare of its range.
-	seeThroughRange  = 8
-	seeThroughMargin = 0.15
-	seeThroughShare  = 0.03
-	// Beams may pass along a surface that they meet at a flatter angle than this cosine.
-	seeThroughIncidence = 0.4
 )
 
 // forget takes out what a scan shows to have gone, before that scan is inserted.
 func (g *Graph) forget(scan lidar.Scan, at Place) {
-	view, current := newClearView(scan), &g.submaps[at.submap]
-	current.surface = view.erode(current.surface, at.local)
-	g.localMap = view.erode(g.localMap, g.tracker.Pose)
+	view, current := match.NewClearView(scan), &g.submaps[at.submap]
+	current.surface = erode(view, current.surface, at.local)
+	g.localMap = erode(view, g.localMap, g.tracker.Pose)
 	g.dropOutdatedScans(scan, g.tracker.Pose)
 }
 
@@ -53,67 +45,10 @@ func (g *Graph) dropOutdatedScans(scan lidar.Scan, robot geom.Pose) {
 	}
 }
 
-// clearView holds, for each degree around the lidar, how far a scan shows the way to be clear. It is zero where that is unknown.
-type clearView struct {
-	origin geom.Point // in the robot's frame
-	ranges [360]float64
-}
-
-func newClearView(scan lidar.Scan) *clearView {
-	v := &clearView{origin: scan.Origin}
-	for _, b := range scan.Beams {
-		// A beam without a return may have met something black or shiny.
-		if b.Hit {
-			nearest := &v.ranges[degreeOf(b.Direction)]
-			if *nearest == 0 || b.Range < *nearest {
-				*nearest = b.Range
-			}
-		}
-	}
-	return v
-}
-
-// degreeOf rounds to the nearest, since many lidars have their beams at whole degrees.
-func degreeOf(direction geom.Point) int { return (direction.Sector(2*360) + 1) / 2 % 360 }
-
-// seesThrough reports whether the beams on both sides of a surfel have passed it. It is in the robot's frame.
-func (v *clearView) seesThrough(at, normal geom.Point) bool {
-	const spread = 2 // degrees
-	ray := at.Sub(v.origin)
-	distance := ray.Len()
-	if distance > seeThroughRange || math.Abs(ray.Dot(normal)) < seeThroughIncidence*distance {
-		return false
-	}
-	beyond := distance*(1+seeThroughShare) + seeThroughMargin
-	middle, passed := degreeOf(ray), 0
-	for degree := middle - spread; degree <= middle+spread; degree++ {
-		switch r := v.ranges[(degree+360)%360]; {
-		case r > beyond:
-			passed++
-		case r > 0:
-			return false
-		}
-	}
-	return passed > spread
-}
-
-// seenThrough yields the indices of the surfels that the beams have passed. The robot's pose is in the surface's frame.
-func (v *clearView) seenThrough(s match.Surface, robot geom.Pose) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		toRobot := geom.Polar(1, -robot.Yaw)
-		for i := range s.Surfels {
-			f := &s.Surfels[i]
-			if v.seesThrough(f.Sub(robot.Point).Turn(toRobot), f.Normal.Turn(toRobot)) && !yield(i) {
-				return
-			}
-		}
-	}
-}
-
 // erode returns a surface in which the surfels that a scan sees through have half their weight, and those with none left are gone.
-func (v *clearView) erode(s match.Surface, robot geom.Pose) match.Surface {
+func erode(v *match.ClearView, s match.Surface, robot geom.Pose) match.Surface {
 	var eroded []match.Surfel
-	for i := range v.seenThrough(s, robot) {
+	for i := range v.SeenThrough(s, robot) {
 		if eroded == nil {
 			eroded = slices.Clone(s.Surfels)
 		}

@@ -72,6 +72,11 @@ func (g *Graph) Follow(scan lidar.Scan) bool {
 	return true
 }
 
+// FollowBlurred is [Graph.Follow] for a scan that is too blurred by rotation to be added. It only detects kidnapping.
+func (g *Graph) FollowBlurred(scan lidar.Scan) bool {
+	return !g.initialized || !g.tracker.CarriedWhileTurning(scan, &g.localMap)
+}
+
 // MatchPosition returns the robot's position at a scan that is too blurred by rotation to be added. It reports false if
 // the scan does not match the map. It does not change the graph.
 func (g *Graph) MatchPosition(scan lidar.Scan) (position geom.Point, ok bool) {

@@ -76,6 +76,10 @@ func (l *localizer) onScan(scan sense.Scan) {
 		l.belief.Reset()
 	}
 	if scan.Blurred {
+		l.estimator.AddBlurred(scan.Scan)
+		if !l.isLocalized() {
+			l.belief.SetLost()
+		}
 		l.belief.UpdateBlurred(scan, l.estimator.MatchPosition)
 		return
 	}

@@ -58,10 +58,13 @@ func newSLAMMapper(m *mapper) *slamMapper {
 func (s *slamMapper) onScan(scan sense.Scan) {
 	s.latestScan = scan
 	s.graph.RangeNoise = noiseToSnap(scan)
-	if scan.Blurred {
-		s.belief.UpdateBlurred(scan, s.graph.MatchPosition)
-	} else {
+	switch {
+	case !scan.Blurred:
 		s.track(scan)
+	case scan.JitterMotion.Linear > maxScanShift || s.graph.FollowBlurred(scan.Scan):
+		s.belief.UpdateBlurred(scan, s.graph.MatchPosition)
+	default:
+		s.onKidnapped()
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/internal/mat3"
+	"github.com/wend-robotics/wend/nav/lidar"
 )
 
 // Kidnapped reports whether the robot has been carried elsewhere: its view has changed although the wheels have hardly
@@ -45,14 +46,48 @@ func (t *Tracker) Kidnapped() bool {
 	})
 }
 
+// MatchesNowhereNear asks the map whether the robot has been carried, for when the scans before cannot tell: they were blurred
+// or covered, or the new place looks much like the old. Coming into a new room after a gap, the robot matches less too, but it
+// sees through no wall. Call it after [Tracker.Predict], with the same scan.
+func (t *Tracker) MatchesNowhereNear(scan lidar.Scan, s *Surface) bool {
+	return t.matchesNowhereNear(scan, s, t.FollowsGap())
+}
+
+func (t *Tracker) matchesNowhereNear(scan lidar.Scan, s *Surface, followsGap bool) bool {
+	const (
+		// Wheels that slip are wrong by no more than these.
+		maxShift, maxTurn = 0.8, 0.7 // m, rad
+		// A robot that has driven further during a gap, or that looks out into the open, may well see little that it knows.
+		maxDriven, fullView = 0.5, 4 * MinSurfels // m, and surfels
+		// These are shares of the scan's surfels.
+		leastMatched, wellMatched, maxSeenThrough = 0.25, 0.7, 0.15
+	)
+	if len(t.Surfels) < 2*MinSurfels {
+		return false
+	}
+	trial := *t
+	fit := trial.Correct(s)
+	shift := t.Pose.To(fit.Pose)
+	if shift.Len() > maxShift || math.Abs(shift.Yaw) > maxTurn {
+		return true
+	}
+	if !followsGap {
+		return false
+	}
+	seenThrough := 0.0
+	for range NewClearView(scan).SeenThrough(*s, fit.Pose) {
+		seenThrough++
+	}
+	surfels := float64(len(t.Surfels))
+	hardlyMatches := fit.Matched < leastMatched*surfels && t.step.Len() < maxDriven && surfels >= fullView
+	return hardlyMatches || fit.Matched < wellMatched*surfels && seenThrough > maxSeenThrough*surfels
+}
+
 // FollowsGap reports whether the scans just before the latest are missing, or showed next to nothing.
 func (t *Tracker) FollowsGap() bool {
 	const minGap = 0.35 // s
 	return t.elapsed > minGap || t.history[0] != nil && len(t.history[0]) < MinSurfels
 }
-
-// Driven returns the distance, in metres by odometry, from the scan before the latest.
-func (t *Tracker) Driven() float64 { return t.step.Len() }
 
 // Carried reports whether the robot is being carried or pushed: scan matching has followed it a good way, although its
 // wheels stand. From one scan to the next, that changes the view too little for [Tracker.Kidnapped].

@@ -29,6 +29,7 @@ type Tracker struct {
 
 	// These serve to detect kidnapping.
 	history    [2][]Surfel // the scans one and two before the latest
+	blurred    [2][]Surfel // the last two of those that have been too blurred to follow since, the latest first
 	twoSteps   geom.Pose   // the predicted motion from history[1] to the latest scan
 	beamCounts [3]int      // of the latest scan, and of those one and two before it
 	slid       geom.Point  // the sum of the corrections since the wheels last turned
@@ -43,7 +44,7 @@ func (t *Tracker) Predict(scan lidar.Scan) {
 	const maxElapsed = 1 // s
 
 	t.history = [2][]Surfel{t.Surfels, t.history[0]}
-	t.Surfels = Extract(scan)
+	t.Surfels, t.blurred = Extract(scan), [2][]Surfel{}
 	t.beamCounts = [3]int{len(scan.Beams), t.beamCounts[0], t.beamCounts[1]}
 
 	previousStep := t.step
