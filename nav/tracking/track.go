@@ -111,3 +111,10 @@ func (t *track) weighEvidence(now *view, earlier []*view) {
 }
 
 func (t *track) moves() bool { return t.evidence >= minEvidence && t.Velocity.Len() > minSpeed }
+
+// seemsToWalk goes by the velocity alone. Proof comes too late for one who steps out from behind another and walks toward the
+// lidar, over floor that was hidden and now hides where they were.
+func (t *track) seemsToWalk() bool {
+	const walkingSpeed, stride = 0.6, 0.1 // m/s and m
+	return t.Velocity.Len() > walkingSpeed && t.past[0].centre.Dist(t.Position) > stride
+}

@@ -214,10 +214,11 @@ func (t *Tracker) Movers(time float64, bystanders bool) (movers []motion.Mover) 
 	const minPersonRadius = 0.12 // m
 	for _, track := range t.tracks {
 		m := track.Mover
+		mayMove := track.hasMoved || bystanders && track.inFullView && m.Radius > minPersonRadius
 		switch {
-		case track.moves():
+		case track.moves(), mayMove && track.seemsToWalk():
 			m.Position = m.At(time - t.time)
-		case track.hasMoved || bystanders && track.inFullView && m.Radius > minPersonRadius:
+		case mayMove:
 			m.Velocity = geom.Point{}
 		default:
 			continue

@@ -84,3 +84,18 @@ func TestRemembersWhatIsOutOfSightUntilItIsSeenToHaveGone(t *testing.T) {
 		t.Error("the post is still there, though the lidar has seen through its place")
 	}
 }
+
+// Nothing proves that such a person moves, since the floor that they cross was hidden, and they hide the floor that they leave.
+func TestSomebodyWhoStepsOutAndComesNearerHasAVelocityAtOnce(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 1))
+	walker := motion.Mover{Position: geom.Point{X: 1.5}, Velocity: geom.Point{X: -1.2}, Radius: 0.2}
+	tracker := tracking.Tracker{Memory: 5}
+	const end = 0.2
+	for time := 0.0; time < end+0.01; time += 0.1 {
+		tracker.Update(time, geom.Point{}, scan(geom.Point{}, []motion.Mover{walker}, time, 2*math.Pi, random))
+	}
+	movers := tracker.Movers(end, true)
+	if len(movers) != 1 || movers[0].Velocity.Dist(walker.Velocity) > 0.4 {
+		t.Errorf("got %.2f", movers)
+	}
+}

@@ -24,6 +24,8 @@ const (
 	minTrackingGap = controlPeriod - 10*time.Millisecond
 	maxTrackingGap = 400 * time.Millisecond
 	maxBlur        = 0.1 // rad; a scan with more is not tracked at all
+	// Blur misplaces one who is within watchedRange metres by less than they can swerve in maxTrackingGap, so no scan is skipped then.
+	watchedRange = 2.0
 	// A map that has changed within liveMapAge is being made, and may show the people who have passed.
 	liveMapAge = 5 * time.Second
 )
@@ -87,7 +89,10 @@ func (s *surroundings) clear() {
 
 func (s *surroundings) onScan(scan sense.Scan, robot geom.Pose) {
 	gap := (scan.Stamp - s.trackedAt).Abs()
-	if s.users == 0 || gap < minTrackingGap || scan.Blurred && gap < maxTrackingGap || scan.JitterMotion.Angular > maxBlur {
+	if s.users == 0 || gap < minTrackingGap || scan.JitterMotion.Angular > maxBlur {
+		return
+	}
+	if scan.Blurred && gap < maxTrackingGap && !s.hasMoverWithin(watchedRange) {
 		return
 	}
 	s.trackedAt, s.lastPose = scan.Stamp, robot
