@@ -27,9 +27,10 @@ type Graph struct {
 	current, previous int           // the submap that the robot is in, and the one that it was in before
 	localMap          match.Surface // the submaps around the robot, merged in the map frame for scan matching
 
-	lastInsertPose geom.Pose // the robot's pose when a scan was last inserted into a submap
-	lastInsertTime float64   // s
-	initialized    bool      // whether the first, stationary scans are over
+	lastInsertPose geom.Pose  // the robot's pose when a scan was last inserted into a submap
+	lastInsertTime float64    // s
+	initialized    bool       // whether the first, stationary scans are over
+	recentFits     [2]fitness // of the latest scan, and of the one before it
 }
 
 // Place is a pose that is attached to a submap, so that it follows loop closures.
@@ -49,6 +50,7 @@ func (g *Graph) Keyframes() []geom.Pose { return slices.Clone(g.poses) }
 
 // Add finds the pose of a scan by scan matching, and adds the scan to the map.
 func (g *Graph) Add(scan lidar.Scan) Place {
+	g.recentFits = [2]fitness{}
 	g.tracker.Predict(scan)
 	return g.matchAndInsert(scan)
 }
@@ -65,6 +67,10 @@ func (g *Graph) Begin(scan lidar.Scan, robot geom.Pose) {
 // unchanged and returns false. The caller must then relocalize the robot and call [Graph.Resume].
 func (g *Graph) Follow(scan lidar.Scan) bool {
 	g.tracker.Predict(scan)
+	if g.tracker.Jumped() {
+		g.tracker.TakeBackJump()
+		return false
+	}
 	if g.isKidnapped(scan) {
 		return false
 	}
@@ -86,6 +92,7 @@ func (g *Graph) MatchPosition(scan lidar.Scan) (position geom.Point, ok bool) {
 // Resume continues mapping after relocalization has found the robot's pose at a scan.
 func (g *Graph) Resume(scan lidar.Scan, robot geom.Pose) {
 	g.tracker.Restart(scan, robot)
+	g.recentFits = [2]fitness{}
 	nearest := 0
 	for i, origin := range g.poses {
 		if origin.Dist(robot.Point) < g.poses[nearest].Dist(robot.Point) {

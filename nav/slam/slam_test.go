@@ -11,6 +11,7 @@ import (
 	"github.com/wend-robotics/wend/internal/testkit/sketch/scanner"
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
+	"github.com/wend-robotics/wend/nav/lidar"
 	"github.com/wend-robotics/wend/nav/logodds"
 	"github.com/wend-robotics/wend/nav/slam"
 )
@@ -277,5 +278,68 @@ func TestOneSpoiltScanIsNoKidnappingAfterwards(t *testing.T) {
 		if tracked := g.Follow(scan); !tracked && i != 4 {
 			t.Errorf("scan %d is taken for a kidnapping", i)
 		}
+	}
+}
+
+// Half a turn from its new place, and half a metre from the old one, the room looks the same.
+func TestFollowDetectsKidnappingToAPlaceThatLooksLikeOneNearby(t *testing.T) {
+	const wall, row = "########################", "#......................#"
+	room := sketch.Fine(0.2, wall+" "+strings.Repeat(row+" ", 16)+wall)
+	start, nearby := geom.NewPose(1.5, 1.2, 0), geom.NewPose(1.5, 1.7, 0)
+	mirrored := geom.Pose{Point: room.Corner().Sub(nearby.Point), Yaw: math.Pi}
+	var g slam.Graph
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range 12 {
+		scan := scanner.Scan(room, start, random)
+		after := scanner.Scan(room, mirrored, random)
+		// The robot is carried in the middle of a sweep.
+		from := min(max((8-i)*len(scan.Beams)+len(scan.Beams)/4, 0), len(scan.Beams))
+		copy(scan.Beams[from:], after.Beams[from:])
+		scan.Odometry, scan.Time = start, 0.1*float64(i)
+		if !g.Follow(scan) {
+			if i < 8 || g.Robot().Dist(start.Point) > 0.05 {
+				t.Errorf("it stops at scan %d, at %.2f", i, g.Robot())
+			}
+			return
+		}
+	}
+	t.Errorf("it goes on at %.2f", g.Robot())
+}
+
+// scanOfRoom returns a scan at a time, from the middle of a bare room with so many cells of 0.2 m.
+func scanOfRoom(width, height int, time float64, random *rand.Rand) lidar.Scan {
+	wall, row := strings.Repeat("#", width+2), "#"+strings.Repeat(".", width)+"#"
+	room := sketch.Fine(0.2, wall+" "+strings.Repeat(row+" ", height)+wall)
+	scan := scanner.Scan(room, geom.Pose{Point: room.Corner().Scale(0.5)}, random)
+	scan.Time = time
+	return scan
+}
+
+func TestFollowDetectsKidnappingAlthoughTheNewViewFitsTheMap(t *testing.T) {
+	var g slam.Graph
+	random := rand.New(rand.NewPCG(1, 1))
+	g.Add(scanOfRoom(30, 24, 0, random))
+	for i := range 5 {
+		g.Add(scanOfRoom(20, 14, 10+0.1*float64(i), random))
+	}
+	g.Follow(scanOfRoom(20, 14, 10.5, random))
+	between := scanOfRoom(20, 14, 10.6, random)
+	copy(between.Beams, scanOfRoom(12, 8, 0, random).Beams[:len(between.Beams)/2])
+	if g.Follow(between) && g.Follow(scanOfRoom(30, 24, 10.7, random)) {
+		t.Error("the robot does not count as carried")
+	}
+}
+
+// A scan with fewer returns may be partly covered, so it is not compared with those before.
+func TestFollowDetectsKidnappingByTheWallsThatHaveGone(t *testing.T) {
+	var g slam.Graph
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range 8 {
+		g.Follow(scanOfRoom(20, 14, 0.1*float64(i), random))
+	}
+	scan := scanOfRoom(44, 38, 0.8, random)
+	scan.Beams = scan.Beams[:2*len(scan.Beams)/3]
+	if g.Follow(scan) {
+		t.Error("the robot does not count as carried")
 	}
 }

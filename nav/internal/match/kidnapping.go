@@ -58,9 +58,9 @@ func (t *Tracker) matchesNowhereNear(scan lidar.Scan, s *Surface, followsGap boo
 		// Wheels that slip are wrong by no more than these.
 		maxShift, maxTurn = 0.8, 0.7 // m, rad
 		// A robot that has driven further during a gap, or that looks out into the open, may well see little that it knows.
-		maxDriven, fullView = 0.5, 4 * MinSurfels // m, and surfels
+		maxDriven = 0.5 // m
 		// These are shares of the scan's surfels.
-		leastMatched, wellMatched, maxSeenThrough = 0.25, 0.7, 0.15
+		leastMatched, wellMatched, maxSeenThrough, maxKept = 0.25, 0.7, 0.15, 0.5
 	)
 	if len(t.Surfels) < 2*MinSurfels {
 		return false
@@ -71,16 +71,39 @@ func (t *Tracker) matchesNowhereNear(scan lidar.Scan, s *Surface, followsGap boo
 	if shift.Len() > maxShift || math.Abs(shift.Yaw) > maxTurn {
 		return true
 	}
-	if !followsGap {
+	surfels := float64(len(t.Surfels))
+	if fit.Matched >= wellMatched*surfels {
+		return false
+	}
+	// Without a gap, a view that has not changed all at once only shows that the furniture has moved.
+	if !followsGap && (t.history[1] == nil || overlap(t.history[1], t.Surfels, t.twoSteps.Compose(shift)) > maxKept) {
 		return false
 	}
 	seenThrough := 0.0
 	for range NewClearView(scan).SeenThrough(*s, fit.Pose) {
 		seenThrough++
 	}
-	surfels := float64(len(t.Surfels))
-	hardlyMatches := fit.Matched < leastMatched*surfels && t.step.Len() < maxDriven && surfels >= fullView
-	return hardlyMatches || fit.Matched < wellMatched*surfels && seenThrough > maxSeenThrough*surfels
+	hardlyMatches := followsGap && fit.Matched < leastMatched*surfels && t.step.Len() < maxDriven && surfels >= FullView
+	return hardlyMatches || seenThrough > maxSeenThrough*surfels
+}
+
+// Jumped reports whether scan matching has followed the robot to where it was carried, or to a place nearby that looks like it.
+// The last match was then further off than wheels slip, and the view has shifted by as much. A drift that ends at the end of a
+// corridor shifts only the match. Call it after [Tracker.Predict].
+func (t *Tracker) Jumped() bool {
+	const minJump, minGain = 0.25, 0.1 // m, and a share of the scan
+	earlier := t.history[1]
+	if earlier == nil || t.latest.NoOdometry || t.lastShift.Len() < minJump+t.twoSteps.Len() {
+		return false
+	}
+	matched := t.twoSteps.Compose(t.step.Inverse()).Compose(t.lastShift).Compose(t.step)
+	return overlap(earlier, t.Surfels, matched) > overlap(earlier, t.Surfels, t.twoSteps)+minGain
+}
+
+// TakeBackJump moves the pose to where odometry has the robot without the match that [Tracker.Jumped] has found fault with.
+func (t *Tracker) TakeBackJump() {
+	t.Pose = t.Pose.Compose(t.lastShift.Compose(t.step).Inverse()).Compose(t.step)
+	t.lastShift = geom.Pose{}
 }
 
 // FollowsGap reports whether the scans just before the latest are missing, or showed next to nothing.

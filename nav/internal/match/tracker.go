@@ -11,6 +11,8 @@ import (
 const (
 	// MinSurfels is the smallest number of surfels from which a match can be trusted.
 	MinSurfels = 15
+	// FullView is the number of surfels from which a scan shows a room, and not only a few things in the open.
+	FullView = 4 * MinSurfels
 
 	// Two scans that are taken within both of these of each other show much the same view.
 	smallStep = 0.12 // m
@@ -28,11 +30,12 @@ type Tracker struct {
 	elapsed float64     // s from the previous scan to the latest
 
 	// These serve to detect kidnapping.
-	history    [2][]Surfel // the scans one and two before the latest
-	blurred    [2][]Surfel // the last two of those that have been too blurred to follow since, the latest first
-	twoSteps   geom.Pose   // the predicted motion from history[1] to the latest scan
-	beamCounts [3]int      // of the latest scan, and of those one and two before it
-	slid       geom.Point  // the sum of the corrections since the wheels last turned
+	history          [2][]Surfel // the scans one and two before the latest
+	blurred          [2][]Surfel // the last two of those that have been too blurred to follow since, the latest first
+	twoSteps         geom.Pose   // the predicted motion from history[1] to the latest scan
+	beamCounts       [3]int      // of the latest scan, and of those one and two before it
+	shift, lastShift geom.Pose   // the corrections of the latest scan, and of the one before it
+	slid             geom.Point  // the sum of the corrections since the wheels last turned
 
 	drift              odometryDrift
 	wasWellConstrained bool    // whether the previous match was
@@ -46,6 +49,8 @@ func (t *Tracker) Predict(scan lidar.Scan) {
 	t.history = [2][]Surfel{t.Surfels, t.history[0]}
 	t.Surfels, t.blurred = Extract(scan), [2][]Surfel{}
 	t.beamCounts = [3]int{len(scan.Beams), t.beamCounts[0], t.beamCounts[1]}
+
+	t.shift, t.lastShift = geom.Pose{}, t.shift
 
 	previousStep := t.step
 	if t.latest != nil && !scan.NoOdometry {
@@ -88,7 +93,7 @@ func (t *Tracker) Correct(s *Surface) Fit {
 
 	t.updateMotionModel(fit)
 	t.slid = t.slid.Add(fit.Sub(t.Pose.Point))
-	t.Pose = fit.Pose
+	t.Pose, t.shift = fit.Pose, t.Pose.To(fit.Pose)
 	return fit
 }
 
