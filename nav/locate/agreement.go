@@ -40,7 +40,7 @@ func (a agreement) refutes() bool {
 	return a.share() < maxShare && a.contradicted >= minContradicted*a.total()
 }
 
-// compare returns the agreement of a scan from a pose. Nothing is confirmed from a place that is not free floor.
+// compare returns the agreement of a scan from a pose. Nothing is confirmed from a place where the robot cannot stand.
 func (m *Map) compare(scan lidar.Scan, robot geom.Pose) (a agreement) {
 	origin := robot.Global(scan.Origin)
 	heading := geom.Polar(1, robot.Yaw)
@@ -48,6 +48,8 @@ func (m *Map) compare(scan lidar.Scan, robot geom.Pose) (a agreement) {
 	// A lidar that is ahead of the centre, and blind to the rear, has not seen the floor on which its map began.
 	underRobot := m.occupancy.At(robot.Point, grid.Unknown)
 	onFloor := grid.IsFree(underRobot) || underRobot == grid.Unknown && grid.IsFree(m.occupancy.At(origin, grid.Unknown))
+	// The map may still have a pet or a chair where the robot has been put down.
+	onFloor = onFloor || m.hasMovableAt(robot.Point)
 	for i := 0; i < len(scan.Beams); i += 1 + len(scan.Beams)/(comparedBeams+1) {
 		b := scan.Beams[i]
 		// Dark and shiny things give no return either, so that says nothing about the floor.

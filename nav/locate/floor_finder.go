@@ -1,6 +1,8 @@
 package locate
 
 import (
+	"slices"
+
 	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/internal/match"
 	"github.com/wend-robotics/wend/nav/lidar"
@@ -31,6 +33,8 @@ type FloorFinder struct {
 	trail      Localizer // never localized, so its poses are in the odometry frame of the first scan
 	steadyFrom float64   // s
 	putDown    geom.Pose // the trail's first
+	glances    []keyScan // since it was put down
+	last       *FloorSearch
 }
 
 // Add takes the next scan, and retains it. What the robot has seen before it was last carried is forgotten.
@@ -42,7 +46,10 @@ func (f *FloorFinder) Add(scan lidar.Scan) {
 	epoch, first := f.trail.epoch, f.trail.latest == nil
 	f.trail.Add(scan)
 	if first || f.trail.epoch != epoch || scan.Time < f.steadyFrom {
-		f.putDown = f.trail.tracker.Pose
+		f.putDown, f.glances, f.last = f.trail.tracker.Pose, nil, nil
+	}
+	if count := len(f.glances); count == 0 || scan.Time >= f.glances[count-1].scan.Time+glancePeriod {
+		f.glances = append(f.glances[max(0, count+1-maxGlances):], keyScan{scan: scan, robot: f.trail.tracker.Pose})
 	}
 }
 
@@ -50,12 +57,19 @@ func (f *FloorFinder) Add(scan lidar.Scan) {
 func (f *FloorFinder) PutDown() geom.Pose { return f.trail.tracker.Pose.To(f.putDown) }
 
 // Search returns a search of the floors, or nil if the robot has not seen enough. Call [FloorSearch.Run] next.
+// Each search goes on from the last, which must have ended.
 func (f *FloorFinder) Search(floors []Floor) *FloorSearch {
 	seen := f.trail.Search()
 	if seen == nil || len(seen.surfels) < match.MinSurfels || f.trail.latest.Time < f.steadyFrom {
 		return nil
 	}
-	return &FloorSearch{floors: floors, exact: f.ExactOdometry, epoch: seen.epoch, views: seen.keyScans, surfels: seen.surfels}
+	s := &FloorSearch{floors: floors, exact: f.ExactOdometry, epoch: seen.epoch, views: seen.keyScans, surfels: seen.surfels}
+	s.glances = append(slices.Clone(f.glances), s.views[len(s.views)-1])
+	if f.last != nil {
+		s.inherit(f.last)
+	}
+	f.last = s
+	return s
 }
 
 // Pose returns the robot's pose at the latest scan, if it was at a place that a search has found. It returns false if the

@@ -62,7 +62,7 @@ func (m *Map) explains(views []keyScan) bool {
 	first := len(views) - decisiveViews
 	s := FloorSearch{floors: []Floor{{Map: m}}, views: views[first:], surfels: match.Extract(views[len(views)-1].scan)}
 	s.Run()
-	if !s.Found {
+	if !s.Recognized || len(s.Places) > 1 {
 		return false
 	}
 	var earlier agreement

@@ -35,9 +35,14 @@ const (
 	// A plant or a chair may be all that tells the two ends of a room apart.
 	flawlessShare  = 0.99
 	furnitureShare = 0.015
-	// In the end the legs of a desk will do, at a place with nearFlawlessShare.
+	// One spoilt scan can put the wrong end of a room ahead. So a place with less than nearFlawlessShare must win
+	// confirmations searches in a row, if another on its floor has likelyShare.
 	nearFlawlessShare = 0.97
-	detailShare       = 0.004
+	confirmations     = 3
+
+	// A robot that is found further than this, in metres, from where it was when its view jumped has been moved.
+	// It could then have been moved anywhere.
+	maxUnmoved = 0.1
 )
 
 // Place is a pose on one of the floors of a search.
@@ -62,6 +67,11 @@ type FloorSearch struct {
 	epoch   int
 	views   []keyScan      // the latest scan comes last
 	surfels []match.Surfel // of the latest scan
+	glances []keyScan      // the recent scans, also from one place
+
+	// earlier is where the last search had the robot, moved on to the latest scan. A single scan may not propose all of that.
+	earlier []Place
+	wins    int // the searches in a row that have left only the first place
 }
 
 // candidate is a place with the evidence for it.
@@ -72,9 +82,24 @@ type candidate struct {
 	share    float64     // of all views together
 	added    float64     // the share of them that the map has as free
 	opposed  float64     // that, and the share that passes through the map's walls
+
+	moved     bool // it is expected on a floor that is [Floor.Unmoved], but too far off for that
+	taken     bool // the map has something movable there
+	contested bool // it needs confirmations
 }
 
 func (s *FloorSearch) latestPose() geom.Pose { return s.views[len(s.views)-1].robot }
+
+// inherit takes over the places of the last search, on the floors that this one has too.
+func (s *FloorSearch) inherit(last *FloorSearch) {
+	for _, p := range last.Places {
+		floor := slices.IndexFunc(s.floors, func(f Floor) bool { return f.Map == last.floors[p.Floor].Map })
+		if floor >= 0 {
+			s.earlier = append(s.earlier, Place{p.Compose(last.latestPose().To(s.latestPose())), floor})
+		}
+	}
+	s.wins = last.wins
+}
 
 // Run searches each floor, and compares the places that it finds.
 func (s *FloorSearch) Run() {
@@ -83,23 +108,41 @@ func (s *FloorSearch) Run() {
 		all = append(all, s.searchFloor(i)...)
 	}
 	all = survivors(all)
-	if i := slices.IndexFunc(all, func(c candidate) bool { return s.floors[c.Floor].Unmoved && c.expected == 0 }); i >= 0 {
+	staysPut := func(c candidate) bool {
+		isRival := func(other candidate) bool { return other.Floor == c.Floor && other.Place != c.Place }
+		return s.floors[c.Floor].Unmoved && c.expected == 0 && !c.moved && !slices.ContainsFunc(all, isRival)
+	}
+	if i := slices.IndexFunc(all, staysPut); i >= 0 {
 		all = all[i : i+1]
 	}
 	for _, c := range all {
 		s.Places = append(s.Places, c.Place)
 	}
+	s.countWins()
 	if len(all) == 0 {
 		return
 	}
 	oneFloor := !slices.ContainsFunc(all, func(c candidate) bool { return c.Floor != all[0].Floor })
 	s.Recognized = oneFloor && s.convinces(all[0])
-	s.Found = s.Recognized && len(all) == 1
+	s.Found = s.Recognized && len(all) == 1 && (!all[0].contested || s.wins >= confirmations)
+}
+
+func (s *FloorSearch) countWins() {
+	switch {
+	case len(s.Places) != 1:
+		s.wins = 0
+	case len(s.earlier) == 1 && s.earlier[0].Floor == s.Places[0].Floor && match.SamePeak(s.earlier[0].Pose, s.Places[0].Pose):
+		s.wins++
+	default:
+		s.wins = 1
+	}
 }
 
 func (s *FloorSearch) convinces(c candidate) bool {
 	expected := c.expected >= 0
 	switch {
+	case c.taken && !s.SeenAll:
+		return false
 	case s.Told, c.opposed < maxOpposed && (s.SeenAll || c.share >= likelyShare):
 		return true
 	case expected && (s.SeenAll || s.floors[c.Floor].Docked):
@@ -128,7 +171,15 @@ func (s *FloorSearch) isImpossible(c candidate) bool {
 func (s *FloorSearch) searchFloor(index int) (all []candidate) {
 	floor := s.floors[index]
 	for i, odometry := range floor.Expected {
-		all = append(all, s.evaluate(Place{odometry.Compose(s.latestPose()), index}, i))
+		predicted := odometry.Compose(s.latestPose())
+		c := s.evaluate(Place{predicted, index}, i)
+		c.moved = floor.Unmoved && i == 0 && c.Dist(predicted.Point) > maxUnmoved
+		all = append(all, c)
+	}
+	for _, p := range s.earlier {
+		if p.Floor == index && !s.exact {
+			all = append(all, s.evaluate(p, -1))
+		}
 	}
 	if field := floor.Map.field; field != nil && !s.exact {
 		for _, peak := range field.Search(s.surfels, field.FullWindow(), minExpectedScore, minPeakShare) {
@@ -140,20 +191,20 @@ func (s *FloorSearch) searchFloor(index int) (all []candidate) {
 	}
 	best := slices.MaxFunc(all, func(a, b candidate) int { return cmp.Compare(a.share, b.share) })
 	winsTie := func(c candidate) bool {
-		return c.expected >= 0 && c.share >= best.share-tieMargin && !best.explainsMoreThan(c)
+		return c.expected >= 0 && !c.moved && c.share >= best.share-tieMargin && !best.explainsMoreThan(c)
 	}
 	if i := slices.IndexFunc(all, winsTie); i >= 0 {
 		all = all[i : i+1]
 	}
 	// Only the best must be possible. One that is nearly as good still leaves the place in doubt.
-	all = survivors(all)
-	if s.isImpossible(all[0]) {
+	kept := survivors(all)
+	if s.isImpossible(kept[0]) {
 		return nil
 	}
-	if s.SeenAll {
-		all = slices.DeleteFunc(all, all[0].explainsDetailsOf)
-	}
-	return all
+	kept = s.withoutWorseInDetail(kept)
+	isRival := func(c candidate) bool { return c.share >= likelyShare && !match.SamePeak(c.Pose, kept[0].Pose) }
+	kept[0].contested = kept[0].share < nearFlawlessShare && slices.ContainsFunc(all, isRival)
+	return kept
 }
 
 // evaluate refines a place for the latest scan, and compares every view with the map at the pose that follows from it.
@@ -162,7 +213,7 @@ func (s *FloorSearch) evaluate(p Place, expected int) candidate {
 	if !s.exact {
 		p.Pose = m.refine(s.surfels, p.Pose)
 	}
-	c := candidate{Place: p, expected: expected}
+	c := candidate{Place: p, expected: expected, taken: m.hasMovableAt(p.Point)}
 	var sum agreement
 	for _, view := range s.views {
 		a := m.compare(view.scan, p.Compose(s.latestPose().To(view.robot)))
@@ -202,16 +253,4 @@ func (c candidate) rulesOut(other candidate) bool {
 // explainsMoreThan reports whether the map explains all that the robot sees from this place, but not from another on its floor.
 func (c candidate) explainsMoreThan(other candidate) bool {
 	return other.Floor == c.Floor && c.share >= flawlessShare && other.added >= c.added+furnitureShare
-}
-
-// explainsDetailsOf is like explainsMoreThan for a beam or two. Noise can give as much once, so most views must show it.
-func (c candidate) explainsDetailsOf(other candidate) bool {
-	telling := 0
-	for i, view := range c.views {
-		if other.views[i].added > view.added {
-			telling++
-		}
-	}
-	isClearlyWorse := other.added >= 2*c.added+detailShare && 1-other.share >= 2*(1-c.share)+detailShare
-	return c.share >= nearFlawlessShare && isClearlyWorse && telling >= max(2, len(c.views)/2)
 }

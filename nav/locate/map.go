@@ -52,6 +52,10 @@ func withoutMovables(occupied grid.Mask) grid.Mask {
 	return walls
 }
 
+func (m *Map) hasMovableAt(p geom.Point) bool {
+	return m.occupied.At(p, false) && !m.walls.At(p, false)
+}
+
 // extractSurfels returns a surfel for each visible face of an occupied cell. The staircase of cells along a slanted
 // wall is smoothed into a line.
 func (m *Map) extractSurfels() (surfels []match.Surfel) {

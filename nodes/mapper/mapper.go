@@ -70,6 +70,7 @@ type mapper struct {
 	review  *review // nil unless the floor is under review
 	recent  recentTrack
 	earlier earlierMap
+	dock    *geom.Pose // of the floor that is shown, if it is known
 
 	settling     bool // true until the map of another floor may be published
 	charging     bool
@@ -135,6 +136,7 @@ func start(n *ros.Node, slamByDefault bool) error {
 	sense.OnBattery(n, func(b sense.Battery) { m.charging = b.Charging })
 	ros.Subscribe(n, "mission_status", ros.LatchedQoS(), m.onMissionStatus)
 	ros.Subscribe(n, "zones", ros.LatchedQoS(), m.onZones)
+	m.watchDock()
 	faults.Warn(n, m.questionWarning)
 	ros.Serve(n, "~/edit_floors", wend_msgs.EditStoreys, m.serveEditFloors)
 	ros.Serve(n, "~/save_map", nav2_msgs.SaveMap, m.serveSaveMap)
@@ -172,7 +174,8 @@ func (m *mapper) onScan(scan sense.Scan) {
 	case m.search == nil:
 		m.method.onScan(scan)
 		m.reviewScan(scan)
-	case !scan.Blurred:
+	// In a long turn even a scan that is far off counts as sharp. That is better than odometry alone, but no evidence of a place.
+	case !scan.Blurred && scan.JitterMotion.Angular <= maxScanTurn:
 		m.search.onScan(scan.Kept())
 	}
 }

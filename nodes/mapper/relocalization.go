@@ -58,6 +58,7 @@ type search struct {
 	unknowns int // searches in a row that have ruled out every floor
 	// dockFloor is a floor that the robot may have been on while it was charging, or 0.
 	dockFloor uint16
+	sighting  *dockSighting // the latest since the last search, or nil
 
 	pausedUntil time.Duration
 	pausedAt    *geom.Pose // in the odom frame

@@ -18,6 +18,12 @@ const unknownSearches = 3
 
 // conclude acts on the result of a search, which began with the robot at a pose in the odom frame.
 func (s *search) conclude(result *locate.FloorSearch, candidates []knownFloor, robot geom.Pose) {
+	if result.Recognized && !result.Found && candidates[result.Places[0].Floor].id == s.floors.status.Shown {
+		if only, ok := s.placeByDock(result.Places, robot); ok {
+			result.Places, result.Found = []locate.Place{only}, true
+		}
+	}
+	s.sighting = nil
 	var places []place
 	var possible []uint16
 	for _, p := range result.Places {
