@@ -343,3 +343,18 @@ func TestFollowDetectsKidnappingByTheWallsThatHaveGone(t *testing.T) {
 		t.Error("the robot does not count as carried")
 	}
 }
+
+func TestALimitedViewThatTurnsToWhatIsNewIsNoKidnapping(t *testing.T) {
+	var g slam.Graph
+	random := rand.New(rand.NewPCG(1, 1))
+	half := func(scan lidar.Scan, yaw float64) lidar.Scan {
+		scan.Beams, scan.Odometry.Yaw = scan.Beams[:len(scan.Beams)/2], yaw
+		return scan
+	}
+	for i := range 4 {
+		g.Follow(half(scanOfRoom(20, 14, 0.1*float64(i), random), 0))
+	}
+	if !g.FollowBlurred(half(scanOfRoom(44, 38, 0.4, random), math.Pi)) {
+		t.Error("the robot counts as carried")
+	}
+}

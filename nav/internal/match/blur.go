@@ -24,8 +24,8 @@ func (t *Tracker) CarriedWhileTurning(scan lidar.Scan, s *Surface) bool {
 		earlier = t.history[0]
 	}
 	t.blurred = [2][]Surfel{trial.Surfels, t.blurred[0]}
-	// Asking the map costs far more than comparing ranges.
-	return rangesDiffer(earlier, trial.Surfels) && trial.matchesNowhereNear(scan, s, true)
+	// Asking the map costs far more than comparing ranges. Those of a lidar with a limited view change by the turn alone.
+	return rangesDiffer(earlier, trial.Surfels) && seesAllAround(earlier) && trial.matchesNowhereNear(scan, s, true)
 }
 
 // rangesDiffer reports whether two scans have their surfaces at other distances. That does not depend on the heading.
