@@ -58,6 +58,19 @@ func (v *navigator) sideOfEdge(robot geom.Pose) (side float64) {
 	return side
 }
 
+// backsTowardDrop reports whether reversing would take the robot's body further over a drop that it knows. The wheels may stay
+// on their tracks meanwhile. But in the next turn on the spot, the one that rolls backward would meet the edge before any sensor.
+func backsTowardDrop(robot geom.Pose, hazards hazard.List, radius float64) bool {
+	const lookBehind, minApproach = 0.03, 0.01 // m
+	now, then := math.Inf(1), math.Inf(1)
+	for _, h := range hazards {
+		if h.Kind == wend_msgs.HazardCliff {
+			now, then = min(now, h.Dist(robot.Point)), min(then, h.Dist(robot.Ahead(-lookBehind)))
+		}
+	}
+	return then < radius && then < now-minApproach
+}
+
 // edgeTolerance is how far, in metres, a trail may reach into a drop's margin.
 const edgeTolerance = 0.01
 

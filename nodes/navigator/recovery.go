@@ -106,7 +106,12 @@ func (v *navigator) hasRoomBehind(b recovery.BackUp) bool {
 
 func (v *navigator) backUp(t *ros.Task, b recovery.BackUp) error {
 	defer v.sendRecovery(drive.Twist{})
+	leavesHazard := v.obstacles.atHazard()
 	for range int(b.Duration / controlPeriod) {
+		pose, err := v.locator.Pose()
+		if err == nil && !leavesHazard && backsTowardDrop(pose, v.obstacles.floor.Hazards, v.Radius) {
+			break
+		}
 		v.sendRecovery(drive.Twist{Linear: -b.Speed})
 		if err := t.Sleep(controlPeriod); err != nil {
 			return err
