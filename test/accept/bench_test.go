@@ -116,7 +116,7 @@ func BenchmarkMissions(b *testing.B) {
 	for _, c := range []struct {
 		sensors        string
 		minSpeed, goal float64 // times the release's
-	}{{"ideal", 0.75, 2}, {"realistic", 0.85, 1.5}} {
+	}{{"ideal", 0.9, 2}, {"realistic", 1, 1.5}} {
 		for _, world := range worlds {
 			b.Run(c.sensors+"/"+strings.TrimSuffix(filepath.Base(world), "_furnitures.png"), func(b *testing.B) {
 				then, _, usedThen := simulateWith(b, *released, "clean", world, 1, "--sensors", c.sensors)

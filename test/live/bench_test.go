@@ -137,7 +137,7 @@ var released = flag.String("released", "", "the program, as built from the relea
 func BenchmarkLiveInOneProcess(b *testing.B) {
 	const (
 		warmUp, span = 15 * time.Second, time.Minute
-		limit, goal  = 0.9, 0.5 // times the release's CPU
+		limit, goal  = 0.7, 0.5 // times the release's CPU
 	)
 	if *released == "" {
 		b.Fatal("give -released, as make bench does")
