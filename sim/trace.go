@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 )
 
 // traceChunk is in samples.
@@ -24,7 +24,7 @@ func (t *trace) add(s State) {
 	if len(t.latest) == traceChunk {
 		var encoded bytes.Buffer
 		_ = gob.NewEncoder(&encoded).Encode(t.latest) // Numbers go into a buffer without fail.
-		t.packed = append(t.packed, bytes.Clone(s2.Encode(nil, encoded.Bytes())))
+		t.packed = append(t.packed, bytes.Clone(snappy.Encode(nil, encoded.Bytes())))
 		t.latest = t.latest[:0]
 	}
 }
@@ -36,7 +36,7 @@ func (t *trace) all() []State {
 	t.unpacked = slices.Grow(t.unpacked, len(t.packed)*traceChunk+len(t.latest))
 	for _, packed := range t.packed {
 		var chunk []State
-		encoded, err := s2.Decode(nil, packed)
+		encoded, err := snappy.Decode(nil, packed)
 		err = errors.Join(err, gob.NewDecoder(bytes.NewReader(encoded)).Decode(&chunk))
 		if err != nil {
 			panic(err) // Only [trace.add] writes these bytes.
