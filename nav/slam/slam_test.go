@@ -344,6 +344,24 @@ func TestFollowDetectsKidnappingByTheWallsThatHaveGone(t *testing.T) {
 	}
 }
 
+func TestACrowdThatMovesOnDuringAGapIsNoKidnapping(t *testing.T) {
+	var g slam.Graph
+	random := rand.New(rand.NewPCG(1, 1))
+	// People hide much of the view, from a beam on.
+	amongPeople := func(time float64, first int) lidar.Scan {
+		scan := scanOfRoom(30, 24, time, random)
+		for i := range 2 * len(scan.Beams) / 5 {
+			scan.Beams[first+i].Range *= 0.8
+		}
+		return scan
+	}
+	g.Add(scanOfRoom(30, 24, 0, random))
+	g.Add(amongPeople(10, 0))
+	if !g.Follow(amongPeople(13, 120)) {
+		t.Error("the robot counts as carried")
+	}
+}
+
 func TestALimitedViewThatTurnsToWhatIsNewIsNoKidnapping(t *testing.T) {
 	var g slam.Graph
 	random := rand.New(rand.NewPCG(1, 1))

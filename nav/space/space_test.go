@@ -139,11 +139,20 @@ func TestDetour(t *testing.T) {
 func TestRetraceTrustsTheTrailInATightGapButNotThroughAWall(t *testing.T) {
 	trail := geom.Path{left, {X: 0.9, Y: 1.375}, {X: 2.1, Y: 1.375}, right}.Densify(0.04)
 	back, ok := spaceOf(twoRooms(0.35)).Retrace(trail, left)
-	if !ok || back[0].X < 1.5 || back.End().X > 1.5 || back.Length() > 0.6 {
+	if !ok || back[0].X < 1.5 || back.End().X > 1.5 || back.Length() > 0.6+radius {
 		t.Errorf("got %v, %v", back, ok)
 	}
 	back, ok = spaceOf(twoRooms(0)).Retrace(trail, left)
 	if ok || back[0].X < 1.5 {
 		t.Errorf("through a closed door: %v", back)
+	}
+}
+
+func TestRetraceLeavesOutEarlierTriesAndEndsClearOfTheGap(t *testing.T) {
+	s := spaceOf(twoRooms(0.35))
+	outside, inGap, inside := geom.Point{X: 0.9, Y: 1.375}, geom.Point{X: 1.45, Y: 1.375}, geom.Point{X: 1.65, Y: 1.375}
+	back, _ := s.Retrace(geom.Path{left, outside, inside, inGap, inside, inGap}.Densify(0.04), left)
+	if len(back) == 0 || back.Length() > back[0].Dist(back.End())+0.1 || s.Clearance(back.End()) < s.Least()+0.05 {
+		t.Errorf("got %v", back)
 	}
 }

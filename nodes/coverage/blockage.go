@@ -19,8 +19,8 @@ const (
 	minHiddenByStranger = 0.6
 	// More than maxStrangers around one piece of floor are the chairs at a table.
 	maxStrangers = 2
-	// What the lidar does not show may be narrower than a visitor on the map, if it hides minHiddenByMark m².
-	minHiddenByMark = 0.15
+	// What is narrower than a visitor on the map, and no leg of a chair, counts if it hides minHiddenByMark m².
+	minHiddenByMark = 0.1
 	// easyGap is the spare clearance, in metres, with which floor counts as within reach.
 	easyGap = 0.05
 )
@@ -33,7 +33,7 @@ type blockage struct {
 	since  time.Duration
 	// isStranger is true if the robot need not have seen its place free.
 	isStranger bool
-	// isMark is true for a small part of something low, which only a sonar or the bumper has met.
+	// isMark is true for a speck: all that a sonar or the bumper has met of something low, or what a pet has left on the map.
 	isMark bool
 	hidden float64 // m² of the wanted floor that it keeps the robot from; +Inf if it bars the way home
 }
@@ -139,8 +139,8 @@ func (s scene) newcomers() []blockage {
 	isNew, isInOpen := grid.New[bool](m.Layout), grid.New[bool](m.Layout)
 	byUnseen := grid.Grow(s.unseenSpace(), reach*m.Resolution)
 	for i, cell := range s.tenancies.Cells {
-		isNew.Cells[i] = cell.wasFree && !grid.IsFree(m.Cells[i]) && !s.fixed.Cells[i]
-		isInOpen.Cells[i] = isNew.Cells[i] && (cell.wasOpen && !byUnseen.Cells[i] || cell.wasBlockage || s.low.Cells[i])
+		isNew.Cells[i] = cell.wasFree() && !grid.IsFree(m.Cells[i]) && !s.fixed.Cells[i]
+		isInOpen.Cells[i] = isNew.Cells[i] && (cell.freest >= seenOpen && !byUnseen.Cells[i] || cell.wasBlockage || s.low.Cells[i])
 	}
 	cores := grid.New[bool](isNew.Layout)
 	for _, b := range s.patches(isInOpen) {
@@ -156,7 +156,7 @@ func (s scene) unseenSpace() grid.Mask {
 	const minArea = 0.1 // m²
 	unseen := grid.New[bool](s.tenancies.Layout)
 	for i, cell := range s.tenancies.Cells {
-		unseen.Cells[i] = s.space.Map().Cells[i] == grid.Unknown && !cell.wasFree
+		unseen.Cells[i] = s.space.Map().Cells[i] == grid.Unknown && !cell.wasFree()
 	}
 	return lookout.LargePatches(unseen, minArea)
 }
@@ -186,7 +186,8 @@ func (s scene) patches(cells grid.Mask) (found []blockage) {
 		b.width = low.Dist(high)
 		isRemnant := slices.ContainsFunc(patch, func(i int) bool { return s.tenancies.Cells[i].wasBlockage })
 		b.isMark = b.width < lookout.MinVisitorWidth && !isRemnant
-		if b.isMark && !slices.ContainsFunc(patch, func(i int) bool { return s.low.Cells[i] }) {
+		isNoLeg := func(i int) bool { return s.low.Cells[i] || s.tenancies.Cells[i].freest == seenClear }
+		if b.isMark && !slices.ContainsFunc(patch, isNoLeg) {
 			continue
 		}
 		slices.Sort(times)

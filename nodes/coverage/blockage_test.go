@@ -34,16 +34,26 @@ func TestARowOfStrangersIsChairs(t *testing.T) {
 	}
 }
 
-func TestASmallMarkThatBarsADoorIsABlockageUnlessTheLidarShowsIt(t *testing.T) {
-	for isLow, want := range map[bool]int{true: 1, false: 0} {
+func TestASpeckThatBarsADoorIsABlockageUnlessItMayBeALeg(t *testing.T) {
+	for name, c := range map[string]struct {
+		isLow     bool
+		robot     geom.Point // when the door was free
+		blockages int
+	}{
+		"low":                  {true, geom.Point{X: 1.1, Y: 0.3}, 1},
+		"missed from afar":     {false, geom.Point{X: 1.1, Y: 0.3}, 0},
+		"not there from close": {false, geom.Point{X: 1.1, Y: 1.3}, 1},
+	} {
 		s := twoRooms("########......########")
+		s.tenancies.update(s.space.Map(), 0)
+		s.tenancies.noteClear(c.robot)
 		m := s.space.Map().Clone()
 		mark := m.Index(m.CellAt(geom.Point{X: 1.11, Y: 1.71}))
 		m.Cells[mark] = grid.Occupied
 		s.space.Update(m, nil)
-		s.low.Cells[mark], s.tenancies.Cells[mark].wasFree = isLow, true
-		if found, _ := s.blockages(); len(found) != want {
-			t.Errorf("low %v: %d blockages, want %d", isLow, len(found), want)
+		s.low.Cells[mark] = c.isLow
+		if found, _ := s.blockages(); len(found) != c.blockages {
+			t.Errorf("%s: %d blockages, want %d", name, len(found), c.blockages)
 		}
 	}
 }

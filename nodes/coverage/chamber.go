@@ -11,10 +11,14 @@ import (
 	"github.com/wend-robotics/wend/ros"
 )
 
-// minChamberRoom is the least unswept area, in m², that the robot's centre must have in a chamber.
-const minChamberRoom = 0.3
+const (
+	// minChamberRoom is the least unswept area, in m², that the robot's centre must have in a chamber.
+	minChamberRoom = 0.3
+	// A chamber gets maxChamberRounds, since the robot may be carried out of it, or find the gap shut by a pet.
+	maxChamberRounds = 3
+)
 
-// wayIntoChamber returns the part of a way that leads into a chamber, or nil if it comes to none that is new.
+// wayIntoChamber returns the part of a way that leads into a chamber, or nil if it comes to none that is worth a round.
 func (c *coverage) wayIntoChamber(way geom.Path, wanted grid.Mask) geom.Path {
 	const runOut = 4 // points
 	if way == nil {
@@ -26,8 +30,8 @@ func (c *coverage) wayIntoChamber(way geom.Path, wanted grid.Mask) geom.Path {
 			continue
 		}
 		room := c.space.Reachable(p)
-		wasEntered := slices.ContainsFunc(c.revisits.chambers, func(entrance geom.Point) bool { return room.At(entrance, false) })
-		if !wasEntered && areaOf(intersection(room, wanted)) >= minChamberRoom {
+		rounds := slices.DeleteFunc(slices.Clone(c.revisits.chambers), func(entrance geom.Point) bool { return !room.At(entrance, false) })
+		if len(rounds) < maxChamberRounds && areaOf(intersection(room, wanted)) >= minChamberRoom {
 			return way[:min(len(way), i+1+runOut)]
 		}
 		judged = union(judged, room)

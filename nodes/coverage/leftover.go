@@ -35,6 +35,9 @@ func (c *coverage) finish(t *ros.Task) error {
 			return err
 		}
 		c.oweOpenFloor(c.outOfPocket(robot.Point))
+		if c.isCutOff(robot.Point) {
+			c.oweOpenFloor(c.beforeDock())
+		}
 		c.excuseTightSpots(c.outOfPocket(robot.Point))
 		if !c.isWorthRepeating(robot.Point, lastFrom) {
 			return nil
@@ -44,6 +47,11 @@ func (c *coverage) finish(t *ros.Task) error {
 			return err
 		}
 	}
+}
+
+// isCutOff reports whether the map shows no way to the dock, as when the drops that the robot has found close the way that it came.
+func (c *coverage) isCutOff(robot geom.Point) bool {
+	return c.dock != nil && !grid.Grow(c.space.Reachable(robot), c.Radius).At(c.beforeDock(), true)
 }
 
 // gaps returns the cells of the floor that was within easy reach, and that a pass has left.
@@ -74,7 +82,7 @@ func (c *coverage) excuseTightSpots(robot geom.Point) {
 	if gaps.Count(true) == 0 {
 		return
 	}
-	tight := c.sweepable(narrows.Costmap(c.floor.Occupancy, c.floor.Raw, c.Radius, c.Margins), robot)
+	tight := c.sweepable(narrows.Costmap(c.floor.Occupancy, c.floor.Outlined(), c.Radius, c.Margins), robot)
 	grid.Keep(tight, c.sweepable(c.space, robot), false)
 	for patch := range grid.Patches(gaps, grid.BySides) {
 		gap := cropped(gaps.Layout, patch, 0)
@@ -114,5 +122,11 @@ func (c *coverage) repeatRound(t *ros.Task, robot geom.Point) error {
 		return err
 	}
 	c.forget(lookout.LowObstaclesNear(c.floor.Hazards, beside, robot))
+	if c.isCutOff(robot) {
+		// The navigator may still get out along its trail.
+		if _, err := c.driver.GoTo(t, geom.Pose{Point: c.beforeDock(), Yaw: c.dock.Yaw}); err != nil {
+			return err
+		}
+	}
 	return c.runRoundAnew(t)
 }

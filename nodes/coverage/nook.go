@@ -25,8 +25,9 @@ const (
 
 // cleanNooks drives into each nook that only the map's cells keep the robot out of.
 func (c *coverage) cleanNooks(t *ros.Task) error {
-	// With a precise lidar the map is so near the truth that most such gaps, as under chairs, are too narrow indeed.
-	for c.driver.Goals.Offered() && float64(c.locator.Calibration.EdgeGap) > c.EdgeGap {
+	// With a precise lidar the map is so near the truth that only the zones close a gap that the robot would pass.
+	isPrecise := float64(c.locator.Calibration.EdgeGap) <= c.EdgeGap
+	for c.driver.Goals.Offered() && (!isPrecise || c.floor.HasKeepOut()) {
 		robot, err := c.refresh(t)
 		if err != nil {
 			return err
@@ -35,7 +36,7 @@ func (c *coverage) cleanNooks(t *ros.Task) error {
 		floor, wanted, gaps := *c.floor, c.wantedFloor(), c.gaps()
 		var way, toChamber geom.Path
 		find := func() {
-			way = c.wayIntoNook(&floor, from, wanted, gaps)
+			way = c.wayIntoNook(&floor, from, wanted, gaps, isPrecise)
 			toChamber = c.wayIntoChamber(way, wanted)
 		}
 		if err := t.Compute(find); err != nil || way == nil {
@@ -53,8 +54,12 @@ func (c *coverage) cleanNooks(t *ros.Task) error {
 }
 
 // wayIntoNook returns a stroke from where the robot still fits to the far end of a nook, or nil if none is left to try.
-func (c *coverage) wayIntoNook(m *sense.Map, robot geom.Point, wanted, gaps grid.Mask) geom.Path {
-	thin := narrows.Costmap(m.Occupancy, m.Raw, c.Radius, c.Margins)
+func (c *coverage) wayIntoNook(m *sense.Map, robot geom.Point, wanted, gaps grid.Mask, isPrecise bool) geom.Path {
+	outlined := m.Outlined()
+	if isPrecise {
+		outlined = m.DrawnZones()
+	}
+	thin := narrows.Costmap(m.Occupancy, outlined, c.Radius, c.Margins)
 	nodes, reachable := thin.Reachable(robot), c.space.Reachable(robot)
 	// The strip along every wall is no nook.
 	beyond := nodes.Clone()

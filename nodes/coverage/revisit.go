@@ -35,7 +35,7 @@ type revisits struct {
 	hidden    grid.Mask
 	blockages []blockage // when the robot last took stock
 	nookEnds  geom.Path  // of the strokes that have been tried
-	chambers  geom.Path  // a point of each that the robot has been in
+	chambers  geom.Path  // where each round in one has begun
 	// began is when the robot first had nothing else to do. It is zero until then.
 	began time.Duration
 	// shutInAt is when the robot found its way home barred. It is zero while that is free.
@@ -89,7 +89,7 @@ func (c *coverage) beginRevisits(robot geom.Point, isFirstSight bool) {
 	for i, mayBeDoor := range intersection(grid.Grow(shut, 3*c.Radius), c.sensedFloor()).Cells {
 		if mayBeDoor {
 			cell := &c.revisits.tenancies.Cells[i]
-			cell.wasFree, cell.wasOpen = true, true
+			cell.freest = max(cell.freest, seenOpen)
 		}
 	}
 }
@@ -97,6 +97,10 @@ func (c *coverage) beginRevisits(robot geom.Point, isFirstSight bool) {
 func (c *coverage) watch() {
 	c.revisits.watchedAt = c.node.Now()
 	c.revisits.tenancies.update(c.floor.Occupancy, c.node.Now())
+	robot, err := c.locator.Pose()
+	if err == nil {
+		c.revisits.tenancies.noteClear(robot.Point)
+	}
 }
 
 // watchIfDue compares a large floor less often, which bounds the cost for each second.
@@ -217,7 +221,7 @@ func (c *coverage) wantedFloor() grid.Mask {
 	}
 	cleared := c.floor.Clone()
 	for i, cell := range c.revisits.tenancies.Cells {
-		if cell.wasFree {
+		if cell.wasFree() {
 			cleared.Cells[i] = grid.Free
 		}
 	}

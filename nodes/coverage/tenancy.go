@@ -3,18 +3,30 @@ package coverage
 import (
 	"time"
 
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nav/grid"
 )
 
 // A place that has been free for freeAgain counts as newly blocked when something comes there.
 const freeAgain = time.Minute
 
+// freedom is how sure it is that a cell has been free.
+type freedom uint8
+
+const (
+	neverFree freedom = iota
+	seenFree
+	// seenOpen is along with all its neighbours. The face of a wall, which range noise moves, never is.
+	seenOpen
+	// seenClear is open, and from so near that the lidar would not have missed the leg of a chair.
+	seenClear
+)
+
 // tenancy is the history of a cell during a round. Its times are whole seconds on the node's clock, which halves its size.
 type tenancy struct {
 	// wasMapped is true if the map had the cell when the round began.
-	wasMapped, wasFree bool
-	// wasOpen is true if the cell has been free along with all its neighbours. The face of a wall, which range noise moves, never is.
-	wasOpen bool
+	wasMapped bool
+	freest    freedom
 	// wasBlockage keeps track of the last cells of something large, which may still bar a door once the rest is cleared.
 	wasBlockage bool
 	// It was last not free from blockedAt to blockedUntil, which may be stillBlocked.
@@ -23,8 +35,10 @@ type tenancy struct {
 
 const stillBlocked = -1
 
+func (t tenancy) wasFree() bool { return t.freest >= seenFree }
+
 // isNew reports whether an obstacle in the cell would have come, or been found, during the round.
-func (t tenancy) isNew() bool { return t.wasFree || !t.wasMapped }
+func (t tenancy) isNew() bool { return t.wasFree() || !t.wasMapped }
 
 func (t *tenancy) block(now time.Duration) {
 	if t.blockedUntil == 0 || now-time.Duration(t.blockedUntil)*time.Second > freeAgain {
@@ -64,11 +78,11 @@ func (t *tenancies) update(m grid.Occupancy, now time.Duration) {
 		if cell.blockedUntil == stillBlocked {
 			cell.blockedUntil = int32(t.lastAt / time.Second)
 		}
-		cell.wasFree = cell.wasFree || grid.IsFree(value)
-		if !grid.IsFree(value) && (value != grid.Unknown || cell.wasFree) {
+		if !grid.IsFree(value) && (value != grid.Unknown || cell.wasFree()) {
 			cell.block(now)
 		}
 		if grid.IsFree(value) {
+			cell.freest = max(cell.freest, seenFree)
 			t.noteIfOpen(m, i)
 			for beside := range m.Neighbours(i, grid.ByCorners) {
 				t.noteIfOpen(m, beside)
@@ -79,15 +93,28 @@ func (t *tenancies) update(m grid.Occupancy, now time.Duration) {
 }
 
 func (t *tenancies) noteIfOpen(m grid.Occupancy, i int) {
-	if t.Cells[i].wasOpen || !grid.IsFree(m.Cells[i]) {
-		return
+	if t.Cells[i].freest < seenOpen && isOpen(m, i) {
+		t.Cells[i].freest = seenOpen
 	}
-	for beside := range m.Neighbours(i, grid.ByCorners) {
-		if !grid.IsFree(m.Cells[beside]) {
-			return
+}
+
+// noteClear takes the robot's position at the last update.
+func (t *tenancies) noteClear(robot geom.Point) {
+	const closeRange = 0.7 // m
+	for i := range t.last.Disc(robot, closeRange) {
+		if t.Cells[i].freest == seenOpen && isOpen(t.last, i) {
+			t.Cells[i].freest = seenClear
 		}
 	}
-	t.Cells[i].wasOpen = true
+}
+
+func isOpen(m grid.Occupancy, i int) bool {
+	for beside := range m.Neighbours(i, grid.ByCorners) {
+		if !grid.IsFree(m.Cells[beside]) {
+			return false
+		}
+	}
+	return grid.IsFree(m.Cells[i])
 }
 
 // note marks the cells of some blockages.

@@ -39,14 +39,14 @@ func (o obstruction) place() geom.Point {
 // obstructions returns the ways to unknown floor that the robot might yet get to, the nearest first. It is slow.
 func (e *explorer) obstructions(floor *sense.Map, robot geom.Point) (found []obstruction) {
 	visitors, slight := visitorCells(floor, e.wasFree)
-	cleared, raw := floor.Clone(), floor.Raw.Clone()
+	cleared, outlined := floor.Clone(), floor.Outlined()
+	asIs := narrows.Costmap(space.Optimistic(floor.Occupancy), outlined, e.Radius, e.Margins)
 	for i, isVisitor := range visitors.Cells {
 		if isVisitor || slight.Cells[i] {
-			cleared.Cells[i], raw.Cells[i] = grid.Free, grid.Free
+			cleared.Cells[i], outlined.Cells[i] = grid.Free, grid.Free
 		}
 	}
-	asIs := narrows.Costmap(space.Optimistic(floor.Occupancy), floor.Raw, e.Radius, e.Margins)
-	withoutVisitors := narrows.Costmap(space.Optimistic(cleared), raw, e.Radius, e.Margins)
+	withoutVisitors := narrows.Costmap(space.Optimistic(cleared), outlined, e.Radius, e.Margins)
 	reachable := e.space.Reachable(robot)
 	wayTo := func(s *space.Space, goals grid.Mask) geom.Path {
 		node, err := s.Nearest(robot, func(node int) bool { return goals.Cells[node] })

@@ -152,7 +152,7 @@ func (e *explorer) squeezeThrough(t *ros.Task, way geom.Path) error {
 	if err := t.Sleep(mapLag); err != nil {
 		return err
 	}
-	thin := narrows.Costmap(e.floor.Occupancy, e.floor.Raw, e.Radius, e.Margins)
+	thin := narrows.Costmap(e.floor.Occupancy, e.floor.Outlined(), e.Radius, e.Margins)
 	if end := slices.IndexFunc(way, func(p geom.Point) bool { return !thin.Fits(p) }); end >= 0 {
 		way = way[:end]
 	}

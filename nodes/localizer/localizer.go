@@ -76,7 +76,9 @@ func (l *localizer) onScan(scan sense.Scan) {
 		l.belief.Reset()
 	}
 	if scan.Blurred {
-		l.estimator.AddBlurred(scan.Scan)
+		if !scan.Skewed {
+			l.estimator.AddBlurred(scan.Scan)
+		}
 		if !l.isLocalized() {
 			l.belief.SetLost()
 		}

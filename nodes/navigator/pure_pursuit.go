@@ -35,6 +35,7 @@ type purePursuit struct {
 	navigator *navigator
 	// deformedFor is the version of the local scan for which the elastic band was last updated.
 	deformedFor int
+	obstacles   []geom.Point // of that scan, and the keep-out zones
 	// narrowScans counts the consecutive scans that have shown too little clearance ahead.
 	narrowScans int
 }
@@ -88,7 +89,8 @@ func (p *purePursuit) keepClearance(pose geom.Pose) (speed float64, err error) {
 
 	if p.deformedFor != scan.version {
 		p.deformedFor = scan.version
-		bottleneck := p.Deform(scan.points, clearance)
+		p.obstacles = v.appendZoneEdges(append(p.obstacles[:0], scan.points...), pose.Point)
+		bottleneck := p.Deform(p.obstacles, clearance)
 		wideEnough := bottleneck.Clearance+bias >= v.Radius+max(minGapShare*gap, minPaddingShare*padding)
 		// A gap through which the robot has come may be its only way out.
 		if wideEnough || v.isOnTrail || v.trail.Passes(bottleneck.At) {
@@ -104,7 +106,17 @@ func (p *purePursuit) keepClearance(pose geom.Pose) (speed float64, err error) {
 	if v.locator.Calibration.CommandDelay > 0 {
 		slack = brakingSlackWithDelay
 	}
-	return p.Brake(pose, scan.points, clearance-slack), nil
+	return p.Brake(pose, p.obstacles, clearance-slack), nil
+}
+
+// appendZoneEdges lets the elastic band mind the keep-out zones as if they were walls, apart from one that the robot is in.
+// They get zonePadding more, since the robot knows its place on the map less well than its distance to a wall.
+func (v *navigator) appendZoneEdges(obstacles []geom.Point, robot geom.Point) []geom.Point {
+	const zonePadding = 0.015 // m
+	for _, p := range v.obstacles.floor.ZoneEdges(robot, v.Radius, v.Radius+localScanRange) {
+		obstacles = append(obstacles, p.Add(robot.Sub(p).Unit().Scale(zonePadding)))
+	}
+	return obstacles
 }
 
 // rejectGap marks a gap that is too narrow in the costmap, and returns the failure.
@@ -118,8 +130,8 @@ func (v *navigator) rejectGap(b follow.Bottleneck) error {
 }
 
 // passable returns the test of whether a path may lead through a point. It accepts a point at which the costmap is up to
-// one cell too tight, if the cause is an obstacle that the lidar sees or will see. The elastic band then keeps the true
-// gap, which varies less than the cells do.
+// one cell too tight, if the cause is a keep-out zone, or an obstacle that the lidar sees or will see. The elastic band
+// then keeps the true gap, which varies less than the cells do.
 func (v *navigator) passable(costmap *space.Space, robot geom.Point) func(geom.Point) bool {
 	o := v.obstacles
 	fits := costmap.FitsLeaving(robot)
@@ -135,7 +147,7 @@ func (v *navigator) passable(costmap *space.Space, robot geom.Point) func(geom.P
 			return false
 		}
 		beyondScan := p.Dist(robot) > localScanRange-cell
-		visible := beyondScan || o.local.hasPointNear(p, reach+2*cell)
-		return costmap.FitsAgain(p) && visible && !o.floor.NearKeepOut(p, reach) && !o.hasContactNear(p, reach)
+		outlined := beyondScan || o.local.hasPointNear(p, reach+2*cell) || o.floor.NearKeepOut(p, reach)
+		return costmap.FitsAgain(p) && outlined && !o.floor.NearUnoutlined(p, reach) && !o.hasContactNear(p, reach)
 	}
 }

@@ -79,6 +79,43 @@ func TestARoomBehindAGapThatOnlyTheMapClosesGetsARoundOfItsOwn(t *testing.T) {
 	}
 }
 
+func TestARobotThatIsCarriedOutOfSuchARoomGoesBackForARound(t *testing.T) {
+	t.Parallel()
+	home := "resolution: 0.01\n" + strings.Replace(smallHome, "[2.15, 1.1], size: [0.1, 0.8]", "[2.15, 0.875], size: [0.1, 0.4]", 1)
+	r := startWith(t, home, everyNode("radius_tolerance: 0.02"), stack.Config{}, 1)
+	carried := false
+	r.Operator.Every(time.Second, func() {
+		if !carried && r.Truth.State().Pose.X > 3 {
+			carried = true
+			r.Truth.Carry(geom.NewPose(1, 1.5, 1))
+		}
+	})
+	result := clean(t, r)
+	if !carried || !result.Done() || !result.Docked || result.Distance > 65 {
+		t.Error(carried, result.Summary())
+	}
+}
+
+func TestARoomBehindADoorThatAZoneNarrowsIsCleaned(t *testing.T) {
+	for _, sensors := range []string{"ideal", "harsh"} {
+		t.Run(sensors, func(t *testing.T) {
+			t.Parallel()
+			// The zone leaves 42 cm of the door for a robot of 33 cm.
+			r := startWith(t, smallHome, everyNode("sensors: "+sensors), stack.Config{}, 1)
+			mission := cleaning(wend_msgs.CleaningOrder{})
+			mission.Zones = zone("keep_out", 1.9, 1.119, 2.4, 1.6)
+			result := r.ExecuteMission(t.Context(), mission, nil)
+			outline, _ := convert.Points(mission.Zones[0].Outline)
+			enters := func(s sim.State) bool { return geom.Polygon(outline).Distance(s.Pose.Point) < r.Truth.Params().Radius }
+			isInRoom := func(s sim.State) bool { return s.Pose.X > 3.5 && s.Pose.Y > 1.5 }
+			trace := r.Truth.Trace()
+			if !result.Docked || result.Contacts > 0 || slices.ContainsFunc(trace, enters) || !slices.ContainsFunc(trace, isInRoom) {
+				t.Error(result.Summary())
+			}
+		})
+	}
+}
+
 func TestARobotThatWasStuckForTheRestOfItsRoundFinishesAfterAll(t *testing.T) {
 	t.Parallel()
 	r := startWith(t, smallRoom, everyNode("missed_rounds: 1, stuck_after: 2"), stack.Config{}, 1)

@@ -56,7 +56,8 @@ func (t *Tracker) MatchesNowhereNear(scan lidar.Scan, s *Surface) bool {
 func (t *Tracker) matchesNowhereNear(scan lidar.Scan, s *Surface, followsGap bool) bool {
 	const (
 		// Wheels that slip are wrong by no more than these.
-		maxShift, maxTurn = 0.8, 0.7 // m, rad
+		maxShift, maxTurn    = 0.8, 0.7   // m, rad
+		spotRadius, spotTurn = 0.03, 0.02 // m, rad
 		// A robot that has driven further during a gap, or that looks out into the open, may well see little that it knows.
 		maxDriven = 0.5 // m
 		// These are shares of the scan's surfels.
@@ -72,7 +73,9 @@ func (t *Tracker) matchesNowhereNear(scan lidar.Scan, s *Surface, followsGap boo
 		return true
 	}
 	surfels := float64(len(t.Surfels))
-	if fit.Matched >= wellMatched*surfels {
+	// A crowd hides much, and leaves people on the map. But after a carry, half the view would not match just where odometry expects it.
+	isOnTheSpot := shift.Len() < spotRadius && math.Abs(shift.Yaw) < spotTurn
+	if fit.Matched >= wellMatched*surfels || isOnTheSpot && fit.Matched >= surfels/2 {
 		return false
 	}
 	// Without a gap, a view that has not changed all at once only shows that the furniture has moved.

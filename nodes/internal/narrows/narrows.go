@@ -1,6 +1,6 @@
 // Package narrows takes a robot into the gaps that only the map's cells close.
 //
-// A cell is occupied if an obstacle fills any of it, so a slanted or noisy wall is up to a cell thicker on the map than it is.
+// A cell is occupied if an obstacle fills any of it, so a slanted or noisy wall, like a keep-out zone, is up to a cell thicker on the map than it is.
 // Wend's navigator follows a path through such a gap for as long as the lidar shows room, but plans none.
 package narrows
 
@@ -12,12 +12,12 @@ import (
 	"github.com/wend-robotics/wend/nav/space"
 )
 
-// Costmap returns the costmap of a robot that may overlap the lidar's obstacles by most of a cell. What the map has beyond the raw
-// one is hazards and zones, which the robot keeps clear of as ever.
-func Costmap(m, raw grid.Occupancy, radius float64, margins space.Margins) *space.Space {
+// Costmap returns the costmap of a robot that may overlap the outlined obstacles by most of a cell. What the map has beyond
+// those is hazards and the keep-out mask, which the robot keeps clear of as ever.
+func Costmap(m, outlined grid.Occupancy, radius float64, margins space.Margins) *space.Space {
 	restricted := grid.New[bool](m.Layout)
 	for i, value := range m.Cells {
-		restricted.Cells[i] = value == grid.Occupied && raw.Cells[i] != grid.Occupied
+		restricted.Cells[i] = value == grid.Occupied && outlined.Cells[i] != grid.Occupied
 	}
 	m = m.Clone()
 	for i, in := range grid.Grow(restricted, math.Sqrt2*m.Resolution).Cells {

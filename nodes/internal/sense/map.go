@@ -28,6 +28,7 @@ type Map struct {
 	OnChange func()
 
 	masked []int // indices of the cells under hazards and keep-out zones
+	zoned  []int // those of them that only a zone covers, sorted
 }
 
 // NewMap listens to the topics map, hazards, zones and keepout_mask.
@@ -66,11 +67,7 @@ func (m *Map) draw(masksChanged bool) {
 		return
 	}
 	if masksChanged {
-		m.masked = slices.AppendSeq(m.masked[:0], m.Hazards.Cells(m.Layout))
-		m.masked = slices.AppendSeq(m.masked, m.mask.overlap(m.Layout))
-		for _, zone := range m.keepOut {
-			m.masked = slices.AppendSeq(m.masked, m.Around(zone.outline, ZoneMargin))
-		}
+		m.findMasked()
 	}
 	if len(m.masked) > 0 {
 		m.Occupancy = m.Raw.Clone()
@@ -79,6 +76,50 @@ func (m *Map) draw(masksChanged bool) {
 	if m.OnChange != nil {
 		m.OnChange()
 	}
+}
+
+func (m *Map) findMasked() {
+	m.masked = slices.AppendSeq(slices.Collect(m.Hazards.Cells(m.Layout)), m.mask.overlap(m.Layout))
+	m.zoned = nil
+	if len(m.keepOut) == 0 {
+		return
+	}
+	slices.Sort(m.masked)
+	for _, zone := range m.keepOut {
+		m.zoned = slices.AppendSeq(m.zoned, m.Around(zone.outline, ZoneMargin))
+	}
+	m.zoned = slices.DeleteFunc(m.zoned, func(i int) bool { return isAmong(m.masked, i) })
+	slices.Sort(m.zoned)
+	m.masked = append(m.masked, m.zoned...)
+}
+
+func isAmong(sorted []int, i int) bool {
+	_, found := slices.BinarySearch(sorted, i)
+	return found
+}
+
+// Outlined returns a new map of the obstacles whose true outline the navigator has: those of the lidar, and the keep-out zones.
+func (m *Map) Outlined() grid.Occupancy {
+	outlined := m.Raw.Clone()
+	outlined.Fill(slices.Values(m.zoned), grid.Occupied)
+	return outlined
+}
+
+// DrawnZones returns a new map that has only the keep-out zones.
+func (m *Map) DrawnZones() grid.Occupancy {
+	zones := grid.New[int8](m.Layout)
+	zones.Fill(slices.Values(m.zoned), grid.Occupied)
+	return zones
+}
+
+// NearUnoutlined reports whether a hazard or the keep-out mask is drawn within a distance of p.
+func (m *Map) NearUnoutlined(p geom.Point, distance float64) bool {
+	for i := range m.Disc(p, distance) {
+		if m.Cells[i] != m.Raw.Cells[i] && !isAmong(m.zoned, i) {
+			return true
+		}
+	}
+	return false
 }
 
 // WithHazards returns the map as it would be with other hazards.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/wend-robotics/wend/convert"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
@@ -83,6 +84,17 @@ func (r *Restrictions) NearestKeepOut(points ...geom.Point) (name string, distan
 		}
 	}
 	return name, distance
+}
+
+// ZoneEdges returns points along the keep-out zones that are between two distances from p.
+func (r *Restrictions) ZoneEdges(p geom.Point, nearest, furthest float64) (edges geom.Path) {
+	const spacing = 0.03 // m
+	for _, z := range r.keepOut {
+		if d := z.outline.Distance(p); d >= nearest && d <= furthest {
+			edges = append(edges, z.outline.Outline().Densify(spacing)...)
+		}
+	}
+	return slices.DeleteFunc(edges, func(q geom.Point) bool { return q.Dist(p) > furthest })
 }
 
 // NearestRestriction is like [Restrictions.NearestKeepOut], but takes the hazards with their margins too.
