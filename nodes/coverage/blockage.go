@@ -67,10 +67,13 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 		}
 	}
 	// A blockage casts a shadow of unknown cells, through which the way may lead.
-	cutOff := floorAround(easyReach(s.space.On(space.Optimistic(cleared)), s.robot, s.radius+easyGap), s.wanted.Layout, s.width)
-	wanted := intersection(s.wanted, cutOff)
+	unblocked := s.space.On(space.Optimistic(cleared))
+	wanted := floorAround(easyReach(unblocked, s.robot, s.radius+easyGap), s.wanted.Layout, s.width)
+	grid.Keep(wanted, s.wanted, true)
 	grid.Keep(wanted, grid.FreeCells(cleared), true)
 	open := floorAround(s.space.Reachable(s.robot), s.wanted.Layout, s.width)
+	// Tight places belong to it too, since a blockage may stand in one.
+	cutOff := floorAround(unblocked.Reachable(s.robot), s.wanted.Layout, s.width)
 	grid.Keep(cutOff, open, false)
 	// What stands behind a blockage is not in the way yet.
 	beside := grid.Grow(open, s.radius)
@@ -163,8 +166,10 @@ func (s scene) unseenSpace() grid.Mask {
 
 // strangers returns what the round has found, perhaps at its first sight of the place, if it stands alone and is no larger than a person.
 func (s scene) strangers() (found []blockage) {
-	for _, b := range s.patches(grid.Convert(s.space.Map(), func(value int8) bool { return value == grid.Occupied })) {
-		isOld := func(p geom.Point) bool { return !s.tenancies.At(p, tenancy{}).isNew() || s.fixed.At(p, true) }
+	obstacles := grid.Convert(s.space.Map(), func(value int8) bool { return value == grid.Occupied })
+	grid.Keep(obstacles, s.fixed, false) // A pet may lie against a keep-out zone.
+	for _, b := range s.patches(obstacles) {
+		isOld := func(p geom.Point) bool { return !s.tenancies.At(p, tenancy{}).isNew() }
 		if b.width <= lookout.MaxVisitorWidth && !b.isMark && !slices.ContainsFunc(b.cells, isOld) {
 			b.isStranger = true
 			found = append(found, b)

@@ -34,6 +34,18 @@ func TestARowOfStrangersIsChairs(t *testing.T) {
 	}
 }
 
+func TestAStrangerMayTouchAZone(t *testing.T) {
+	s := twoRooms("############...#######")
+	m := s.space.Map()
+	for i := range m.Cells {
+		p := m.Point(i)
+		s.fixed.Cells[i] = p.X > 0.7 && p.X < 1 && p.Y > 1.6 && p.Y < 1.8
+	}
+	if found, _ := s.blockages(); len(found) != 1 {
+		t.Errorf("%d blockages, want 1", len(found))
+	}
+}
+
 func TestASpeckThatBarsADoorIsABlockageUnlessItMayBeALeg(t *testing.T) {
 	for name, c := range map[string]struct {
 		isLow     bool
