@@ -118,16 +118,10 @@ func (it *itinerary) fit(m grid.Layout) {
 
 // leave marks a room as finished, with all that it has had, so that no part of it is chosen again.
 func (it *itinerary) leave(room Area) {
-	it.mark(room.own, true)
+	paint(it.finished, room.own, true)
 	if it.claim != nil {
-		it.mark(it.claim.seen, true)
+		paint(it.finished, it.claim.seen, true)
 		it.claim = nil
-	}
-}
-
-func (it *itinerary) mark(floor grid.Mask, finished bool) {
-	for from, to := range overlay(it.finished.Layout, floor) {
-		runs.Fill(it.finished.Cells[from:to], finished)
 	}
 }
 
@@ -149,13 +143,10 @@ func (it *itinerary) segmentUnfinished(m grid.Occupancy, nodes grid.Mask) rooms.
 	low, high := grid.Flood(unfinished, seeds...).Bounds(true)
 	layout := m.Crop(geom.Path{low, high}, margin)
 	assumed := behindFrontier(m.Resample(layout, grid.Unknown), it.frontier)
-	walls := grid.Occupancy{}.Resample(layout, grid.Occupied)
-	for _, floor := range []grid.Mask{assumed, unfinished.Resample(layout, false)} {
-		for from, to := range runs.Of(floor.Cells, true) {
-			runs.Fill(walls.Cells[from:to], grid.Free)
-		}
-	}
-	return rooms.Plan{}.Fit(walls)
+	walls := grid.Mask{}.Resample(layout, true)
+	grid.Keep(walls, assumed, false)
+	grid.Keep(walls, unfinished, false)
+	return rooms.Plan{}.Fit(grid.AsMap(walls))
 }
 
 // behindFrontier returns the unknown cells that are taken for floor. Without them, a door would not be narrower than
@@ -180,8 +171,7 @@ func (it *itinerary) stops(plan rooms.Plan, m grid.Layout, front *wavefront) []s
 		return nil
 	}
 	entrances := make([]int, int(plan.Rooms[len(plan.Rooms)-1].ID)+1) // the nearest node of each room; node 0 is never reachable
-	labels := plan.Labels.Resample(m.Crop(geom.Path{plan.Labels.Origin, plan.Labels.Corner()}, 0), 0)
-	first := m.Index(m.CellAt(labels.Centre(grid.Cell{})))
+	labels, first := partOn(m, plan.Labels)
 	steps := front.steps.Cells
 	for y := range labels.Height {
 		for x, id := range labels.Cells[y*labels.Width:][:labels.Width] {

@@ -75,9 +75,7 @@ func (r *Record) MarkDirty(centre geom.Point, radius float64) {
 // Use it when floor may have turned out to be forbidden, or to lie under furniture.
 func (r *Record) ClearPending(within grid.Layout) {
 	everywhere := grid.Mask{Layout: within, Cells: slices.Repeat([]bool{true}, within.Size())}
-	for from, to := range overlay(r.pending.Layout, everywhere) {
-		clear(r.pending.Cells[from:to])
-	}
+	paint(r.pending, everywhere, false)
 	r.recount()
 }
 
@@ -125,8 +123,7 @@ func overlay(on grid.Layout, m grid.Mask) iter.Seq2[int, int] {
 		if m.Size() == 0 || on.Size() == 0 {
 			return
 		}
-		part := m.Resample(on.Crop(geom.Path{m.Origin, m.Corner()}, 0), false)
-		first := on.Index(on.CellAt(part.Centre(grid.Cell{})))
+		part, first := partOn(on, m)
 		for y := range part.Height {
 			for from, to := range runs.Of(part.Cells[y*part.Width:][:part.Width], true) {
 				if !yield(first+y*on.Width+from, first+y*on.Width+to) {
@@ -134,6 +131,20 @@ func overlay(on grid.Layout, m grid.Mask) iter.Seq2[int, int] {
 				}
 			}
 		}
+	}
+}
+
+// partOn resamples a grid to the part of a layout that it covers. It also returns the layout's index of that part's first cell.
+func partOn[T comparable](on grid.Layout, g grid.Grid[T]) (part grid.Grid[T], first int) {
+	var outside T
+	part = g.Resample(on.Crop(geom.Path{g.Origin, g.Corner()}, 0), outside)
+	return part, on.Index(on.CellAt(part.Centre(grid.Cell{})))
+}
+
+// paint gives a value to the cells of a mask that lie in an area. Unlike [grid.Keep], it takes time only for the area.
+func paint(m, area grid.Mask, value bool) {
+	for from, to := range overlay(m.Layout, area) {
+		runs.Fill(m.Cells[from:to], value)
 	}
 }
 

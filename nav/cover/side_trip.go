@@ -105,7 +105,7 @@ func (it *itinerary) beginSideTrip(j *Job) {
 	trip := sideTrip{job: j, claim: it.claim, floor: j.areaCells.Clone(), door: j.queue[0].path[0]}
 	j.queue = j.queue[1:]
 	grid.Keep(trip.floor, it.finished, false)
-	it.mark(trip.floor, true)
+	paint(it.finished, trip.floor, true)
 	it.trips, it.claim = append(it.trips, trip), nil
 }
 
@@ -113,7 +113,7 @@ func (it *itinerary) beginSideTrip(j *Job) {
 func (it *itinerary) endSideTrip() *Job {
 	trip := it.trips[len(it.trips)-1]
 	it.trips, it.claim = it.trips[:len(it.trips)-1], trip.claim
-	it.mark(trip.floor, false)
+	paint(it.finished, trip.floor, false)
 	// What has been mapped behind the door is no reason to plan anew.
 	trip.job.cramped = slices.DeleteFunc(trip.job.cramped, func(p geom.Point) bool { return it.finished.At(p, false) })
 	return trip.job
@@ -134,9 +134,7 @@ func (it *itinerary) scope(front *wavefront) grid.Mask {
 	}
 	passable := front.reachable.Clone()
 	for _, trip := range it.trips {
-		for from, to := range overlay(passable.Layout, trip.floor) {
-			clear(passable.Cells[from:to])
-		}
+		paint(passable, trip.floor, false)
 	}
 	door := *it.destination()
 	behind := grid.Flood(passable, slices.Collect(passable.Disc(door, 2*passable.Resolution))...)
