@@ -6,6 +6,7 @@
 package frontier
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -52,9 +53,10 @@ func (f *Finder) Next(s *space.Space, robot geom.Pose) (Target, []geom.Point, er
 		f.start = &from
 	}
 
-	_, fits := s.Snap(from, 2*s.Least())
-	if fits && len(points) == 0 {
-		return Target{}, nil, space.ErrNoRoute // This spares a search of the whole floor.
+	if len(points) == 0 {
+		// A search that ends at its first node tells whether the start is blocked, and spares one of the whole floor.
+		_, err := s.Nearest(from, func(int) bool { return true })
+		return Target{}, nil, cmp.Or(err, space.ErrNoRoute)
 	}
 
 	// Unknown space counts as an obstacle, so a goal is a node whose small clearance is due to a frontier cell.
@@ -95,9 +97,12 @@ func (f *Finder) Blacklist(t Target) { f.blacklist.FillDisc(t.Unknown, targetRad
 // Open reports whether the target's cell is still unknown, or enough of a frontier is left around it.
 func (t Target) Open(m grid.Occupancy) bool {
 	const negligible = 3 // frontier cells that are not worth the trip
+	// The margin holds the neighbours of the disc's cells.
+	around := m.Crop(geom.Path{t.Unknown}, targetRadius+2*m.Resolution)
+	frontiers := frontierCells(m.Resample(around, grid.Unknown))
 	count := 0
 	for i := range m.Disc(t.Unknown, targetRadius) {
-		if isFrontier(m, i) {
+		if frontiers.At(m.Point(i), false) {
 			count++
 		}
 	}
@@ -147,12 +152,4 @@ func frontierCells(m grid.Occupancy) grid.Mask {
 		}
 	}
 	return frontiers
-}
-
-func isFrontier(m grid.Occupancy, i int) bool {
-	return m.Cells[i] == grid.Unknown && i >= m.Width && i < m.Size()-m.Width && bordersFree(m.Cells, i, m.Width)
-}
-
-func bordersFree(cells []int8, i, width int) bool {
-	return grid.IsFree(cells[i-1]) || grid.IsFree(cells[i+1]) || grid.IsFree(cells[i-width]) || grid.IsFree(cells[i+width])
 }
