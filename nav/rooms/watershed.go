@@ -24,8 +24,7 @@ func (s saddle) unordered() saddle { return saddle{min(s.a, s.b), max(s.a, s.b)}
 // watershed is the watershed transform of the floor's distance transform.
 // It merges basins while it floods, unless they meet in a doorway, which prevents oversegmentation.
 type watershed struct {
-	floor   grid.Mask
-	widths  grid.Grid[float32] // m; twice the distance to the nearest wall
+	widths  grid.Grid[float32] // m; twice the distance to the nearest wall, or 0 off the floor
 	basinOf []int32            // for each cell; 0 means none
 	basins  []basin
 	saddles []saddle        // the widest first
@@ -34,7 +33,6 @@ type watershed struct {
 
 func newWatershed(floor grid.Mask) *watershed {
 	w := &watershed{
-		floor:   floor,
 		widths:  grid.Depths(floor),
 		basinOf: make([]int32, floor.Size()),
 		basins:  make([]basin, 1),
@@ -71,14 +69,15 @@ func (w *watershed) level(cell int32) int {
 
 // cellsByLevel returns the cells of the floor, grouped by level.
 func (w *watershed) cellsByLevel() (levels [][]int32) {
-	for from, to := range runs.Of(w.floor.Cells, true) {
-		for i := from; i < to; i++ {
-			level := w.level(int32(i))
-			for len(levels) <= level {
-				levels = append(levels, nil)
-			}
-			levels[level] = append(levels[level], int32(i))
+	for i, width := range w.widths.Cells {
+		if width == 0 {
+			continue
 		}
+		level := w.level(int32(i))
+		for len(levels) <= level {
+			levels = append(levels, nil)
+		}
+		levels[level] = append(levels[level], int32(i))
 	}
 	return levels
 }
@@ -208,15 +207,16 @@ func (w *watershed) labels() Labels {
 	labels := grid.New[uint16](w.widths.Layout)
 	labelOf := make([]uint16, len(w.basins))
 	var count uint16
-	for from, to := range runs.Of(w.floor.Cells, true) {
-		for i := from; i < to; i++ {
-			b := w.root(w.basinOf[i])
-			if labelOf[b] == 0 && w.widths.Area(w.basins[b].cells) >= minClosetArea && count < math.MaxUint16 {
-				count++
-				labelOf[b] = count
-			}
-			labels.Cells[i] = labelOf[b]
+	for i, width := range w.widths.Cells {
+		if width == 0 {
+			continue
 		}
+		b := w.root(w.basinOf[i])
+		if labelOf[b] == 0 && w.widths.Area(w.basins[b].cells) >= minClosetArea && count < math.MaxUint16 {
+			count++
+			labelOf[b] = count
+		}
+		labels.Cells[i] = labelOf[b]
 	}
 	return labels
 }
