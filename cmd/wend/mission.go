@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -211,6 +212,7 @@ func (f *missionFlags) runMission(ctx context.Context, r *run.Run, orders run.Or
 		return nil, err
 	}
 	r.Place(r.Operator, orders)
+	r.BeforeScoring = debug.FreeOSMemory // Scoring then adds nothing to the peak.
 	return r.ExecuteMission(ctx, f.mission, progress.showMission), nil
 }
 

@@ -5,7 +5,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -40,6 +39,8 @@ type Run struct {
 	Operator *ros.Node
 	// Fleet is nil for one robot. The recorder and the operator are those of its first.
 	Fleet *stack.Fleet
+	// BeforeScoring, if set, is called when a mission has ended and its nodes are garbage.
+	BeforeScoring func()
 }
 
 // Node is a node that is not one of Wend's. Crash ends the run that it is part of.
@@ -96,9 +97,10 @@ func (r *Run) ExecuteMission(ctx context.Context, m Mission, progress func(wend_
 	began := time.Now()
 	r.spin(ctx, m, progress)
 	wall := time.Since(began)
-	// Scoring can then use the memory that the nodes had.
-	r.Nodes = nil
-	debug.FreeOSMemory()
+	r.Nodes = nil // Scoring can then use the memory that the nodes had.
+	if r.BeforeScoring != nil {
+		r.BeforeScoring()
+	}
 	return r.Result(wall)
 }
 
