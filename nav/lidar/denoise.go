@@ -12,10 +12,12 @@ type Ray struct {
 	Index int
 }
 
+// HarmlessNoise is the most range noise, in metres, with which a single scan shows a smooth wall. [Denoise] leaves it as it is.
+const HarmlessNoise = 0.0125
+
 const (
-	// Range noise up to maxUnfilteredNoise is left as it is. Greater noise is averaged down toward targetNoise.
-	maxUnfilteredNoise = 0.0125 // m
-	targetNoise        = 0.008  // m
+	// Noise that is not harmless is averaged down toward targetNoise.
+	targetNoise = 0.008 // m
 
 	// The averaging window reaches at least minWindow and at most maxWindow to each side of a hit.
 	minWindow = 0.025 // m
@@ -35,7 +37,7 @@ const (
 // The angle is that between consecutive readings. The noise is the standard deviation of a near return, in metres.
 func Denoise(buffer, rays []Ray, angle, noise float64) []Ray {
 	angle = math.Abs(angle)
-	if angle >= minRayAngle && noise <= maxUnfilteredNoise {
+	if angle >= minRayAngle && noise <= HarmlessNoise {
 		return append(buffer, rays...)
 	}
 	// Missing and duplicated readings have no ray, so on average the rays are further apart than the readings.
@@ -50,7 +52,7 @@ func Denoise(buffer, rays []Ray, angle, noise float64) []Ray {
 			continue
 		}
 		lastKept = i
-		if r.Hit && noise > maxUnfilteredNoise {
+		if r.Hit && noise > HarmlessNoise {
 			r.Range = filteredRange(rays, i, rayAngle, noise)
 		}
 		buffer = append(buffer, r)

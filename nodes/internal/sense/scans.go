@@ -39,10 +39,7 @@ type Scan struct {
 }
 
 // IsNoisy reports whether a single scan is too noisy to show a smooth wall.
-func (s *Scan) IsNoisy() bool {
-	const harmless = 0.0125 // m
-	return s.Noise > harmless
-}
+func (s *Scan) IsNoisy() bool { return s.Noise > lidar.HarmlessNoise }
 
 // IsLidarTimed reports whether the calibration has an estimate of the lidar's timing.
 func (l *Locator) IsLidarTimed() bool {
