@@ -6,6 +6,11 @@ const (
 	sectorCount = 180
 	// No post on the robot is wider than maxPostWidth sectors. A wider run of sectors without returns is open space.
 	maxPostWidth = 20
+
+	// These are shares of a sector's rays that return from beyond the robot.
+	strayShare   = 0.01 // at most, in the middle of a post
+	roundedShare = 0.05 // at most, at its rim
+	commonShare  = 0.2  // at least, beside it
 )
 
 // BlindSectors finds the sectors in which a part of the robot, such as a post, occludes the lidar. A sector is occluded
@@ -21,6 +26,8 @@ func sectorOf(angle float64) int {
 	turns := angle / (2 * math.Pi)
 	return int((turns-math.Floor(turns))*sectorCount) % sectorCount
 }
+
+func wrapSector(i int) int { return (i + sectorCount) % sectorCount }
 
 // AddRay counts a ray, with or without a return. The angle is in the lidar's frame.
 func (b *BlindSectors) AddRay(angle float64) { b.rays[sectorOf(angle)]++ }
@@ -51,17 +58,17 @@ func (b *BlindSectors) Mask() (blind []bool) {
 		if blind == nil {
 			blind = make([]bool, sectorCount)
 		}
-		blind[(i+sectorCount-1)%sectorCount] = true
-		blind[i] = true
-		blind[(i+1)%sectorCount] = true
+		blind[wrapSector(i-1)], blind[i], blind[wrapSector(i+1)] = true, true, true
 	}
 	return blind
 }
 
-// Width returns the total angle of the occluded sectors.
+// Width returns the total angle of the sectors that are known to be occluded, once the robot has turned.
+// [BlindSectors.Mask] is more cautious, and also has those that may only have faced open space so far.
 func (b *BlindSectors) Width() (radians float64) {
 	for i := range sectorCount {
-		if b.occluded(i) {
+		first, last, masked := b.maskedRun(i)
+		if b.hitsTheRobot(i) || masked && b.isEdge(first, -1) && b.isEdge(last, 1) {
 			radians += 2 * math.Pi / sectorCount
 		}
 	}
@@ -69,23 +76,48 @@ func (b *BlindSectors) Width() (radians float64) {
 }
 
 func (b *BlindSectors) occluded(i int) bool {
-	hitsTheRobot := 6*b.selfHits[i] > b.rays[i]
-	if hitsTheRobot {
-		return true
-	}
+	_, _, masked := b.maskedRun(i)
+	return masked || b.hitsTheRobot(i)
+}
+
+func (b *BlindSectors) hitsTheRobot(i int) bool { return 6*b.selfHits[i] > b.rays[i] }
+
+// maskedRun returns the ends of the run of sectors around one that do not see far, and whether that may be a post.
+// Some drivers mask the returns from a post, so the run must tell it from open space: it is narrow, and part of it is silent.
+func (b *BlindSectors) maskedRun(i int) (first, last int, masked bool) {
 	if b.rays[i] == 0 || b.seesFar(i) {
-		return false
+		return i, i, false
 	}
-	// Some drivers mask the returns from a post, so the width of the run must tell a post from open space.
-	width := 1
-	for _, step := range []int{1, sectorCount - 1} {
-		for k := (i + step) % sectorCount; !b.seesFar(k) && width <= maxPostWidth; k = (k + step) % sectorCount {
-			width++
-		}
+	first, last = i, i
+	for last-first < maxPostWidth && !b.seesFar(first-1) {
+		first--
 	}
-	return width <= maxPostWidth
+	for last-first < maxPostWidth && !b.seesFar(last+1) {
+		last++
+	}
+	for k := first; k <= last && !masked; k++ {
+		masked = b.isSilent(k)
+	}
+	return first, last, masked && last-first < maxPostWidth
+}
+
+// isSilent reports whether a sector has rays, and next to none of them return.
+func (b *BlindSectors) isSilent(i int) bool {
+	return b.rays[wrapSector(i)] > 0 && !b.returns(i, strayShare)
+}
+
+// isEdge reports whether returns are common just beyond the end of a run. Toward open space, they thin out by degrees.
+func (b *BlindSectors) isEdge(end, step int) bool {
+	// A post may hide part of the next sector.
+	return b.returns(end+step, commonShare) || b.returns(end+2*step, commonShare)
 }
 
 // seesFar reports whether a sector has returns from beyond the robot. A few do not count, because a driver sometimes
 // rounds a ray into the adjacent sector.
-func (b *BlindSectors) seesFar(i int) bool { return b.farHits[i] > b.rays[i]/20 }
+func (b *BlindSectors) seesFar(i int) bool { return b.returns(i, roundedShare) }
+
+// returns reports whether more than a share of a sector's rays have returned from beyond the robot.
+func (b *BlindSectors) returns(i int, share float64) bool {
+	i = wrapSector(i)
+	return float64(b.farHits[i]) > share*float64(b.rays[i])
+}

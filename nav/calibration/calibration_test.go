@@ -109,6 +109,43 @@ func TestBlindSectorsTellPostsFromOpenSpace(t *testing.T) {
 	}
 }
 
+func TestBlindSectorsTellPostsFromDirectionsThatSeldomReturn(t *testing.T) {
+	const (
+		degree = math.Pi / 180
+		rays   = 200 // in each sector of 2°
+	)
+	for name, c := range map[string]struct {
+		returns []int // of the sectors around angle 0; all rays of the others return
+		masked  bool
+		width   float64
+	}{
+		"a post":                             {[]int{0, 0, 0, 0}, true, 8},
+		"a post with rims and a stray":       {[]int{20, 6, 1, 0, 9, 30}, true, 8},
+		"a post in a hall":                   {[]int{50, 50, 0, 0, 0, 50, 50}, true, 6},
+		"the far side of a hall":             {[]int{12, 10, 8, 8, 9, 12}, false, 0},
+		"a door that the robot mostly faces": {[]int{8, 8, 8, 8}, false, 0},
+		"the open side after half a turn":    {[]int{20, 16, 12, 6, 2, 0, 0, 0}, true, 0},
+	} {
+		var sectors calibration.BlindSectors
+		for i := range 180 {
+			angle, returns := float64(2*(i-len(c.returns)/2)+1)*degree, rays
+			if i < len(c.returns) {
+				returns = c.returns[i]
+			}
+			for range rays {
+				sectors.AddRay(angle)
+			}
+			for range returns {
+				sectors.AddHit(angle, 2)
+			}
+		}
+		masked, width := sectors.Mask() != nil, math.Round(sectors.Width()/degree)
+		if masked != c.masked || width != c.width {
+			t.Errorf("%s: masked is %v, and %g° are hidden; want %v and %g°", name, masked, width, c.masked, c.width)
+		}
+	}
+}
+
 func TestWheelResponseFindsDelayAndDeadBand(t *testing.T) {
 	const (
 		step  = 0.05 // s
