@@ -22,6 +22,10 @@ const (
 	floorBehindDock = 0.5
 	// floorBehindBump is that behind a robot that starts with its bumper pressed, since it has driven there.
 	floorBehindBump = 0.06
+	// floorBehindStall keeps the wheels well within the floor that the body has covered.
+	floorBehindStall = 0.025
+	// enoughTrail is the length of straight trail, in metres, with which the robot backs up as it is told.
+	enoughTrail = 0.04
 
 	maxCliffReports     = 3
 	cliffReportInterval = 2 * time.Second
@@ -144,6 +148,14 @@ func (f *Filter) recordTrail() {
 	}
 }
 
+// assumeFloorBehindStall lets a robot that is caught right after a turn reverse a little, since a cable lets go of no turning wheel.
+func (f *Filter) assumeFloorBehindStall() {
+	c := &f.cliffs
+	if c.enabled && c.trail.Room(f.body, f.pose, drive.Twist{Linear: -retreatSpeed}, enoughTrail) < enoughTrail {
+		c.trail.Assume(f.body, f.pose, floorBehindStall)
+	}
+}
+
 // limitForCliffs returns as much of a command as keeps the robot on the floor, and whether it must brake at once.
 func (f *Filter) limitForCliffs(t drive.Twist) (allowed drive.Twist, brake bool) {
 	c := &f.cliffs
@@ -170,7 +182,6 @@ func (f *Filter) limitForCliffs(t drive.Twist) (allowed drive.Twist, brake bool)
 // startsRetreat reports whether a command to reverse must be replaced by a retreat along the trail. That is so for a
 // robot at rest that is at a cliff, or that must get clear of an obstacle but has turned and has no trail straight behind it.
 func (f *Filter) startsRetreat(reverse drive.Twist) bool {
-	const enoughTrail = 0.04 // m
 	if !isZero(f.output) {
 		return false
 	}

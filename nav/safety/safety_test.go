@@ -283,6 +283,25 @@ func TestStall(t *testing.T) {
 	r.expectHazards(safety.Stall)
 }
 
+func TestARobotThatStallsAfterATurnReversesALittle(t *testing.T) {
+	r := newRobot(t, true)
+	r.cliffs = true
+	r.commands[safety.Navigation] = drive.Twist{Angular: 1}
+	r.run(1.5)
+	r.stalled = true
+	r.drive(safety.Navigation, 0.2)
+	r.run(2)
+	delete(r.commands, safety.Navigation)
+	r.run(1)
+	caught := r.pose
+	r.stalled = false
+	r.drive(safety.Recovery, -0.1)
+	r.run(3)
+	if back := -caught.Local(r.pose.Point).X; back < 0.01 || back > 0.05 {
+		t.Errorf("the robot has reversed by %.3f m", back)
+	}
+}
+
 func TestKeepOutZone(t *testing.T) {
 	r := newRobot(t, true)
 	r.SetZones(square(1, 1), nil)

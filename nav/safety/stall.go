@@ -30,5 +30,6 @@ func (f *Filter) detectStall() {
 	// The wheels are already at rest. Ramping the output down would use up the time that backing up needs.
 	f.output = drive.Twist{}
 	f.config.Send(f.output)
+	f.assumeFloorBehindStall()
 	f.config.Report(Stall, geom.Point{X: f.body.WheelBase / 2})
 }
