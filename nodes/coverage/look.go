@@ -27,6 +27,7 @@ const (
 type look struct {
 	at          geom.Point
 	first, last time.Duration
+	wasAtSpeck  bool // the last one
 }
 
 // nextLook returns the blockage that is due first, or the nearest of those that are due. It returns false if none is worth another look.
@@ -53,6 +54,10 @@ func (c *coverage) dueAt(b blockage) (due time.Duration, worthIt bool) {
 	earlier := c.revisits.lookAt(b.middle)
 	if earlier == nil {
 		return 0, true
+	}
+	// What is still a speck after a close look is no visitor, and not worth a wait.
+	if earlier.wasAtSpeck && c.isSpeck(b) && !b.barsWayHome() {
+		return 0, false
 	}
 	patience := ros.Seconds(c.Patience * min(1, b.hidden/patientArea))
 	end := b.since + patience
@@ -86,6 +91,9 @@ func (c *coverage) isOnMap(b blockage) bool {
 	return 5*len(seen) >= len(b.cells)
 }
 
+// isSpeck reports whether the lidar shows a blockage as narrower than any visitor.
+func (c *coverage) isSpeck(b blockage) bool { return b.width < lookout.MinVisitorWidth && c.isOnMap(b) }
+
 // standBy waits for a time, but not where the robot would keep a door from opening.
 func (c *coverage) standBy(t *ros.Task, blockages []blockage, s scene, wait time.Duration) error {
 	c.head.switchOff()
@@ -111,6 +119,7 @@ func (c *coverage) goToLookout(t *ros.Task, b blockage, s scene, distance float6
 // lookAt drives to where the lidar shows whether a blockage is still there. What the lidar cannot see is forgotten, and so tried again.
 func (c *coverage) lookAt(t *ros.Task, b blockage, s scene) error {
 	c.node.Log().Debug("looking again", "x", float32(b.middle.X), "y", float32(b.middle.Y), "hidden", float32(b.hidden), "since", b.since)
+	isSpeck := c.isSpeck(b)
 	c.head.switchOff()
 	c.forget(lookout.LowObstaclesNear(c.floor.Hazards, c.floor.Resolution, b.cells...))
 	if c.isOnMap(b) {
@@ -125,6 +134,7 @@ func (c *coverage) lookAt(t *ros.Task, b blockage, s scene) error {
 	if r.lookAt(b.middle) == nil {
 		r.looks = append(r.looks, look{at: b.middle, first: c.node.Now()})
 	}
-	r.lookAt(b.middle).last = c.node.Now()
+	record := r.lookAt(b.middle)
+	record.last, record.wasAtSpeck = c.node.Now(), isSpeck
 	return nil
 }

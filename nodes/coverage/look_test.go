@@ -38,3 +38,16 @@ func TestARobotThatIsShutInWaitsFromThenOnThoughTheDoorJoinsOldCells(t *testing.
 		}
 	}
 }
+
+func TestASpeckThatOutlastsALookIsNotWaitedFor(t *testing.T) {
+	c := &coverage{params: defaultParams(), floor: &sense.Map{}}
+	c.floor.Raw = sketch.Map(1, "### ###")
+	at := geom.Point{X: 0.5, Y: 0.5}
+	for wasAtSpeck, want := range map[bool]bool{false: true, true: false} {
+		c.revisits.looks = []look{{at: at, first: time.Minute, last: time.Minute, wasAtSpeck: wasAtSpeck}}
+		speck := blockage{cells: geom.Path{at}, middle: at, since: time.Minute, hidden: patientArea}
+		if _, worthIt := c.dueAt(speck); worthIt != want {
+			t.Errorf("it was a speck at the last look: %v; another is due: %v", wasAtSpeck, worthIt)
+		}
+	}
+}

@@ -18,7 +18,7 @@ const (
 	seenFree
 	// seenOpen is along with all its neighbours. The face of a wall, which range noise moves, never is.
 	seenOpen
-	// seenClear is open, and from so near that the lidar would not have missed the leg of a chair.
+	// seenClear is from so near that the lidar would not have missed the leg of a chair, and before it has shown anything there.
 	seenClear
 )
 
@@ -93,28 +93,35 @@ func (t *tenancies) update(m grid.Occupancy, now time.Duration) {
 }
 
 func (t *tenancies) noteIfOpen(m grid.Occupancy, i int) {
-	if t.Cells[i].freest < seenOpen && isOpen(m, i) {
-		t.Cells[i].freest = seenOpen
+	if t.Cells[i].freest >= seenOpen || !grid.IsFree(m.Cells[i]) {
+		return
 	}
+	for beside := range m.Neighbours(i, grid.ByCorners) {
+		if !grid.IsFree(m.Cells[beside]) {
+			return
+		}
+	}
+	t.Cells[i].freest = seenOpen
 }
 
 // noteClear takes the robot's position at the last update.
 func (t *tenancies) noteClear(robot geom.Point) {
 	const closeRange = 0.7 // m
-	for i := range t.last.Disc(robot, closeRange) {
-		if t.Cells[i].freest == seenOpen && isOpen(t.last, i) {
+	for i := range t.Disc(robot, closeRange) {
+		if t.Cells[i].freest == seenOpen && !t.wasBlockedNear(i) {
 			t.Cells[i].freest = seenClear
 		}
 	}
 }
 
-func isOpen(m grid.Occupancy, i int) bool {
-	for beside := range m.Neighbours(i, grid.ByCorners) {
-		if !grid.IsFree(m.Cells[beside]) {
-			return false
+func (t *tenancies) wasBlockedNear(i int) bool {
+	const flicker = 0.15 // m by which range noise and the pose move a leg on the map
+	for near := range t.Disc(t.Point(i), flicker) {
+		if t.Cells[near].blockedUntil != 0 {
+			return true
 		}
 	}
-	return grid.IsFree(m.Cells[i])
+	return false
 }
 
 // note marks the cells of some blockages.
