@@ -33,7 +33,8 @@ func (s *Space) Retrace(trail geom.Path, to geom.Point) (back geom.Path, passabl
 	return nil, false
 }
 
-// runOut returns a little more of a trail, reversed, while it widens. The very mouth of a gap is no place to plan from, since it shifts with each scan.
+// runOut returns a little more of a trail, reversed, while it widens.
+// The very mouth of a gap is no place to plan from, since it shifts with each scan.
 func (s *Space) runOut(trail geom.Path, mouth geom.Point) (more geom.Path) {
 	last := mouth
 	for _, p := range slices.Backward(trail) {

@@ -1,6 +1,7 @@
 // Package narrows takes a robot into the gaps that only the map's cells close.
 //
-// A cell is occupied if an obstacle fills any of it, so a slanted or noisy wall, like a keep-out zone, is up to a cell thicker on the map than it is.
+// A cell is occupied if an obstacle fills any of it, so a slanted or noisy wall, like a keep-out zone, is up to a cell
+// thicker on the map than it is.
 // Wend's navigator follows a path through such a gap for as long as the lidar shows room, but plans none.
 package narrows
 
