@@ -16,7 +16,16 @@ const (
 
 // Trail is the robot's recent wheel tracks. They are the only floor that a robot without rear cliff sensors knows
 // to be safe for reversing. The zero value is empty.
-type Trail struct{ poses []geom.Pose }
+type Trail struct{ poses []trailPose }
+
+type trailPose struct {
+	geom.Pose
+	// setBack is how far, in metres and up to trackTolerance, the robot has reversed and not yet driven forward again.
+	// No sensor has seen the floor under such a pose. If turning there made tracks, each back-up could go further than the last.
+	setBack float64
+}
+
+func (p trailPose) makesTracks() bool { return p.setBack < trailSpacing/2 }
 
 // wheelTravel returns about how far a wheel moves between two poses.
 func (b Body) wheelTravel(p, q geom.Pose) float64 {
@@ -25,16 +34,26 @@ func (b Body) wheelTravel(p, q geom.Pose) float64 {
 
 // Note records a pose that the robot has safely reached.
 func (t *Trail) Note(b Body, p geom.Pose) {
-	if len(t.poses) == 0 || b.wheelTravel(t.poses[len(t.poses)-1], p) >= trailSpacing {
-		oldest := max(0, len(t.poses)-maxTrailPoses)
-		t.poses = append(t.poses[oldest:], p)
+	if len(t.poses) == 0 {
+		t.add(trailPose{Pose: p})
+		return
+	}
+	last := t.poses[len(t.poses)-1]
+	if b.wheelTravel(last.Pose, p) >= trailSpacing {
+		setBack := last.setBack - last.Local(p.Point).X
+		t.add(trailPose{Pose: p, setBack: min(max(setBack, 0), trackTolerance)})
 	}
 }
 
+func (t *Trail) add(p trailPose) {
+	oldest := max(0, len(t.poses)-maxTrailPoses)
+	t.poses = append(t.poses[oldest:], p)
+}
+
 // Assume records a straight line of some length, by which the robot must have come to a pose.
-func (t *Trail) Assume(b Body, p geom.Pose, length float64) {
+func (t *Trail) Assume(_ Body, p geom.Pose, length float64) {
 	for ; length > 0; length -= 1.5 * trailSpacing {
-		t.Note(b, geom.Pose{Point: p.Ahead(-length), Yaw: p.Yaw})
+		t.add(trailPose{Pose: geom.Pose{Point: p.Ahead(-length), Yaw: p.Yaw}})
 	}
 }
 
@@ -42,8 +61,8 @@ func (t *Trail) Assume(b Body, p geom.Pose, length float64) {
 func (t *Trail) Room(b Body, from geom.Pose, arc Twist, limit float64) (room float64) {
 	var tracks []geom.Point
 	for _, p := range t.poses {
-		if p.Dist(from.Point) < limit+b.WheelBase+b.AxleSpacing {
-			wheels := b.Contacts(p)
+		if p.makesTracks() && p.Dist(from.Point) < limit+b.WheelBase+b.AxleSpacing {
+			wheels := b.Contacts(p.Pose)
 			tracks = append(tracks, wheels[:]...)
 		}
 	}
@@ -63,7 +82,7 @@ func (t *Trail) Room(b Body, from geom.Pose, arc Twist, limit float64) (room flo
 func (t *Trail) Undo(b Body, from geom.Pose, speed float64) Twist {
 	for len(t.poses) > 0 {
 		last := len(t.poses) - 1
-		offset := from.To(t.poses[last])
+		offset := from.To(t.poses[last].Pose)
 		if math.Abs(offset.Y) > 2*trackTolerance {
 			break // The robot has been carried off its trail.
 		}

@@ -380,6 +380,24 @@ func TestReversesOnlyOverKnownFloor(t *testing.T) {
 	}
 }
 
+func TestBackUpsAndTurnsDoNotCreepBeyondTheTrail(t *testing.T) {
+	r := newRobot(t, true)
+	r.cliffs = true
+	r.drive(safety.Teleop, 0.1)
+	r.run(2)
+	for range 20 {
+		r.drive(safety.Teleop, -0.1)
+		r.run(3)
+		for _, turn := range []float64{0, 0.4, 0, -0.4, 0, -0.4, 0, 0.4, 0} {
+			r.commands[safety.Teleop] = drive.Twist{Angular: turn}
+			r.run(0.5)
+		}
+	}
+	if r.pose.X < -0.025 {
+		t.Errorf("the robot is %.3f m behind its start", -r.pose.X)
+	}
+}
+
 func TestAFailedCliffSensorStopsTheRobot(t *testing.T) {
 	r := newRobot(t, true)
 	r.drive(safety.Navigation, 0.2)
