@@ -2,6 +2,7 @@ package run_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"math"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/wend-robotics/wend/internal/app/run"
 	"github.com/wend-robotics/wend/internal/format/mapfile"
@@ -45,6 +47,33 @@ func TestEachBodyCleansWithHarshSensors(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The driver lists its rays last first, which the robot learns only from that turn.
+func TestTheFirstFastTurnIsNotTakenForACarry(t *testing.T) {
+	t.Parallel()
+	c := stack.Config{World: "hotel"}
+	c.Options.Parameters = &ros.Overrides{}
+	if err := c.Options.Parameters.Parse("p.yaml", []byte(everyNode("sensors: harsh"))); err != nil {
+		t.Fatal(err)
+	}
+	r, err := run.New(c, 11)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	r.Operator.Every(100*time.Millisecond, func() {
+		_, isLocalized := r.PoseError()
+		now := r.Operator.Now()
+		if !isLocalized && now > 2*time.Second {
+			t.Errorf("the robot is lost at %v", now)
+		}
+		if t.Failed() || now > 20*time.Second {
+			cancel()
+		}
+	})
+	r.Execute(ctx, "clean", nil)
 }
 
 func TestOneSeedGivesOneHarshRobot(t *testing.T) {
