@@ -29,12 +29,25 @@ func ros2(t testing.TB, line string) *process {
 // endLaunch presses Ctrl-C, after which every node that has started must finish cleanly.
 func (p *process) endLaunch() {
 	p.t.Helper()
+	// Launch may hang if the signal comes while it prints, as it does just when a mission ends.
+	p.awaitQuiet()
 	// Without a terminal, launch passes the signal on. If a node had it already, Python might lose its exit status.
 	must(p.t, p.Process.Signal(syscall.SIGINT))
 	p.wait(timeout)
 	started, finished := strings.Count(p.output(), "process started with pid"), strings.Count(p.output(), "process has finished cleanly")
 	if started == 0 || finished != started {
 		p.t.Errorf("%d of %d nodes have finished cleanly", finished, started)
+	}
+}
+
+// awaitQuiet waits for a pause in the output, but only for a few seconds.
+func (p *process) awaitQuiet() {
+	for range 10 {
+		before := p.output()
+		time.Sleep(300 * time.Millisecond)
+		if p.output() == before {
+			return
+		}
 	}
 }
 
