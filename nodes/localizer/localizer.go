@@ -76,9 +76,7 @@ func (l *localizer) onScan(scan sense.Scan) {
 		l.belief.Reset()
 	}
 	if scan.Blurred {
-		if !scan.Skewed {
-			l.estimator.AddBlurred(scan.Scan)
-		}
+		l.estimator.AddBlurred(scan.Scan)
 		if !l.isLocalized() {
 			l.belief.SetLost()
 		}

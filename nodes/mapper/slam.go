@@ -61,7 +61,7 @@ func (s *slamMapper) onScan(scan sense.Scan) {
 	switch {
 	case !scan.Blurred:
 		s.track(scan)
-	case scan.Skewed || scan.JitterMotion.Linear > maxScanShift || s.graph.FollowBlurred(scan.Scan):
+	case scan.JitterMotion.Linear > maxScanShift || s.graph.FollowBlurred(scan.Scan):
 		s.belief.UpdateBlurred(scan, s.graph.MatchPosition)
 	default:
 		s.onKidnapped()

@@ -15,18 +15,24 @@ import (
 // robot first looks to one side and back. That also maps what a limited field of view hides.
 
 const (
-	glanceAngle = 1.65 // rad
-	glanceRate  = 1.5  // rad/s
-	glanceRest  = 600 * time.Millisecond
-	maxGlances  = 3
+	// A calibration whose jitter is above this many seconds has no estimate yet.
+	uncalibratedJitter = 0.15
+	glanceAngle        = 1.65 // rad
+	glanceRate         = 1.5  // rad/s
+	glanceRest         = 600 * time.Millisecond
+	maxGlances         = 3
 )
+
+func (v *navigator) isLidarCalibrated() bool {
+	return v.locator.Calibration.ScanJitter < uncalibratedJitter
+}
 
 // calibrateLidar turns to and fro if the lidar's timing is unknown, and if there is room. It tries only for the first goal.
 func (v *navigator) calibrateLidar(t *ros.Task) error {
 	if _, err := v.obstacles.floor.Await(t); err != nil {
 		return err
 	}
-	for side := 1.0; v.glances < maxGlances && !v.locator.IsLidarTimed(); side = -side {
+	for side := 1.0; v.glances < maxGlances && !v.isLidarCalibrated(); side = -side {
 		if err := t.Sleep(glanceRest / 2); err != nil {
 			return err
 		}

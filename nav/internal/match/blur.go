@@ -13,40 +13,39 @@ func (t *Tracker) CarriedWhileTurning(scan lidar.Scan, s *Surface) bool {
 	if t.latest == nil {
 		return false
 	}
+	// The scan between the two may show half of each place.
+	earlier := t.ranges[1]
+	t.noteRanges(scan)
+	// Asking the map costs far more than comparing ranges. Those of a lidar with a limited view change by the turn alone.
+	if !rangesDiffer(earlier, t.ranges[0]) || !seesAllAround(t.Surfels) {
+		return false
+	}
 	trial := *t
 	trial.Predict(scan)
-	if t.blurred[0] == nil {
-		t.blurred[0] = t.Surfels
+	return trial.matchesNowhereNear(scan, s, true)
+}
+
+// noteRanges keeps those of a scan's hits. Unlike its surfels, they do not suffer from an error in the lidar's timing.
+func (t *Tracker) noteRanges(scan lidar.Scan) {
+	ranges := make([]float32, 0, len(scan.Beams))
+	for _, b := range scan.Beams {
+		if b.Hit {
+			ranges = append(ranges, float32(b.Range))
+		}
 	}
-	// The scan between the two may show half of each place.
-	earlier := t.blurred[1]
-	if earlier == nil {
-		earlier = t.history[0]
-	}
-	t.blurred = [2][]Surfel{trial.Surfels, t.blurred[0]}
-	// Asking the map costs far more than comparing ranges. Those of a lidar with a limited view change by the turn alone.
-	return rangesDiffer(earlier, trial.Surfels) && seesAllAround(earlier) && trial.matchesNowhereNear(scan, s, true)
+	t.ranges = [2][]float32{ranges, t.ranges[0]}
 }
 
 // rangesDiffer reports whether two scans have their surfaces at other distances. That does not depend on the heading.
-func rangesDiffer(a, b []Surfel) bool {
-	const quantiles, maxChange = 8, 0.08
+func rangesDiffer(a, b []float32) bool {
+	const quantiles, maxChange = 8, 0.1
 	if min(len(a), len(b)) < MinSurfels {
 		return false
 	}
-	before, after := sortedRanges(a), sortedRanges(b)
+	before, after := slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b))
 	change := 0.0
 	for k := 1; k < 2*quantiles; k += 2 {
-		change += math.Abs(math.Log(before[k*len(a)/(2*quantiles)] / after[k*len(b)/(2*quantiles)]))
+		change += math.Abs(math.Log(float64(before[k*len(a)/(2*quantiles)] / after[k*len(b)/(2*quantiles)])))
 	}
 	return change > maxChange*quantiles
-}
-
-func sortedRanges(scan []Surfel) []float64 {
-	ranges := make([]float64, len(scan))
-	for i, f := range scan {
-		ranges[i] = f.Len()
-	}
-	slices.Sort(ranges)
-	return ranges
 }

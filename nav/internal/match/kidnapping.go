@@ -56,8 +56,8 @@ func (t *Tracker) MatchesNowhereNear(scan lidar.Scan, s *Surface) bool {
 func (t *Tracker) matchesNowhereNear(scan lidar.Scan, s *Surface, followsGap bool) bool {
 	const (
 		// Wheels that slip are wrong by no more than these.
-		maxShift, maxTurn    = 0.8, 0.7   // m, rad
-		spotRadius, spotTurn = 0.03, 0.02 // m, rad
+		maxShift, maxTurn    = 0.8, 0.7    // m, rad
+		spotRadius, spotTurn = 0.02, 0.01 // m, rad
 		// A robot that has driven further during a gap, or that looks out into the open, may well see little that it knows.
 		maxDriven = 0.5 // m
 		// These are shares of the scan's surfels.
@@ -73,8 +73,9 @@ func (t *Tracker) matchesNowhereNear(scan lidar.Scan, s *Surface, followsGap boo
 		return true
 	}
 	surfels := float64(len(t.Surfels))
-	// A crowd hides much, and leaves people on the map. But after a carry, half the view would not match just where odometry expects it.
-	isOnTheSpot := shift.Len() < spotRadius && math.Abs(shift.Yaw) < spotTurn
+	// A crowd hides much, and leaves people on the map. But after a carry in a gap, half the view would not match
+	// just where odometry expects it. Without a gap it may, since the last match can have followed the robot to a wrong place.
+	isOnTheSpot := followsGap && shift.Len() < spotRadius && math.Abs(shift.Yaw) < spotTurn
 	if fit.Matched >= wellMatched*surfels || isOnTheSpot && fit.Matched >= surfels/2 {
 		return false
 	}

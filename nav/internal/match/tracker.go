@@ -30,12 +30,12 @@ type Tracker struct {
 	elapsed float64     // s from the previous scan to the latest
 
 	// These serve to detect kidnapping.
-	history          [2][]Surfel // the scans one and two before the latest
-	blurred          [2][]Surfel // the last two of those that have been too blurred to follow since, the latest first
-	twoSteps         geom.Pose   // the predicted motion from history[1] to the latest scan
-	beamCounts       [3]int      // of the latest scan, and of those one and two before it
-	shift, lastShift geom.Pose   // the corrections of the latest scan, and of the one before it
-	slid             geom.Point  // the sum of the corrections since the wheels last turned
+	history          [2][]Surfel  // the scans one and two before the latest
+	ranges           [2][]float32 // of the last two scans, blurred ones too, the latest first
+	twoSteps         geom.Pose    // the predicted motion from history[1] to the latest scan
+	beamCounts       [3]int       // of the latest scan, and of those one and two before it
+	shift, lastShift geom.Pose    // the corrections of the latest scan, and of the one before it
+	slid             geom.Point   // the sum of the corrections since the wheels last turned
 
 	drift              odometryDrift
 	wasWellConstrained bool    // whether the previous match was
@@ -47,7 +47,8 @@ func (t *Tracker) Predict(scan lidar.Scan) {
 	const maxElapsed = 1 // s
 
 	t.history = [2][]Surfel{t.Surfels, t.history[0]}
-	t.Surfels, t.blurred = Extract(scan), [2][]Surfel{}
+	t.Surfels = Extract(scan)
+	t.noteRanges(scan)
 	t.beamCounts = [3]int{len(scan.Beams), t.beamCounts[0], t.beamCounts[1]}
 
 	t.shift, t.lastShift = geom.Pose{}, t.shift

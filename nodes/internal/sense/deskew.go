@@ -138,7 +138,6 @@ func (d *deskewer) place(m *sensor_msgs.LaserScan) error {
 	s.Time, s.HeaderStamp = s.Stamp.Seconds(), ros.StampTime(m.Header.Stamp)
 	s.JitterMotion = d.jitterMotion(start, s.Stamp)
 	s.Blurred = s.JitterMotion.Angular > maxSharpTurn
-	s.Skewed = s.Blurred && !d.IsLidarTimed()
 	s.Noise = float64(d.Calibration.RangeNoise)
 	return nil
 }

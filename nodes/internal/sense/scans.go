@@ -32,20 +32,12 @@ type Scan struct {
 	JitterMotion drive.Twist
 	// Blurred is true if the robot turned too fast for the stamp to place the scan.
 	Blurred bool
-	// Skewed is true if it is blurred and the lidar's timing is still unknown, so that even its shape may be wrong.
-	Skewed bool
 	// Noise is the standard deviation of a near range before filtering, in metres. It is 0 if unknown.
 	Noise float64
 }
 
 // IsNoisy reports whether a single scan is too noisy to show a smooth wall.
 func (s *Scan) IsNoisy() bool { return s.Noise > lidar.HarmlessNoise }
-
-// IsLidarTimed reports whether the calibration has an estimate of the lidar's timing.
-func (l *Locator) IsLidarTimed() bool {
-	const unknownJitter = 0.15 // s, or more
-	return l.Calibration.ScanJitter < unknownJitter
-}
 
 // OnScan calls use with each scan; its beams are valid only during the call.
 // Deskewing needs the odometry of the whole sweep, so a scan waits for its transforms, as in a tf2 message filter.
