@@ -56,7 +56,7 @@ func (t *Tracker) MatchesNowhereNear(scan lidar.Scan, s *Surface) bool {
 func (t *Tracker) matchesNowhereNear(scan lidar.Scan, s *Surface, followsGap bool) bool {
 	const (
 		// Wheels that slip are wrong by no more than these.
-		maxShift, maxTurn    = 0.8, 0.7    // m, rad
+		maxShift, maxTurn    = 0.8, 0.7   // m, rad
 		spotRadius, spotTurn = 0.02, 0.01 // m, rad
 		// A robot that has driven further during a gap, or that looks out into the open, may well see little that it knows.
 		maxDriven = 0.5 // m
