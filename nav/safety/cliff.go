@@ -151,7 +151,7 @@ func (f *Filter) recordTrail() {
 // assumeFloorBehindStall lets a robot that is caught right after a turn reverse a little, since a cable lets go of no turning wheel.
 func (f *Filter) assumeFloorBehindStall() {
 	c := &f.cliffs
-	if c.enabled && c.trail.Room(f.body, f.pose, drive.Twist{Linear: -retreatSpeed}, enoughTrail) < enoughTrail {
+	if c.enabled && f.lacksTrail(drive.Twist{Linear: -retreatSpeed}) {
 		c.trail.Assume(f.body, f.pose, floorBehindStall)
 	}
 }
@@ -189,7 +189,12 @@ func (f *Filter) startsRetreat(reverse drive.Twist) bool {
 		return true
 	}
 	mustGetClear := (f.bumped || f.isActive(Recovery)) && !f.isActive(Docking)
-	return mustGetClear && f.cliffs.trail.Room(f.body, f.pose, reverse, enoughTrail) < enoughTrail
+	return mustGetClear && f.lacksTrail(reverse)
+}
+
+// lacksTrail reports whether a command to reverse would soon take the robot off the floor that it has driven on.
+func (f *Filter) lacksTrail(reverse drive.Twist) bool {
+	return f.cliffs.trail.Room(f.body, f.pose, reverse, enoughTrail) < enoughTrail
 }
 
 // continuesRetreat reports whether the reason for a retreat still holds.

@@ -68,12 +68,13 @@ func (s scene) blockages() (found []blockage, hidden grid.Mask) {
 	}
 	// A blockage casts a shadow of unknown cells, through which the way may lead.
 	unblocked := s.space.On(space.Optimistic(cleared))
-	wanted := floorAround(easyReach(unblocked, s.robot, s.radius+easyGap), s.wanted.Layout, s.width)
+	reachable := unblocked.Reachable(s.robot)
+	wanted := floorAround(withClearance(unblocked, reachable, s.radius+easyGap), s.wanted.Layout, s.width)
 	grid.Keep(wanted, s.wanted, true)
 	grid.Keep(wanted, grid.FreeCells(cleared), true)
 	open := floorAround(s.space.Reachable(s.robot), s.wanted.Layout, s.width)
 	// Tight places belong to it too, since a blockage may stand in one.
-	cutOff := floorAround(unblocked.Reachable(s.robot), s.wanted.Layout, s.width)
+	cutOff := floorAround(reachable, s.wanted.Layout, s.width)
 	grid.Keep(cutOff, open, false)
 	// What stands behind a blockage is not in the way yet.
 	beside := grid.Grow(open, s.radius)
@@ -207,13 +208,11 @@ func nearestTo(p geom.Point, among geom.Path) geom.Point {
 	return slices.MinFunc(among, func(a, b geom.Point) int { return cmp.Compare(a.Dist(p), b.Dist(p)) })
 }
 
-// easyReach returns the nodes that the robot can reach, and that have some clearance.
-func easyReach(in *space.Space, robot geom.Point, least float64) grid.Mask {
-	nodes := in.Reachable(robot)
-	for i, clearance := range in.Nodes().Cells {
-		nodes.Cells[i] = nodes.Cells[i] && float64(clearance) >= least
-	}
-	return nodes
+// withClearance returns those of a costmap's nodes that have some clearance.
+func withClearance(in *space.Space, nodes grid.Mask, least float64) grid.Mask {
+	roomy := grid.Convert(in.Nodes(), func(clearance float32) bool { return float64(clearance) >= least })
+	grid.Keep(roomy, nodes, true)
+	return roomy
 }
 
 // floorAround returns what a head of some width sweeps from some nodes.

@@ -70,7 +70,8 @@ func (c *coverage) gaps() grid.Mask {
 func (c *coverage) oweOpenFloor(robot geom.Point) {
 	dry := c.head.records[cover.Dry]
 	gap := max(easyGap, float64(c.locator.Calibration.EdgeGap))
-	open := intersection(floorAround(easyReach(c.space, robot, c.Radius+gap), dry.Swept().Layout, c.Width), c.wantedFloor())
+	easy := withClearance(c.space, c.space.Reachable(robot), c.Radius+gap)
+	open := intersection(floorAround(easy, dry.Swept().Layout, c.Width), c.wantedFloor())
 	grid.Keep(open, dry.Swept(), false)
 	dry.AddPending(lookout.LargePatches(open, minMissedPart))
 }

@@ -55,11 +55,11 @@ func (c *coverage) cleanNooks(t *ros.Task) error {
 
 // wayIntoNook returns a stroke from where the robot still fits to the far end of a nook, or nil if none is left to try.
 func (c *coverage) wayIntoNook(m *sense.Map, robot geom.Point, wanted, gaps grid.Mask, isPrecise bool) geom.Path {
-	outlined := m.Outlined()
+	outlined := m.Outlined
 	if isPrecise {
-		outlined = m.DrawnZones()
+		outlined = m.DrawnZones
 	}
-	thin := narrows.Costmap(m.Occupancy, outlined, c.Radius, c.Margins)
+	thin := narrows.Costmap(m.Occupancy, outlined(), c.Radius, c.Margins)
 	nodes, reachable := thin.Reachable(robot), c.space.Reachable(robot)
 	// The strip along every wall is no nook.
 	beyond := nodes.Clone()

@@ -147,7 +147,8 @@ func (v *navigator) passable(costmap *space.Space, robot geom.Point) func(geom.P
 			return false
 		}
 		beyondScan := p.Dist(robot) > localScanRange-cell
-		outlined := beyondScan || o.local.hasPointNear(p, reach+2*cell) || o.floor.NearKeepOut(p, reach)
-		return costmap.FitsAgain(p) && outlined && !o.floor.NearUnoutlined(p, reach) && !o.hasContactNear(p, reach)
+		byZone, byUnoutlined := o.floor.DrawnNear(p, reach)
+		outlined := beyondScan || byZone || o.local.hasPointNear(p, reach+2*cell)
+		return costmap.FitsAgain(p) && outlined && !byUnoutlined && !o.hasContactNear(p, reach)
 	}
 }

@@ -214,7 +214,8 @@ func (s *surroundings) withoutMovers(m grid.Occupancy) grid.Occupancy {
 	m = m.Clone()
 	for _, mover := range movers {
 		for i := range m.Disc(mover.Position, mover.Radius+moverMargin) {
-			if m.Cells[i] != grid.Free && !s.layer.floor.NearKeepOut(m.Point(i), m.Resolution/2) {
+			byZone, byUnoutlined := s.layer.floor.DrawnNear(m.Point(i), m.Resolution/2)
+			if !byZone && !byUnoutlined {
 				m.Cells[i] = grid.Free
 			}
 		}

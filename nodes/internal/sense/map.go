@@ -88,14 +88,12 @@ func (m *Map) findMasked() {
 	for _, zone := range m.keepOut {
 		m.zoned = slices.AppendSeq(m.zoned, m.Around(zone.outline, ZoneMargin))
 	}
-	m.zoned = slices.DeleteFunc(m.zoned, func(i int) bool { return isAmong(m.masked, i) })
+	m.zoned = slices.DeleteFunc(m.zoned, func(i int) bool {
+		_, isMasked := slices.BinarySearch(m.masked, i)
+		return isMasked
+	})
 	slices.Sort(m.zoned)
 	m.masked = append(m.masked, m.zoned...)
-}
-
-func isAmong(sorted []int, i int) bool {
-	_, found := slices.BinarySearch(sorted, i)
-	return found
 }
 
 // Outlined returns a new map of the obstacles whose true outline the navigator has: those of the lidar, and the keep-out zones.
@@ -112,14 +110,15 @@ func (m *Map) DrawnZones() grid.Occupancy {
 	return zones
 }
 
-// NearUnoutlined reports whether a hazard or the keep-out mask is drawn within a distance of p.
-func (m *Map) NearUnoutlined(p geom.Point, distance float64) bool {
+// DrawnNear reports what is drawn within a distance of p: a keep-out zone, whose outline is known, or a hazard or the keep-out mask.
+func (m *Map) DrawnNear(p geom.Point, distance float64) (zone, unoutlined bool) {
 	for i := range m.Disc(p, distance) {
-		if m.Cells[i] != m.Raw.Cells[i] && !isAmong(m.zoned, i) {
-			return true
+		if m.Cells[i] != m.Raw.Cells[i] {
+			_, isZoned := slices.BinarySearch(m.zoned, i)
+			zone, unoutlined = zone || isZoned, unoutlined || !isZoned
 		}
 	}
-	return false
+	return zone, unoutlined
 }
 
 // WithHazards returns the map as it would be with other hazards.
@@ -128,16 +127,6 @@ func (m *Map) WithHazards(hazards hazard.List) grid.Occupancy {
 	other.Hazards = hazards
 	other.draw(true)
 	return other.Occupancy
-}
-
-// NearKeepOut reports whether a hazard or a keep-out zone is drawn within a distance of p.
-func (m *Map) NearKeepOut(p geom.Point, distance float64) bool {
-	for i := range m.Disc(p, distance) {
-		if m.Cells[i] != m.Raw.Cells[i] {
-			return true
-		}
-	}
-	return false
 }
 
 // Await returns the map, waiting up to [InputTimeout] for the first.
