@@ -86,6 +86,10 @@ func (g *Graph) switchSubmap() {
 	}
 	g.previous, g.current = g.current, next
 	g.rebuildLocalMap()
+	if ok {
+		// An error that the robot has brought along must not be drawn into a submap that has the walls right.
+		g.tracker.Realign(&g.localMap)
+	}
 }
 
 // reusableSubmap returns the nearest submap within two edges of the current one, if the robot is well inside it.
@@ -105,6 +109,7 @@ func (g *Graph) reusableSubmap(robot geom.Point) (index int, ok bool) {
 }
 
 // rebuildLocalMap merges the current submap, the previous one and their nearest neighbours into the local map.
+// Where they disagree about a wall, the first has the say: the robot would hold on to either copy of a double wall.
 func (g *Graph) rebuildLocalMap() {
 	active := slices.Compact([]int{g.current, g.previous})
 
@@ -116,7 +121,8 @@ func (g *Graph) rebuildLocalMap() {
 
 	g.localMap = match.Surface{}
 	for _, i := range slices.Concat(active, neighbours) {
-		g.localMap.Absorb(match.Transform(g.submaps[i].surface.Surfels, g.poses[i]))
+		surfels := match.Transform(g.submaps[i].surface.Surfels, g.poses[i])
+		g.localMap.Absorb(slices.DeleteFunc(surfels, g.localMap.Doubles))
 	}
 }
 

@@ -28,6 +28,8 @@ const (
 	degenerateShare = 0.05
 	// If a normal has a smaller component than this along a degenerate direction, that component is taken for noise.
 	noiseComponent = 0.3
+	// minSupport is the number of surfels that must face along a degenerate direction to move one surface against another.
+	minSupport = 3
 )
 
 // Estimate is a pose with its uncertainty. Its field names are part of the stored format of a SLAM graph.
@@ -69,12 +71,13 @@ var pairBuffers = sync.Pool{New: func() any { return new([]correspondence) }}
 // Align returns the pose near start at which the surfels fit the surface best, by point-to-line ICP with Gauss-Newton
 // steps. In a direction that the surfels do not constrain, such as along a corridor, the prior decides.
 func (s *Surface) Align(surfels []Surfel, start geom.Pose, prior Estimate) Fit {
-	return s.align(surfels, start, prior, func([]correspondence) {})
+	return s.align(surfels, start, prior, 0, func([]correspondence) {})
 }
 
 // AlignSurface is [Surface.Align] for another surface, which also has the means of many scans.
+// Among so many there is a stray surfel or two, so those alone do not move it along a corridor.
 func (s *Surface) AlignSurface(other *Surface, start geom.Pose, prior Estimate) Fit {
-	return s.align(other.Surfels, start, prior, trustLikeViews)
+	return s.align(other.Surfels, start, prior, minSupport, trustLikeViews)
 }
 
 // trustLikeViews favours the pairs that both surfaces have seen about as well. A glancing beam meets only what stands out of
@@ -92,7 +95,7 @@ func trustLikeViews(pairs []correspondence) {
 	}
 }
 
-func (s *Surface) align(surfels []Surfel, start geom.Pose, prior Estimate, setTrust func([]correspondence)) Fit {
+func (s *Surface) align(surfels []Surfel, start geom.Pose, prior Estimate, leastSupport float64, setTrust func([]correspondence)) Fit {
 	fit := Fit{Estimate: Estimate{Pose: start}}
 	buffer := pairBuffers.Get().(*[]correspondence)
 	defer pairBuffers.Put(buffer)
@@ -106,7 +109,7 @@ func (s *Surface) align(surfels []Surfel, start geom.Pose, prior Estimate, setTr
 			setTrust(pairs)
 		}
 		measure(pairs, fit.Pose, lossScale)
-		gradient := fit.linearize(pairs)
+		gradient := fit.linearize(pairs, leastSupport)
 		gradient = gradient.Add(prior.Information.Apply(mat3.Difference(fit.Pose, prior.Pose)))
 		hessian := fit.Information.Add(prior.Information)
 		step := hessian.Inverse().Apply(gradient).Scale(-1)
@@ -149,15 +152,27 @@ func measure(pairs []correspondence, pose geom.Pose, lossScale float64) {
 	}
 }
 
+// support returns how many surfels face along an axis. One that is slanted or badly matched counts for less.
+func support(pairs []correspondence, axis geom.Point) (count float64) {
+	for k := range pairs {
+		component := pairs[k].normal.Dot(axis)
+		if math.Abs(component) >= noiseComponent {
+			count += pairs[k].weight * component * component
+		}
+	}
+	return count
+}
+
 // linearize sets the fit's information matrix and statistics from the correspondences, and returns the gradient of
 // their loss.
-func (f *Fit) linearize(pairs []correspondence) (gradient mat3.Vec) {
+func (f *Fit) linearize(pairs []correspondence, leastSupport float64) (gradient mat3.Vec) {
 	var normals scatterMatrix
 	for k := range pairs {
 		normals.add(pairs[k].normal, pairs[k].weight)
 	}
 	weakAxis, weakest, strongest := normals.eigen()
 	degenerate := weakest < degenerateShare*strongest
+	unsupported := degenerate && support(pairs, weakAxis) < leastSupport
 
 	// These are the sums of the information matrix and the gradient, by position and by heading.
 	var position scatterMatrix
@@ -167,7 +182,7 @@ func (f *Fit) linearize(pairs []correspondence) (gradient mat3.Vec) {
 		p := &pairs[k]
 		normal := p.normal
 		component := normal.Dot(weakAxis)
-		if degenerate && math.Abs(component) < noiseComponent {
+		if unsupported || degenerate && math.Abs(component) < noiseComponent {
 			// Otherwise noise in the walls of a corridor would resist the robot's motion along it.
 			normal = normal.Sub(weakAxis.Scale(component))
 		}

@@ -57,3 +57,26 @@ func TestMergingTheSameViewHardlyGrowsASurface(t *testing.T) {
 		t.Errorf("%d surfels after 50 scans, %d after 500", sizes[49], sizes[499])
 	}
 }
+
+func TestOnlySeveralSurfelsMoveASurfaceAlongACorridor(t *testing.T) {
+	// corridor runs along x, and has some surfels of a jamb that faces along it.
+	corridor := func(jambX float64, onJamb int) *match.Surface {
+		var surfels []match.Surfel
+		for x := -5.0; x < 5; x += 0.08 {
+			for _, side := range []float64{-1, 1} {
+				surfels = append(surfels, match.Surfel{Point: geom.Point{X: x, Y: side}, Normal: geom.Point{Y: -side}, Weight: 10})
+			}
+		}
+		for i := range onJamb {
+			surfels = append(surfels, match.Surfel{Point: geom.Point{X: jambX, Y: 1.1 + 0.08*float64(i)}, Normal: geom.Point{X: -1}, Weight: 10})
+		}
+		return new(match.NewSurface(surfels))
+	}
+	prior := match.Estimate{Information: mat3.Information(0.1, 0.03)}
+	for onJamb, want := range map[int]float64{1: 0, 2: 0, 8: 0.07} {
+		fit := corridor(2.07, onJamb).AlignSurface(corridor(2, onJamb), geom.NewPose(0, 0.02, 0), prior)
+		if fit.Dist(geom.Point{X: want}) > 0.003 {
+			t.Errorf("%d surfels move it to %v; want %g m along", onJamb, fit.Pose, want)
+		}
+	}
+}

@@ -152,6 +152,16 @@ func (s *Surface) Merge(surfels []Surfel) Surface { return s.mergeInto(Surface{}
 // Absorb is [Surface.Merge] in place, for a surface of which there is no copy.
 func (s *Surface) Absorb(surfels []Surfel) { *s = s.mergeInto(*s, surfels) }
 
+// Doubles reports whether a surfel lies just before or behind the surface, too far off to be merged into it.
+func (s *Surface) Doubles(f Surfel) bool {
+	i := s.nearest(f.Point, f.Normal, maxPairDistance)
+	if i < 0 {
+		return false
+	}
+	offset, normal := f.Sub(s.Surfels[i].Point), s.Surfels[i].Normal
+	return offset.Len() >= surfelSpacing && math.Abs(offset.Cross(normal)) < math.Abs(offset.Dot(normal))
+}
+
 func (s *Surface) mergeInto(storage Surface, surfels []Surfel) Surface {
 	buffer := mergeBuffers.Get().(*[]Surfel)
 	defer mergeBuffers.Put(buffer)

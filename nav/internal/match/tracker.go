@@ -98,6 +98,14 @@ func (t *Tracker) Correct(s *Surface) Fit {
 	return fit
 }
 
+// Realign matches the latest scan against another surface, which may have the same walls in a slightly different place.
+func (t *Tracker) Realign(s *Surface) {
+	fit := s.Align(t.Surfels, t.Pose, Estimate{Pose: t.Pose, Information: mat3.Information(0.1, 0.1)})
+	if fit.WellConstrained() {
+		t.Pose = fit.Pose
+	}
+}
+
 // odometryInformation is the odometry motion model: the information matrix of a step of some length and rotation.
 func odometryInformation(distance, turn float64) mat3.Mat {
 	positionSigma := 0.02 + 0.15*distance + 0.05*turn
