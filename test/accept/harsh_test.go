@@ -3,6 +3,7 @@
 package accept_test
 
 import (
+	"cmp"
 	"path/filepath"
 	"testing"
 
@@ -65,7 +66,7 @@ func TestHarshPlans(t *testing.T) {
 	for i, plan := range furnishedPlans(t) {
 		t.Run(filepath.Base(plan), func(t *testing.T) {
 			t.Parallel()
-			seed := firstHarshSeed + i
+			seed := cmp.Or(*firstSeed, firstHarshSeed) + i
 			checkHarsh(t, cleanWith(t, plan, "vacuum", "harsh", seed, 1)[0], cleanWith(t, plan, "vacuum", "realistic", seed, 1))
 		})
 	}
