@@ -77,7 +77,8 @@ func (d *delivery) release(isOver func(*claim) bool) {
 	}
 }
 
-// releaseWhatIsBehind gives up each area that the robot has been in and has left.
+// releaseWhatIsBehind gives up each area that the robot has been in and has left. It keeps one that it is still driving to,
+// since the way round a person can lead out of that again.
 func (d *delivery) releaseWhatIsBehind() {
 	robot, err := d.locator.Pose()
 	if err != nil {
@@ -87,7 +88,9 @@ func (d *delivery) releaseWhatIsBehind() {
 		c.entered = c.entered || c.Held && c.floor == d.floor && distanceTo(c.area, robot.Point) < insideRange
 	}
 	d.release(func(c *claim) bool {
-		return c.Lift == "" && c.entered && (c.floor != d.floor || distanceTo(c.area, robot.Point) > leftRange)
+		holdsGoal := d.goal != nil && distanceTo(c.area, *d.goal) < insideRange
+		hasLeft := c.floor != d.floor || distanceTo(c.area, robot.Point) > leftRange && !holdsGoal
+		return c.Lift == "" && c.entered && hasLeft
 	})
 }
 

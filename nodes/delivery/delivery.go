@@ -13,6 +13,7 @@ import (
 	"github.com/wend-robotics/wend/msgs/nav2_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nav/building"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/nodes/internal/courier"
 	"github.com/wend-robotics/wend/nodes/internal/job"
 	"github.com/wend-robotics/wend/nodes/internal/sense"
@@ -46,6 +47,7 @@ type delivery struct {
 	home       int // home is one into graph.Docks.
 	plan       plan
 	current    step           // current is the one that the robot is busy with, if any.
+	goal       *geom.Point    // goal is where the robot is driving to, or nil.
 	roundStart *time.Duration // roundStart is nil between rounds.
 	status     wend_msgs.DeliveryStatus
 	prompts    int // prompts counts the new orders and the resumes, each of which is a reason to try again.

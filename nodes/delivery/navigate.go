@@ -106,6 +106,8 @@ func (d *delivery) findRoute(t *ros.Task, from, to building.Spot, pace building.
 // path for blocked_timeout before it returns a [blockedError]. A new obstacle restarts that timeout.
 func (d *delivery) drive(t *ros.Task, to geom.Pose, wanted func() bool) error {
 	const notBlocked = -1
+	d.goal = &to.Point
+	defer func() { d.goal = nil }()
 	var blockedAt *building.Spot
 	var blockedSince time.Duration
 	hasBackedOff := false

@@ -14,6 +14,7 @@ import (
 	"github.com/wend-robotics/wend/internal/app/run"
 	"github.com/wend-robotics/wend/msgs/geometry_msgs"
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
+	"github.com/wend-robotics/wend/nav/geom"
 	"github.com/wend-robotics/wend/ros"
 	"github.com/wend-robotics/wend/sim/world"
 	"github.com/wend-robotics/wend/stack"
@@ -160,6 +161,29 @@ furniture: [{at: [5, 0.25], size: [2, 0.5]}, {at: [5, 2.3], size: [2, 1.6]}, {at
 	f.runUntil("the robot to give way", func() bool { return robot.State == wend_msgs.DeliveryStatusGivingWay })
 	if !wasGranted || robot.Pose.Position.X < 6 || slices.ContainsFunc(robot.Claims, isHeld) {
 		t.Errorf("it should wait in the middle hall, and hold nothing any more: %+v", robot)
+	}
+}
+
+// The robot backs up when it is nearly there. The way round a person can do the same.
+func TestARobotKeepsARoomThatItIsStillDrivingTo(t *testing.T) {
+	t.Parallel()
+	const hall = `version: 1
+floors:
+- {name: 1, plan: %s, dock: [0.45, 3.5, 3.1416], other_docks: [[7.55, 3.5, 0]], rooms: [{name: desk, at: [4, 2, 0]}]}
+`
+	f := startFleet(t, hall, "version: 1\nsize: [8, 5]\nfurniture: [{at: [0.3, 0.3], size: [0.4, 0.4]}]\n", "a,0,,desk\n")
+	f.kill("/robot2")
+	var robot wend_msgs.Courier
+	ros.Subscribe(f.Operator, "/fleet/couriers", ros.SensorQoS(), func(m *wend_msgs.Courier) { robot = *m })
+	toSpot := func() float64 { return f.Truth.State().Pose.Dist(geom.Point{X: 4, Y: 2}) }
+	f.runUntil("the robot to come near", func() bool { return toSpot() < 0.55 })
+	commands := ros.Advertise[*geometry_msgs.Twist](f.Operator, "/robot1/cmd_vel_behavior", ros.DefaultQoS())
+	backUp := f.Operator.Every(50*time.Millisecond, func() { commands.Publish(&geometry_msgs.Twist{Linear: geometry_msgs.Vector3{X: -0.3}}) })
+	f.runUntil("the robot to back up", func() bool { return toSpot() > 1.2 })
+	backUp.Stop()
+	f.runUntil("the robot to arrive", func() bool { return robot.State == wend_msgs.DeliveryStatusAtDoor })
+	if len(robot.Claims) != 1 {
+		t.Errorf("it holds %+v", robot.Claims)
 	}
 }
 
