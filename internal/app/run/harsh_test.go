@@ -52,15 +52,7 @@ func TestEachBodyCleansWithHarshSensors(t *testing.T) {
 // The driver lists its rays last first, which the robot learns only from that turn.
 func TestTheFirstFastTurnIsNotTakenForACarry(t *testing.T) {
 	t.Parallel()
-	c := stack.Config{World: "hotel"}
-	c.Options.Parameters = &ros.Overrides{}
-	if err := c.Options.Parameters.Parse("p.yaml", []byte(everyNode("sensors: harsh"))); err != nil {
-		t.Fatal(err)
-	}
-	r, err := run.New(c, 11)
-	if err != nil {
-		t.Fatal(err)
-	}
+	r := startConfigured(t, stack.Config{World: "hotel"}, everyNode("sensors: harsh"), 11)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	r.Operator.Every(100*time.Millisecond, func() {

@@ -69,11 +69,16 @@ func TestANookThatOnlyTheMapClosesIsCleaned(t *testing.T) {
 	}
 }
 
+// startBeforeNarrowDoor has a door of 40 cm for a robot of 33 cm, whose jambs reach into cells that leave 35 cm.
+func startBeforeNarrowDoor(t *testing.T) *run.Run {
+	t.Helper()
+	home := "resolution: 0.01\n" + strings.Replace(smallHome, "[2.15, 1.1], size: [0.1, 0.8]", "[2.15, 0.875], size: [0.1, 0.4]", 1)
+	return startWith(t, home, everyNode("radius_tolerance: 0.02"), stack.Config{}, 1)
+}
+
 func TestARoomBehindAGapThatOnlyTheMapClosesGetsARoundOfItsOwn(t *testing.T) {
 	t.Parallel()
-	// The door is 40 cm wide for a robot of 33 cm, but its jambs reach into cells that leave 35 cm.
-	home := "resolution: 0.01\n" + strings.Replace(smallHome, "[2.15, 1.1], size: [0.1, 0.8]", "[2.15, 0.875], size: [0.1, 0.4]", 1)
-	result := clean(t, startWith(t, home, everyNode("radius_tolerance: 0.02"), stack.Config{}, 1))
+	result := clean(t, startBeforeNarrowDoor(t))
 	if !result.Done() || !result.Docked || result.Contacts > 0 || result.CoverageTight < 0.93 || result.Distance > 55 {
 		t.Error(result.CoverageTight, result.Summary())
 	}
@@ -81,8 +86,7 @@ func TestARoomBehindAGapThatOnlyTheMapClosesGetsARoundOfItsOwn(t *testing.T) {
 
 func TestARobotThatIsCarriedOutOfSuchARoomGoesBackForARound(t *testing.T) {
 	t.Parallel()
-	home := "resolution: 0.01\n" + strings.Replace(smallHome, "[2.15, 1.1], size: [0.1, 0.8]", "[2.15, 0.875], size: [0.1, 0.4]", 1)
-	r := startWith(t, home, everyNode("radius_tolerance: 0.02"), stack.Config{}, 1)
+	r := startBeforeNarrowDoor(t)
 	carried := false
 	r.Operator.Every(time.Second, func() {
 		if !carried && r.Truth.State().Pose.X > 3 {

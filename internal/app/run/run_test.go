@@ -38,6 +38,12 @@ func start(t *testing.T, world, simulator string, seed uint64) *run.Run {
 func startWith(t *testing.T, world, parameters string, c stack.Config, seed uint64) *run.Run {
 	t.Helper()
 	c.World = write(t, "world.yaml", "version: 1\n"+world)
+	return startConfigured(t, c, parameters, seed)
+}
+
+// startConfigured is [startWith] for a configuration that names its world.
+func startConfigured(t *testing.T, c stack.Config, parameters string, seed uint64) *run.Run {
+	t.Helper()
 	c.Options.Parameters = &ros.Overrides{}
 	if err := c.Options.Parameters.Parse("p.yaml", []byte(parameters)); err != nil {
 		t.Fatal(err)
