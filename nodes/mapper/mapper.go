@@ -115,10 +115,12 @@ func start(n *ros.Node, slamByDefault bool) error {
 		return err
 	}
 	lifecycle := m.belief.Manage("slam_toolbox")
+	var cover lidarCover
 	m.locator.OnScanForMatching(func(scan sense.Scan) {
 		if !lifecycle.Active() {
 			return
 		}
+		cover.mask(scan.Beams, scan.Robot.Point)
 		limitNoReturns(scan.Beams, m.NoReturnRange)
 		m.onScan(scan)
 		if robot, found := m.belief.Pose(scan); found {
