@@ -9,6 +9,7 @@ import (
 
 	"github.com/wend-robotics/wend/msgs/wend_msgs"
 	"github.com/wend-robotics/wend/nodes/internal/faults"
+	"github.com/wend-robotics/wend/nodes/internal/job"
 	"github.com/wend-robotics/wend/ros"
 )
 
@@ -161,7 +162,10 @@ func (d *delivery) arrive(t *ros.Task, lift, floor int) error {
 	if err == nil && (offset.Len() > cabinTolerance || math.Abs(offset.Yaw) > cabinYawTolerance) {
 		pose = actual
 	}
-	if err := d.switchFloor(t, floor, l.Name, &pose); err != nil {
+	err = d.switchFloor(t, floor, l.Name, &pose)
+	// A shut cabin looks alike from both ends. So a robot that is driven in it may be found at the wrong one, until the door opens.
+	isFoundElsewhere := job.IsLost(err) && d.control.Paused() && d.hasPose()
+	if err != nil && !isFoundElsewhere {
 		return err
 	}
 	if d.queue.FloorUnsure && d.seesThroughCabin(lift) {
