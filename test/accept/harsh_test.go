@@ -12,7 +12,7 @@ import (
 )
 
 // firstHarshSeed is beyond those on which the robot was tuned. Each seed is another robot.
-const firstHarshSeed = 301
+const firstHarshSeed = 401
 
 func driving(r run.Report) float64 { return r.SimTime - r.DockedTime }
 

@@ -111,7 +111,7 @@ func TestRealistic(t *testing.T) {
 
 // TestHall cleans a hall of 50 m, along whose ragged walls a map tends to bend.
 func TestHall(t *testing.T) {
-	first, count := chosenSeeds(101, 5)
+	first, count := chosenSeeds(201, 5)
 	hall := find(t, "floorplans/Freiburg101*_furnitures.png")[0]
 	each(t, cleanWith(t, hall, "vacuum", "realistic", first, count), func(t *testing.T, r trial) {
 		logRun(t, r)
