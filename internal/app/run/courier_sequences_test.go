@@ -288,4 +288,6 @@ func playSequences(t *testing.T, from, to uint64) {
 func TestCourierUnderRandomCommands(t *testing.T) { playSequences(t, 0, 12) }
 
 // In this sequence, the robot is driven up to the shut door of a lift.
-func TestACourierThatIsFoundAtTheOtherEndOfTheCabinIsNotLost(t *testing.T) { playSequences(t, 1985, 1986) }
+func TestACourierThatIsFoundAtTheOtherEndOfTheCabinIsNotLost(t *testing.T) {
+	playSequences(t, 1985, 1986)
+}
